@@ -1,0 +1,8 @@
+//! A judge harness that finds the smallest input on which two solutions differ.
+
+mod compare;
+mod diagnostic;
+mod text;
+mod verdict;
+
+fn main() {}

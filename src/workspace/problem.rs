@@ -1,0 +1,138 @@
+//! The one form in which every layout reaches the rest of the harness.
+
+use std::path::PathBuf;
+use std::sync::Arc;
+
+use globset::GlobSet;
+
+use super::Language;
+use crate::compare::Comparison;
+use crate::spec::{Condition, Spec};
+use crate::verdict::Verdict;
+
+/// All paths in a problem are absolute.
+pub struct Problem {
+    pub name: String,
+    /// What selects this problem on a command line; `None` for the current folder.
+    pub argument: Option<String>,
+    /// Where cases were looked for.
+    pub cases_dir: PathBuf,
+    /// Where variants were looked for. Variant names are relative to it.
+    pub solutions_dir: PathBuf,
+    /// Folders that hold answers and settings: solutions cannot read them, and `--watch` watches them.
+    pub private_dirs: Vec<PathBuf>,
+    /// In the order in which they run and print.
+    pub cases: Vec<Case>,
+    /// Brute forces, then other trusted variants, then known-bad ones.
+    pub variants: Vec<Variant>,
+    pub spec: Option<Spec>,
+    /// Where `input.spec` is or would be.
+    pub spec_path: PathBuf,
+    /// How inputs that are not stored cases are judged.
+    pub rules: Arc<Rules>,
+    pub checker: Option<Helper>,
+    pub interactor: Option<Helper>,
+    /// ICPC input validators: they read the input and exit with 42.
+    pub input_validators: Vec<Source>,
+    pub input_file: Option<String>,
+    pub output_file: Option<String>,
+    /// Set where no time limit is given; each variant's `limits.time` is then only a ceiling.
+    pub derived_time: Option<DerivedTime>,
+    /// Set where a `time_limit_exceeded` variant must overshoot the limit by this factor.
+    pub tle_margin: Option<f64>,
+    /// Whether to show a verdict for each group of cases.
+    pub scored: bool,
+    pub languages: Vec<Arc<Language>>,
+    /// Things that were passed over or are not supported, for the user to read once.
+    pub notices: Vec<String>,
+}
+
+pub struct Case {
+    pub name: String,
+    pub input: Stored,
+    pub answer: Option<Stored>,
+    pub rules: Arc<Rules>,
+}
+
+/// A case's input or answer.
+pub struct Stored {
+    pub path: PathBuf,
+    /// The text itself, where `path` is another tool's file that holds several cases.
+    pub inline: Option<String>,
+}
+
+/// The settings that may differ from one group of cases to the next.
+#[derive(Debug, Clone, Default)]
+pub struct Rules {
+    pub comparison: Comparison,
+    /// Extra arguments for the checker or interactor.
+    pub checker_args: Vec<String>,
+    /// Extra arguments for each of the problem's `input_validators`; may be shorter than that list.
+    pub validator_args: Vec<Vec<String>>,
+}
+
+/// A program's source: one file, or a folder of files.
+#[derive(Debug, Clone)]
+pub struct Source {
+    /// The file or folder as the user knows it.
+    pub path: PathBuf,
+    /// The files to compile, the entry point first.
+    pub files: Vec<PathBuf>,
+    pub language: Arc<Language>,
+}
+
+pub struct Variant {
+    pub name: String,
+    /// Why it cannot be run at all (`Python 2 is not supported`), if so.
+    pub source: Result<Source, String>,
+    pub role: Role,
+    /// What its folder says of it. All must hold.
+    pub expectations: Vec<Expectation>,
+    pub limits: Limits,
+    /// It is given only inputs where this holds.
+    pub small: Option<Condition>,
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Role {
+    BruteForce,
+    Solution,
+    KnownBad,
+}
+
+#[derive(Debug, Clone)]
+pub struct Expectation {
+    /// The names of the cases that this covers; `None` for all.
+    pub cases: Option<GlobSet>,
+    /// Every decided verdict must be one of these.
+    pub permitted: Vec<Verdict>,
+    /// Unless this is empty, some case must give one of these.
+    pub required: Vec<Verdict>,
+}
+
+#[derive(Debug, Clone, Copy, PartialEq)]
+pub struct Limits {
+    /// CPU seconds.
+    pub time: f64,
+    pub memory_mib: u64,
+    pub output_mib: u64,
+}
+
+/// The time limit is the slowest accepted run times `multiplier`, rounded up to `resolution`.
+#[derive(Debug, Clone, Copy)]
+pub struct DerivedTime {
+    pub multiplier: f64,
+    pub resolution: f64,
+}
+
+/// A checker or interactor.
+pub struct Helper {
+    pub source: Source,
+    pub style: HelperStyle,
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum HelperStyle {
+    Testlib,
+    Icpc,
+}
