@@ -1,0 +1,186 @@
+//! Words, numbers and signs of a spec, with the look-alikes that come from pasted statements.
+
+use std::ops::Range;
+use std::sync::Arc;
+
+use super::Source;
+use crate::diagnostic::Diagnostic;
+
+const MAX_BYTES: usize = 64 << 10;
+
+pub type Parsed<T> = Result<T, Diagnostic>;
+
+pub struct Cursor {
+    pub source: Arc<Source>,
+    /// The text in plain ASCII, each byte with the offset in the source that it came from.
+    bytes: Vec<(u8, usize)>,
+    pub position: usize,
+}
+
+fn plain(c: char) -> Option<&'static str> {
+    Some(match c {
+        '\u{feff}' | '\u{200b}' | '\u{2060}' => "",
+        '\u{2010}'..='\u{2015}' | '\u{2212}' => "-",
+        '≤' | '⩽' => "<=",
+        '≥' | '⩾' => ">=",
+        '≠' => "!=",
+        '×' | '·' | '⋅' | '∗' => "*",
+        '…' => "..",
+        '→' => "->",
+        '‘' | '’' => "'",
+        '“' | '”' => "\"",
+        '：' => ":",
+        '，' => ",",
+        _ if c != '\n' && c.is_whitespace() => " ",
+        _ => return None,
+    })
+}
+
+fn is_word(byte: u8) -> bool {
+    byte.is_ascii_alphanumeric() || byte == b'_'
+}
+
+impl Cursor {
+    pub fn new(text: &str, origin: &str) -> Parsed<Self> {
+        if text.len() > MAX_BYTES {
+            let message = format!("{origin} is over the limit of {} KiB", MAX_BYTES >> 10);
+            return Err(Diagnostic::new(message).hint("a spec is a few lines, such as `n : 1..100`"));
+        }
+        let mut bytes = Vec::with_capacity(text.len());
+        for (offset, c) in text.char_indices() {
+            match plain(c) {
+                Some(plain) => bytes.extend(plain.bytes().map(|byte| (byte, offset))),
+                None => bytes.push((if c.is_ascii() { c as u8 } else { 0xff }, offset)),
+            }
+        }
+        let source = Arc::new(Source { origin: origin.to_owned(), text: text.to_owned() });
+        Ok(Self { source, bytes, position: 0 })
+    }
+
+    /// The byte so far ahead, blank or not.
+    pub fn ahead(&self, distance: usize) -> Option<u8> {
+        self.bytes.get(self.position + distance).map(|(byte, _)| *byte)
+    }
+
+    fn offset(&self, position: usize) -> usize {
+        self.bytes.get(position).map_or(self.source.text.len(), |(_, offset)| *offset)
+    }
+
+    pub fn take_while(&mut self, wanted: impl Fn(u8) -> bool) -> String {
+        let mut taken = String::new();
+        while let Some(byte) = self.ahead(0).filter(|byte| wanted(*byte)) {
+            taken.push(byte.into());
+            self.position += 1;
+        }
+        taken
+    }
+
+    /// The next byte after blanks and a comment.
+    pub fn peek(&mut self) -> Option<u8> {
+        self.take_while(|byte| byte == b' ');
+        if self.ahead(0) == Some(b'/') && self.ahead(1) == Some(b'/') {
+            self.take_while(|byte| byte != b'\n');
+        }
+        self.ahead(0)
+    }
+
+    /// The offset in the source of what comes next.
+    pub fn start(&mut self) -> usize {
+        self.peek();
+        self.offset(self.position)
+    }
+
+    /// From `start` to the end of what has been taken, less blanks and a comment.
+    pub fn since(&self, start: usize) -> Range<usize> {
+        let taken = &self.source.text[start..self.offset(self.position).max(start)];
+        start..start + taken.split("//").next().unwrap_or(taken).trim_end().len()
+    }
+
+    pub fn text(&self, span: &Range<usize>) -> &str {
+        &self.source.text[span.clone()]
+    }
+
+    pub fn sees(&mut self, sign: &str) -> bool {
+        self.peek();
+        let whole = !sign.bytes().all(is_word) || !self.ahead(sign.len()).is_some_and(is_word);
+        whole && sign.bytes().enumerate().all(|(index, byte)| self.ahead(index) == Some(byte))
+    }
+
+    /// Takes a sign or a whole word if it comes next.
+    pub fn eat(&mut self, sign: &str) -> bool {
+        let seen = self.sees(sign);
+        self.position += if seen { sign.len() } else { 0 };
+        seen
+    }
+
+    pub fn expect(&mut self, sign: &str, hint: &str) -> Parsed<()> {
+        if self.eat(sign) { Ok(()) } else { Err(self.expected(&format!("`{sign}`")).hint(hint)) }
+    }
+
+    pub fn at_line_end(&mut self) -> bool {
+        matches!(self.peek(), None | Some(b'\n'))
+    }
+
+    /// Skips blank lines; false at the end of the text.
+    pub fn next_line(&mut self) -> bool {
+        while self.eat("\n") {}
+        self.peek().is_some()
+    }
+
+    pub fn name(&mut self) -> Option<(String, Range<usize>)> {
+        let start = self.start();
+        self.peek().filter(|byte| is_word(*byte) && !byte.is_ascii_digit())?;
+        Some((self.take_while(is_word), self.since(start)))
+    }
+
+    /// A number such as `1_000`, `2e5` or `1.5e6`. A digit comes next.
+    pub fn number(&mut self) -> Parsed<i128> {
+        let start = self.start();
+        let digit = |byte: Option<u8>| byte.is_some_and(|byte| byte.is_ascii_digit());
+        let mut digits = self.take_while(|byte| byte.is_ascii_digit() || byte == b'_');
+        let (mut fraction, mut exponent) = (String::new(), Some(0));
+        if self.ahead(0) == Some(b'.') && digit(self.ahead(1)) {
+            self.position += 1;
+            fraction = self.take_while(|byte| byte.is_ascii_digit());
+        }
+        let plus = usize::from(self.ahead(1) == Some(b'+'));
+        if matches!(self.ahead(0), Some(b'e' | b'E')) && digit(self.ahead(1 + plus)) {
+            self.position += 1 + plus;
+            exponent = self.take_while(|byte| byte.is_ascii_digit()).parse::<u32>().ok();
+        }
+        let span = self.since(start);
+        if exponent.is_some_and(|exponent| (exponent as usize) < fraction.len()) {
+            let hint = "a spec holds integers and characters; a range is written `1..5`";
+            return Err(self.error(&span, "this is not an integer").hint(hint));
+        }
+        digits = digits.replace('_', "") + &fraction;
+        let scale = exponent.and_then(|e| 10_i128.checked_pow(e - fraction.len() as u32));
+        let value = scale.and_then(|scale| digits.parse::<i128>().ok()?.checked_mul(scale));
+        value.ok_or_else(|| {
+            let hint = "describe a huge number as a string of digits: `s[1..100] : [0-9]`";
+            self.error(&span, "this number is too large").hint(hint)
+        })
+    }
+
+    pub fn error(&self, span: &Range<usize>, message: impl Into<String>) -> Diagnostic {
+        self.source.error(span, message)
+    }
+
+    /// An error at whatever comes next.
+    pub fn expected(&mut self, wanted: &str) -> Diagnostic {
+        let start = self.start();
+        if self.at_line_end() {
+            return self.error(&(start..start), format!("expected {wanted}, but the line ends"));
+        }
+        let letters = (0..30).take_while(|ahead| self.ahead(*ahead).is_some_and(is_word)).count();
+        let first = self.source.text[start..].chars().next().unwrap_or(' ');
+        let span = start..self.offset(self.position + letters).max(start + first.len_utf8());
+        let mut found = format!("`{}`", crate::text::printable(self.text(&span).as_bytes()));
+        if !first.is_ascii() {
+            found += &format!(" (U+{:04X}, which is not ASCII)", first as u32);
+        } else if first == '#' {
+            found += " (comments start with `//`)";
+        }
+        self.error(&span, format!("expected {wanted}, found {found}"))
+    }
+}
