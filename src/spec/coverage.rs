@@ -21,7 +21,8 @@ impl<'a> Coverage<'a> {
         }
         for test in &input.tests {
             for (index, variable) in self.spec.variables.iter().enumerate() {
-                let (block, reached) = (&self.spec.blocks[variable.block], &mut self.reached[index]);
+                let (block, reached) =
+                    (&self.spec.blocks[variable.block], &mut self.reached[index]);
                 for (row, value) in test.values[index].iter().enumerate() {
                     if *reached == [true; 2] {
                         break;

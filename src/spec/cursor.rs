@@ -44,7 +44,9 @@ impl Cursor {
     pub fn new(text: &str, origin: &str) -> Parsed<Self> {
         if text.len() > MAX_BYTES {
             let message = format!("{origin} is over the limit of {} KiB", MAX_BYTES >> 10);
-            return Err(Diagnostic::new(message).hint("a spec is a few lines, such as `n : 1..100`"));
+            return Err(
+                Diagnostic::new(message).hint("a spec is a few lines, such as `n : 1..100`")
+            );
         }
         let mut bytes = Vec::with_capacity(text.len());
         for (offset, c) in text.char_indices() {

@@ -66,7 +66,11 @@ pub enum Fold {
 #[derive(Debug, Clone)]
 pub enum List {
     /// The elements of an array that lie under the given leading indices.
-    Slice { variable: usize, dims: Arc<[Dim]>, indices: Vec<Expr> },
+    Slice {
+        variable: usize,
+        dims: Arc<[Dim]>,
+        indices: Vec<Expr>,
+    },
     Tuple(Vec<Expr>),
 }
 

@@ -44,8 +44,13 @@ impl Interval {
     }
 
     pub fn plus(self, other: Self) -> Self {
-        let add = |a: i128, b: i128, none| if a == none || b == none { none } else { a.saturating_add(b) };
-        Self { low: add(self.low, other.low, i128::MIN), high: add(self.high, other.high, i128::MAX) }
+        let add = |a: i128, b: i128, none| {
+            if a == none || b == none { none } else { a.saturating_add(b) }
+        };
+        Self {
+            low: add(self.low, other.low, i128::MIN),
+            high: add(self.high, other.high, i128::MAX),
+        }
     }
 
     pub fn minus(self, other: Self) -> Self {
@@ -156,7 +161,9 @@ impl Domain {
     /// Holds every value of the domain; empty if it can have none.
     pub fn bounds(&self, known: &[Interval]) -> Interval {
         match self {
-            Self::Class(set) | Self::Kinds(set) => Interval::around(set.iter().map(|c| (*c).into())),
+            Self::Class(set) | Self::Kinds(set) => {
+                Interval::around(set.iter().map(|c| (*c).into()))
+            }
             Self::Range { low, high, .. } => Interval {
                 low: low.bounds(known).low.max(i64::MIN.into()),
                 high: high.bounds(known).high.min(i64::MAX.into()),

@@ -53,7 +53,12 @@ impl Spec {
 }
 
 impl<'a> Parser<'a> {
-    fn new(text: &str, origin: &str, variables: &'a [Variable], blocks: &'a [Block]) -> Parsed<Self> {
+    fn new(
+        text: &str,
+        origin: &str,
+        variables: &'a [Variable],
+        blocks: &'a [Block],
+    ) -> Parsed<Self> {
         Ok(Self {
             cursor: Cursor::new(text, origin)?,
             variables: variables.into(),
@@ -132,7 +137,8 @@ impl<'a> Parser<'a> {
             Domain::Range { low, high, .. } => self.constant(low)?..=self.constant(high)?,
             _ => 0..=0,
         };
-        let (Ok(low), Ok(high @ 1..)) = (u64::try_from(*count.start()), u64::try_from(*count.end()))
+        let (Ok(low), Ok(high @ 1..)) =
+            (u64::try_from(*count.start()), u64::try_from(*count.end()))
         else {
             let error = self.cursor.error(&span, "this cannot be a number of tests");
             return Err(error.hint("write it as in `tests 1..1e4`"));
@@ -230,7 +236,9 @@ impl<'a> Parser<'a> {
     /// Passes over the brackets after a name, which may name fields that have no domain yet.
     fn skip_dims(&mut self) {
         let mut depth = 0_usize;
-        while let Some(byte) = self.cursor.peek().filter(|b| *b != b'\n' && (depth > 0 || *b == b'[')) {
+        while let Some(byte) =
+            self.cursor.peek().filter(|b| *b != b'\n' && (depth > 0 || *b == b'['))
+        {
             depth = depth + usize::from(byte == b'[') - usize::from(byte == b']');
             self.cursor.position += 1;
         }
@@ -326,7 +334,8 @@ impl<'a> Parser<'a> {
         }
         if !self.cursor.eat(":") {
             // An unclosed bracket is the likelier cause, and has the better message.
-            if let Some((name, _, position)) = written.last().filter(|_| self.cursor.at_line_end()) {
+            if let Some((name, _, position)) = written.last().filter(|_| self.cursor.at_line_end())
+            {
                 self.cursor.position = *position;
                 self.dims(name)?;
             }

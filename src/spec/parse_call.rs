@@ -5,7 +5,8 @@ use super::cursor::Parsed;
 use super::parse::Parser;
 use super::{Argument, Call, Form, Scalar, Type};
 
-const HINT: &str = "write it as in `call solve(grid, k) -> int` or `call Class.method(s) -> long[]`";
+const HINT: &str =
+    "write it as in `call solve(grid, k) -> int` or `call Class.method(s) -> long[]`";
 const SCALARS: [(&str, Scalar); 5] = [
     ("int", Scalar::Int),
     ("long", Scalar::Long),
@@ -23,14 +24,16 @@ impl Parser<'_> {
         self.cursor.expect("(", HINT)?;
         let (mut arguments, mut passed) = (Vec::new(), Vec::new());
         while !self.cursor.eat(")") {
-            let (argument, source) = if self.cursor.eat("(") { self.group()? } else { self.single()? };
+            let (argument, source) =
+                if self.cursor.eat("(") { self.group()? } else { self.single()? };
             arguments.push(argument);
             passed.push(source);
             self.cursor.eat(",");
         }
         self.cursor.expect("->", HINT)?;
         let Some((_, scalar)) = SCALARS.into_iter().find(|(word, _)| self.cursor.eat(word)) else {
-            let hint = "a result is `int`, `long`, `bool`, `double` or `string`, with `[]` for a list";
+            let hint =
+                "a result is `int`, `long`, `bool`, `double` or `string`, with `[]` for a list";
             return Err(self.cursor.expected("a type").hint(hint));
         };
         let mut depth = 0;
@@ -57,7 +60,9 @@ impl Parser<'_> {
         let variables: Vec<_> = indices.map(|index| &self.variables[index]).collect();
         let fits = |end: i128| i32::try_from(end).is_ok();
         match variables.iter().filter(|variable| variable.is_text()).count() {
-            0 if variables.iter().all(|v| fits(v.hull.low) && fits(v.hull.high)) => Some(Scalar::Int),
+            0 if variables.iter().all(|v| fits(v.hull.low) && fits(v.hull.high)) => {
+                Some(Scalar::Int)
+            }
             0 => Some(Scalar::Long),
             texts => (texts == variables.len()).then_some(Scalar::String),
         }

@@ -5,9 +5,7 @@ use std::sync::Arc;
 
 use super::cursor::Parsed;
 use super::parse::{Field, Parser};
-use super::{
-    Clause, Dim, Domain, Expr, Fold, Graph, Interval, List, Node, Operator, Test, Values,
-};
+use super::{Clause, Dim, Domain, Expr, Fold, Graph, Interval, List, Node, Operator, Test, Values};
 
 /// A domain with more values than this is wide.
 const NARROW: u128 = 10;
@@ -65,7 +63,12 @@ impl Parser<'_> {
         self.declare_written(field, written, None)
     }
 
-    fn declare_written(&mut self, field: &Field, written: Written, rows: Option<usize>) -> Parsed<usize> {
+    fn declare_written(
+        &mut self,
+        field: &Field,
+        written: Written,
+        rows: Option<usize>,
+    ) -> Parsed<usize> {
         let index = self.declare(field, written.domain)?;
         if !field.dims.is_empty() {
             let variable = &mut self.variables.to_mut()[index];
@@ -128,12 +131,15 @@ impl Parser<'_> {
         in_kind: bool,
     ) -> Parsed<Option<Box<Graph>>> {
         let mut domains = self.domains(names.len());
-        let mut fields = names.into_iter().map(|(name, span)| Field { name, span, dims: dims.clone() });
+        let mut fields =
+            names.into_iter().map(|(name, span)| Field { name, span, dims: dims.clone() });
         let mut graph = None;
         while let Some(field) = fields.next() {
             self.next_domain(&domains)?;
             if !in_kind && graph.is_none() && self.sees_graph() {
-                let Some(second) = fields.next() else { return Err(self.miscounted(&domains, "more")) };
+                let Some(second) = fields.next() else {
+                    return Err(self.miscounted(&domains, "more"));
+                };
                 graph = Some(Box::new(self.graph([field, second])?));
                 domains.taken += 2;
                 continue;
@@ -187,7 +193,8 @@ impl Parser<'_> {
             }
         }
         let (from, span) = (self.variables.len(), self.cursor.since(start));
-        let last = self.cursor.text(&vertices.span).to_owned() + if base == 0 { " - 1" } else { "" };
+        let last =
+            self.cursor.text(&vertices.span).to_owned() + if base == 0 { " - 1" } else { "" };
         let domain = Domain::Range {
             low: Expr::new(Node::Number(base.into()), span.clone()),
             high: vertices.clone().plus((base - 1).into()),
@@ -208,7 +215,9 @@ impl Parser<'_> {
         let start = self.cursor.start();
         if self.sees_graph() {
             let error = self.cursor.error(&(start..start + 4), "edges cannot stand here");
-            return Err(error.hint("they fill two columns of a record, once: `(u v)[n-1] : tree(n)`"));
+            return Err(
+                error.hint("they fill two columns of a record, once: `(u v)[n-1] : tree(n)`")
+            );
         }
         let domain = if self.cursor.eat("[") { self.class(start)? } else { self.range()? };
         let (mut distinct, mut sorted, mut sum) = (false, false, None);
@@ -242,7 +251,10 @@ impl Parser<'_> {
         let exclusive = self.cursor.eat("..<");
         let inclusive = !exclusive && ["..=", "...", ".."].iter().any(|sign| self.cursor.eat(sign));
         if !exclusive && !inclusive && !matches!(low.node, Node::Number(_) | Node::Scalar(_)) {
-            return Err(self.cursor.expected("`..`").hint("a range is written `1..100` or `0..<n`"));
+            return Err(self
+                .cursor
+                .expected("`..`")
+                .hint("a range is written `1..100` or `0..<n`"));
         }
         if !exclusive && !inclusive && self.cursor.sees("<") {
             return Err(self.cursor.expected("`..`").hint("write `1 <= n <= 100` as `n : 1..100`"));
@@ -264,7 +276,10 @@ impl Parser<'_> {
         let span = low.span.start..high.span.end;
         let domain = Domain::Range { low, high, written };
         if domain.bounds(&self.hulls()).is_empty() {
-            return Err(self.cursor.error(&span, "this range is empty").hint("put the least first"));
+            return Err(self
+                .cursor
+                .error(&span, "this range is empty")
+                .hint("put the least first"));
         }
         Ok(domain)
     }
@@ -275,14 +290,16 @@ impl Parser<'_> {
                     for those two; a range of integers is `1..9`";
         let mut set = Vec::new();
         while self.cursor.ahead(0) != Some(b']') {
-            let first = self.class_character().ok_or_else(|| self.cursor.expected("`]`").hint(hint))?;
+            let first =
+                self.class_character().ok_or_else(|| self.cursor.expected("`]`").hint(hint))?;
             let mut last = Some(first);
             if self.cursor.ahead(0) == Some(b'-') && self.cursor.ahead(1) != Some(b']') {
                 self.cursor.position += 1;
                 last = self.class_character().filter(|last| first <= *last);
             }
             let Some(last) = last else {
-                let error = self.cursor.error(&self.cursor.since(start), "this range runs backwards");
+                let error =
+                    self.cursor.error(&self.cursor.since(start), "this range runs backwards");
                 return Err(error.hint(hint));
             };
             for code in (first..=last).map(i64::from) {
@@ -294,7 +311,8 @@ impl Parser<'_> {
         self.cursor.position += 1;
         let span = self.cursor.since(start);
         let text = self.cursor.text(&span);
-        let numbers = text.trim_matches(['[', ']']).split([',', '.']).filter(|part| !part.is_empty());
+        let numbers =
+            text.trim_matches(['[', ']']).split([',', '.']).filter(|part| !part.is_empty());
         let numbers: Vec<_> = numbers.map(|part| part.trim().parse::<f64>().is_ok()).collect();
         let is_interval = numbers == [true, true] && (text.contains("..") || text.contains(','));
         if set.is_empty() || is_interval {

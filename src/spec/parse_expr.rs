@@ -214,7 +214,10 @@ impl Parser<'_> {
             return Ok(base);
         };
         let other = self.nested(Self::signed)?;
-        self.node(Node::Binary(operator, self.value(base)?.into(), self.value(other)?.into()), start)
+        self.node(
+            Node::Binary(operator, self.value(base)?.into(), self.value(other)?.into()),
+            start,
+        )
     }
 
     fn atom(&mut self) -> Parsed<Term> {
@@ -307,9 +310,13 @@ impl Parser<'_> {
     }
 
     fn function(&mut self, name: &str, span: Range<usize>) -> Parsed<Term> {
-        let usage = "there are `len(a)`, `sum(a)`, `min(a)`, `max(x, y)`, `abs(x)` and `count(a, x)`";
+        let usage =
+            "there are `len(a)`, `sum(a)`, `min(a)`, `max(x, y)`, `abs(x)` and `count(a, x)`";
         if !FUNCTIONS.contains(&name) {
-            return Err(self.cursor.error(&span, format!("`{name}` is not a function")).hint(usage));
+            return Err(self
+                .cursor
+                .error(&span, format!("`{name}` is not a function"))
+                .hint(usage));
         }
         let items = self.bracketed()?;
         let fold = match name {
@@ -334,7 +341,8 @@ impl Parser<'_> {
                 return Err(self.cursor.error(&self.cursor.since(span.start), message).hint(usage));
             }
         };
-        if let Node::Fold(_, List::Slice { variable, .. }) | Node::Count(List::Slice { variable, .. }, _) = node
+        if let Node::Fold(_, List::Slice { variable, .. })
+        | Node::Count(List::Slice { variable, .. }, _) = node
             && self.variables[variable].block == self.blocks.len()
         {
             let error = self.cursor.error(&span, "this column is not complete until its last row");

@@ -8,7 +8,10 @@ use crate::diagnostic::Diagnostic;
 
 impl Spec {
     /// The input that has these arguments, matched by name or else by position.
-    pub fn input_from_literals(&self, values: &[(Option<String>, Value)]) -> Result<Input, Diagnostic> {
+    pub fn input_from_literals(
+        &self,
+        values: &[(Option<String>, Value)],
+    ) -> Result<Input, Diagnostic> {
         let mut builder = Builder { spec: self, test: self.blank_test(), lengths: Vec::new() };
         for (passed, (_, value)) in self.match_arguments(values)?.iter().zip(values) {
             builder.argument(passed, value).map_err(|fault| self.explain(fault))?;
@@ -19,15 +22,21 @@ impl Spec {
         Ok(input)
     }
 
-    fn match_arguments(&self, values: &[(Option<String>, Value)]) -> Result<Vec<Passed>, Diagnostic> {
+    fn match_arguments(
+        &self,
+        values: &[(Option<String>, Value)],
+    ) -> Result<Vec<Passed>, Diagnostic> {
         let declared = |with_lengths: bool| -> Vec<(&str, Passed)> {
             let named = self.variables.iter().enumerate().filter(|(index, variable)| {
                 let block = &self.blocks[variable.block];
-                let in_kind = matches!(block.form, Form::Either(_)) && *index > block.variables.start;
+                let in_kind =
+                    matches!(block.form, Form::Either(_)) && *index > block.variables.start;
                 let inferred = variable.sets_length && variable.is_scalar() && !with_lengths;
                 !variable.hidden && !in_kind && !inferred
             });
-            named.map(|(index, v)| (v.name.as_str(), Passed::of(index, &self.blocks[v.block]))).collect()
+            named
+                .map(|(index, v)| (v.name.as_str(), Passed::of(index, &self.blocks[v.block])))
+                .collect()
         };
         let (expected, all) = match &self.call {
             Some((call, passed)) => {
@@ -40,11 +49,13 @@ impl Spec {
             expected.iter().chain(&all).find(|(known, _)| Some(*known) == name.as_deref())
         };
         let mut matched: Vec<_> = values.iter().map(|(name, _)| find(name)).collect();
-        let by_position = if values.len() == all.len() && expected.len() != all.len() { &all } else { &expected };
+        let by_position =
+            if values.len() == all.len() && expected.len() != all.len() { &all } else { &expected };
         let taken: Vec<_> = matched.iter().flatten().map(|(name, _)| *name).collect();
         let mut rest = by_position.iter().filter(|(name, _)| !taken.contains(name));
         matched.iter_mut().for_each(|slot| *slot = slot.or_else(|| rest.next()));
-        let given = |name: &str| matched.iter().flatten().filter(|(other, _)| *other == name).count();
+        let given =
+            |name: &str| matched.iter().flatten().filter(|(other, _)| *other == name).count();
         if matched.iter().all(|slot| slot.is_some_and(|(name, _)| given(name) == 1))
             && expected.iter().all(|(name, _)| given(name) == 1)
         {
@@ -109,7 +120,8 @@ impl Builder<'_> {
         block.variables.clone().skip(1).for_each(|column| self.test.values[column].push(0));
         self.cell(tag, value)?;
         let kind = block.kind(&self.test, row);
-        let kind = kind.ok_or_else(|| mismatch(&self.spec.variables[tag], "one of its kinds", value))?;
+        let kind =
+            kind.ok_or_else(|| mismatch(&self.spec.variables[tag], "one of its kinds", value))?;
         Ok([tag].into_iter().chain(kind.columns.clone()).collect())
     }
 
@@ -191,7 +203,10 @@ impl Builder<'_> {
             let wanted = dims[axis].length(&self.test, row)?;
             if wanted != length {
                 let place = if axis == 0 { String::new() } else { format!("row {} of ", row + 1) };
-                return Err(Fault::new(span, format!("{place}`{name}` has length {length}, not {wanted}")));
+                return Err(Fault::new(
+                    span,
+                    format!("{place}`{name}` has length {length}, not {wanted}"),
+                ));
             }
         }
         Ok(())

@@ -77,7 +77,10 @@ impl Spec {
             let variable = &self.variables[block.variables.start];
             let blank_rows = self.may_have_empty_rows(variable) || variable.holds_spaces();
             let uncounted = variable.dims.len() > 1 && self.unprinted(&variable.dims[0]).is_some();
-            if uncounted && blank_rows && (self.ends_at_blank_line(block) || variable.dims.len() > 2) {
+            if uncounted
+                && blank_rows
+                && (self.ends_at_blank_line(block) || variable.dims.len() > 2)
+            {
                 let message = "these rows can be blank, so their end cannot be told";
                 let error = self.explain(Fault::new(&variable.span, message));
                 return Err(error.hint("print their count: `n : 1..10`, then `rows[n][0..5]`"));
@@ -120,7 +123,8 @@ impl<'a> Reader<'a> {
 
     fn or_blame<T>(&mut self, result: Result<T, Fault>) -> Read<T> {
         result.map_err(|fault| {
-            self.error(&fault.span, fault.message).hint("mend the input, or the spec if it is wrong")
+            self.error(&fault.span, fault.message)
+                .hint("mend the input, or the spec if it is wrong")
         })
     }
 
@@ -274,7 +278,9 @@ impl<'a> Reader<'a> {
         let (left, variables) = (&self.spec.variables[index], &self.spec.variables[index + 1..]);
         variables.iter().find(|right| !right.hidden).is_some_and(|right| {
             let between = self.spec.source().get(left.span.end..right.span.start);
-            left.dims.len() == 1 && right.dims.len() == 1 && between.is_some_and(|t| !t.contains('\n'))
+            left.dims.len() == 1
+                && right.dims.len() == 1
+                && between.is_some_and(|t| !t.contains('\n'))
         })
     }
 
@@ -303,7 +309,9 @@ impl<'a> Reader<'a> {
         let mut length = 0;
         if !variable.is_text() {
             let more = |reader: &mut Self| unprinted.is_some() && !reader.scanner.at_line_end();
-            while length <= allowed.end && (unprinted.is_none() && length < allowed.end || more(self)) {
+            while length <= allowed.end
+                && (unprinted.is_none() && length < allowed.end || more(self))
+            {
                 self.cell(index, 0)?;
                 length += 1;
             }
@@ -322,8 +330,11 @@ impl<'a> Reader<'a> {
         }
         if length > allowed.end || (unprinted.is_none() && length < allowed.start) {
             let found = if length > allowed.end { "more".to_owned() } else { length.to_string() };
-            let message = format!("`{name}` has room for {} here, and the line has {found}", allowed.end);
-            return Err(self.error(span, message).hint("mend the line, or the length it should have"));
+            let message =
+                format!("`{name}` has room for {} here, and the line has {found}", allowed.end);
+            return Err(self
+                .error(span, message)
+                .hint("mend the line, or the length it should have"));
         }
         unprinted.map_or(Ok(()), |variable| self.store(variable, length as i64, row))
     }
@@ -335,11 +346,16 @@ impl<'a> Reader<'a> {
     }
 
     /// Reads each row of a block. Rows of an unprinted count go on to a blank line or the end.
-    fn rows(&mut self, block: &Block, row: &mut dyn FnMut(&mut Self, usize) -> Read<()>) -> Read<()> {
+    fn rows(
+        &mut self,
+        block: &Block,
+        row: &mut dyn FnMut(&mut Self, usize) -> Read<()>,
+    ) -> Read<()> {
         let variable = &self.spec.variables[block.variables.start];
         let Some(length) = self.spec.unprinted(&variable.dims[0]) else {
             let count = self.or_blame(variable.dims[0].length(&self.test, 0))?;
-            return (0..count).try_for_each(|index| row(self, index).and_then(|()| self.advance(variable)));
+            return (0..count)
+                .try_for_each(|index| row(self, index).and_then(|()| self.advance(variable)));
         };
         let allowed = self.allowed_lengths(length)?;
         let blank_rows = self.spec.may_have_empty_rows(variable) || variable.holds_spaces();

@@ -145,9 +145,10 @@ impl Spec {
     }
 
     pub(super) fn check_test_count(&self, count: i128) -> Result<(), Fault> {
-        let (low, high, span) = self.tests.as_ref().map_or((1, 1, 0..0), |tests| {
-            (tests.low, tests.high, tests.span.clone())
-        });
+        let (low, high, span) = self
+            .tests
+            .as_ref()
+            .map_or((1, 1, 0..0), |tests| (tests.low, tests.high, tests.span.clone()));
         if (low.into()..=high.into()).contains(&count) {
             return Ok(());
         }
@@ -155,7 +156,11 @@ impl Spec {
     }
 
     /// Checks the `where` lines, and adds the test to the running `totals`.
-    pub(super) fn check_whole_test(&self, test: &Test, totals: &mut Vec<i128>) -> Result<(), Fault> {
+    pub(super) fn check_whole_test(
+        &self,
+        test: &Test,
+        totals: &mut Vec<i128>,
+    ) -> Result<(), Fault> {
         let text = |span: &Range<usize>| &self.source()[span.clone()];
         if let Some(clause) = self.wheres.first_broken(test)? {
             let span = &clause.expr.span;
@@ -183,7 +188,8 @@ impl Spec {
             let (variable, values) = (&self.variables[index], &test.values[index]);
             let wanted = variable.element_count(test)?;
             if wanted != values.len() {
-                let message = format!("`{}` has {} values, not {wanted}", variable.name, values.len());
+                let message =
+                    format!("`{}` has {} values, not {wanted}", variable.name, values.len());
                 return Err(Fault::new(&variable.span, message));
             }
             if variable.hidden && values.iter().any(|length| *length < 0) {

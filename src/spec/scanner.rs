@@ -97,7 +97,9 @@ impl<'a> Scanner<'a> {
     pub fn token(&mut self) -> &[u8] {
         self.at_line_end();
         let mut length = 0;
-        while length < MAX_TOKEN && self.peek().is_some_and(|b| !matches!(b, b' ' | b'\t' | b'\r' | b'\n')) {
+        while length < MAX_TOKEN
+            && self.peek().is_some_and(|b| !matches!(b, b' ' | b'\t' | b'\r' | b'\n'))
+        {
             self.position += 1;
             length += 1;
         }
