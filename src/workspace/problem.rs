@@ -45,6 +45,18 @@ pub struct Problem {
     pub languages: Vec<Arc<Language>>,
     /// Things that were passed over or are not supported, for the user to read once.
     pub notices: Vec<String>,
+    pub kind: Kind,
+}
+
+/// How a problem is kept on disk.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum Kind {
+    /// `cases/<problem>/` and `solutions/<problem>/`.
+    Workspace,
+    /// A contestant's folder: sources beside tests.
+    Folder,
+    /// An ICPC problem package.
+    Package,
 }
 
 pub struct Case {
@@ -91,6 +103,8 @@ pub struct Variant {
     pub limits: Limits,
     /// It is given only inputs where this holds.
     pub small: Option<Condition>,
+    /// Whether the command line asks about it. One that is not may still supply the reference.
+    pub selected: bool,
 }
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]

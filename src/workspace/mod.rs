@@ -1,0 +1,33 @@
+//! Finds problems on disk. Every layout ends in one [`Problem`].
+
+mod cases;
+mod create;
+mod embedded;
+mod files;
+mod language;
+mod language_settings;
+mod load;
+mod locate;
+mod naming;
+mod pairing;
+mod problem;
+mod save;
+mod settings;
+mod settings_file;
+mod source;
+mod variants;
+
+#[cfg(test)]
+pub mod fixture;
+#[cfg(test)]
+mod tests;
+
+pub use create::{check_name, create, root_for};
+pub use embedded::{Embedded, cph_cases, leetgo_cases};
+pub use files::is_program;
+pub use language::{Family, Language};
+pub use locate::{Location, locate};
+pub use pairing::pair;
+pub use problem::*;
+pub use save::{CaseName, NewCase, Saved};
+pub use settings::is_plain_file_name;

@@ -1,0 +1,213 @@
+//! Finds the variants of a workspace problem or a contestant's folder, and selects among them.
+
+use std::path::Path;
+
+use anyhow::{Result, bail};
+use globset::GlobSet;
+
+use super::files::{self, Aliases};
+use super::{Expectation, Kind, Limits, Problem, Role, Source, Variant, cases, language, source};
+use crate::diagnostic::nearest;
+use crate::text;
+use crate::verdict::Verdict;
+
+const BRUTE_FORCE: &str = "brute_force";
+/// Each known-bad folder, and the verdicts of which some case must give one.
+const KNOWN_BAD: [(&str, &[Verdict]); 3] = [
+    ("wrong_answer", &[Verdict::Wa]),
+    ("time_limit_exceeded", &[Verdict::Tle]),
+    ("run_time_error", &[Verdict::Re, Verdict::Mle]),
+];
+/// Every verdict of a program that compiled.
+pub const RAN: [Verdict; 6] =
+    [Verdict::Ac, Verdict::Wa, Verdict::Tle, Verdict::Mle, Verdict::Ole, Verdict::Re];
+
+/// What a contestant keeps beside solutions: the tool, the words that mark it anywhere in a name,
+/// and those that do only as the whole name (`check.cpp`, but not `check_palindrome.cpp`).
+const TOOLS: [(&str, &[&str], &[&str]); 5] = [
+    ("checker", &["checker"], &["check", "chk", "spj", "scorer", "output_validator"]),
+    ("interactor", &["interactor"], &["interact", "interacter", "testing_tool", "judge"]),
+    ("generator", &["gen", "generator", "testgen", "gentest"], &["generate", "generate_tests"]),
+    ("validator", &["validator", "verifier"], &["val", "validate", "verify"]),
+    ("script", &["template"], &["stress", "stress_test", "grader", "run_tests", "interactive_runner"]),
+];
+
+impl Variant {
+    pub(super) fn new(
+        name: String,
+        source: Result<Source, String>,
+        (role, expectations): (Role, Vec<Expectation>),
+        limits: Limits,
+    ) -> Self {
+        Self { name, source, role, expectations, limits, small: None, selected: true }
+    }
+}
+
+impl Expectation {
+    pub(super) fn on_all_cases(permitted: &[Verdict], required: &[Verdict]) -> Self {
+        Self { cases: None, permitted: permitted.to_vec(), required: required.to_vec() }
+    }
+}
+
+/// Fills in `problem.variants`. The file `chosen` is a variant whatever its name.
+pub fn discover(
+    problem: &mut Problem,
+    ignored: &GlobSet,
+    limits: Limits,
+    chosen: Option<&Path>,
+) -> Result<()> {
+    let (root, in_folder) = (problem.solutions_dir.clone(), problem.kind == Kind::Folder);
+    let passed_over = |path: &Path| {
+        let name = files::name(path);
+        name.starts_with('_') || ignored.is_match(files::relative(path, &root)) || ignored.is_match(name)
+    };
+    let listing = files::list(&root, Aliases::Skip, |dir, depth| {
+        let is_wanted = !in_folder || depth == 1 && may_hold_sources(dir);
+        is_wanted && !passed_over(dir)
+    })?;
+    let mut misplaced = Vec::new();
+    for file in &listing.files {
+        let is_chosen = chosen == Some(&file.path);
+        let is_known = language::of(&file.path, &problem.languages).is_some();
+        if !is_known && language::other(&file.path).is_none()
+            || !is_chosen && (passed_over(&file.path) || is_helper(problem, &file.path))
+        {
+            continue;
+        }
+        let Some(standing) = standing(&file.relative) else {
+            misplaced.push(&*file.relative);
+            continue;
+        };
+        if let Some(tool) = tool(&file.path).filter(|_| in_folder && !is_chosen) {
+            mention_tool(problem, tool, &file.path);
+            continue;
+        }
+        match source::assemble(&file.path, vec![file.path.clone()], &problem.languages, None) {
+            Err(reason) => problem.notices.push(format!("passed over {}: {reason}", file.relative)),
+            source => {
+                problem.variants.push(Variant::new(file.relative.clone(), source, standing, limits));
+            }
+        }
+    }
+    problem.variants.sort_by_key(|variant| variant.role);
+    report_misplaced(problem, &misplaced);
+    let is_lost = |name: &&String| language::is_source(Path::new(name)) && !name.contains(".#");
+    for name in listing.broken.iter().filter(is_lost) {
+        problem.notices.push(format!("passed over {name}: the link is broken"));
+    }
+    Ok(())
+}
+
+pub fn is_role_dir(dir: &Path) -> bool {
+    dir.ends_with(BRUTE_FORCE) || KNOWN_BAD.iter().any(|(name, _)| dir.ends_with(name))
+}
+
+fn may_hold_sources(dir: &Path) -> bool {
+    !cases::is_test_dir(dir) && !cases::TOOL_DIRS.contains(&&*files::name(dir)) && dir.read_dir().is_ok()
+}
+
+fn is_helper(problem: &Problem, path: &Path) -> bool {
+    let mut helpers = problem.checker.iter().chain(&problem.interactor);
+    helpers.any(|helper| path.starts_with(&helper.source.path))
+}
+
+/// What a variant's place says of it; `None` in an unknown folder.
+fn standing(name: &str) -> Option<(Role, Vec<Expectation>)> {
+    let (folder, file) = name.rsplit_once('/').unwrap_or(("", name));
+    if let Some((_, required)) = KNOWN_BAD.iter().find(|(known, _)| *known == folder) {
+        return Some((Role::KnownBad, vec![Expectation::on_all_cases(&RAN, required)]));
+    }
+    let file = file.to_lowercase();
+    let role = match folder {
+        BRUTE_FORCE => Role::BruteForce,
+        "" if file.starts_with("brute") || file.starts_with("naive") => Role::BruteForce,
+        "" => Role::Solution,
+        _ => return None,
+    };
+    Some((role, vec![Expectation::on_all_cases(&[Verdict::Ac], &[])]))
+}
+
+/// The kind of tool that the name of `path` says it is.
+pub fn tool(path: &Path) -> Option<&'static str> {
+    let stem = files::stem(path).to_lowercase();
+    let words: Vec<&str> = stem.split(|c: char| !c.is_alphabetic()).filter(|it| !it.is_empty()).collect();
+    let named = |(_, anywhere, whole): &&(_, &[&str], &[&str])| {
+        whole.contains(&&*words.join("_")) || words.iter().any(|word| anywhere.contains(word))
+    };
+    TOOLS.iter().find(named).map(|(tool, ..)| *tool)
+}
+
+/// Says how to put an idle checker or interactor to use, and owns up to a guess from part of a name.
+pub fn mention_tool(problem: &mut Problem, tool: &str, path: &Path) {
+    let name = files::relative(path, &problem.cases_dir);
+    let is_idle = match tool {
+        "checker" => problem.checker.is_none(),
+        "interactor" => problem.interactor.is_none(),
+        _ => false,
+    };
+    if is_idle {
+        let settings = text::shown(&problem.cases_dir.join("problem.toml"));
+        problem.notices.push(format!(
+            "{name} is not in use; to judge with it, write {tool} = \"{name}\" in {settings}"
+        ));
+    } else if problem.kind == Kind::Folder && files::stem(path).contains(['_', '-', ' ', '.']) {
+        problem.notices.push(format!("took {name} for a {tool}; `dissent run {name}` judges it"));
+    }
+}
+
+fn report_misplaced(problem: &mut Problem, names: &[&str]) {
+    let Some((folder, _)) = names.first().and_then(|name| name.rsplit_once('/')) else { return };
+    let known: Vec<&str> = KNOWN_BAD.iter().map(|(name, _)| *name).chain([BRUTE_FORCE]).collect();
+    let advice = match nearest(folder, known.iter().copied()) {
+        Some(meant) => format!("did you mean {meant}/?"),
+        None => format!("variants lie directly in it or in {}/", known.join("/, ")),
+    };
+    problem.notices.push(format!(
+        "passed over {} in an unknown subfolder of {}; {advice}",
+        files::listed(names),
+        text::shown(&problem.solutions_dir)
+    ));
+}
+
+impl Problem {
+    /// Leaves `selected` set on only the variants that `names` mean: each a name, a path or a
+    /// unique stem. No names change nothing.
+    pub fn select_variants(&mut self, names: &[String]) -> Result<()> {
+        let chosen: Vec<usize> = names.iter().map(|name| self.find(name)).collect::<Result<_>>()?;
+        if !chosen.is_empty() {
+            for (i, variant) in self.variants.iter_mut().enumerate() {
+                variant.selected = chosen.contains(&i);
+            }
+        }
+        Ok(())
+    }
+
+    fn find(&self, word: &str) -> Result<usize> {
+        let path = source::absolute(Path::new(word)).ok();
+        // From the most exact meaning to the loosest.
+        let meanings: [&dyn Fn(&Path) -> bool; 5] = [
+            &|name| name == Path::new(word),
+            &|name| path.is_some() && path == source::absolute(&self.solutions_dir.join(name)).ok(),
+            &|name| name.ends_with(word),
+            &|name| name.with_extension("").ends_with(word),
+            &|name| files::stem(name).eq_ignore_ascii_case(word),
+        ];
+        let names: Vec<&str> = self.variants.iter().map(|variant| &*variant.name).collect();
+        for means in meanings {
+            let found: Vec<usize> = (0..names.len()).filter(|&i| means(Path::new(names[i]))).collect();
+            match found[..] {
+                [] => {}
+                [only] => return Ok(only),
+                _ => {
+                    let found: Vec<&str> = found.iter().map(|&i| names[i]).collect();
+                    bail!("`{word}` could be any of {}; give the whole name", found.join(", "));
+                }
+            }
+        }
+        let stems: Vec<String> = names.iter().map(|name| files::stem(Path::new(name))).collect();
+        let guess = nearest(word, stems.iter().map(String::as_str).chain(names.iter().copied()));
+        let guess = guess.map(|meant| format!(" (did you mean `{meant}`?)")).unwrap_or_default();
+        let all = if names.is_empty() { "none".to_owned() } else { names.join(", ") };
+        bail!("{} has no variant `{word}`{guess}; it has {all}", self.name)
+    }
+}
