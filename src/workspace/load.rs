@@ -7,7 +7,7 @@ use std::sync::Arc;
 use anyhow::{Result, bail};
 
 use super::settings::{DEFAULT_LIMITS, Settings};
-use super::{Kind, Location, Problem, Role, cases, files, language, variants};
+use super::{Kind, Location, Problem, Role, cases, files, icpc, language, variants};
 use crate::spec::Spec;
 use crate::text;
 
@@ -20,7 +20,7 @@ impl Location {
         let settings = Settings::read(&shared_dirs, &self.dir)?;
         let mut problem = self.empty_problem(&settings)?;
         match self.kind {
-            Kind::Package => bail!("ICPC packages cannot be read yet"),
+            Kind::Package => icpc::fill(&mut problem, &self.dir, &settings)?,
             Kind::Workspace | Kind::Folder => self.fill(&mut problem, &settings)?,
         }
         settings.apply_to_variants(&mut problem)?;

@@ -4,6 +4,7 @@ mod cases;
 mod create;
 mod embedded;
 mod files;
+mod icpc;
 mod language;
 mod language_settings;
 mod load;

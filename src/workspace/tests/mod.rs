@@ -1,0 +1,3 @@
+mod discovery;
+mod saving;
+mod settings;
