@@ -5,5 +5,6 @@ mod diagnostic;
 mod spec;
 mod text;
 mod verdict;
+mod workspace;
 
 fn main() {}

@@ -112,7 +112,9 @@ pub fn report_strays(problem: &mut Problem, answers: &[&str], broken: &[String])
     let meant = pairing.pairs.iter().map(|pair| pair.input).chain(pairing.strays);
     let meant: Vec<&str> = meant.map(|i| broken[i]).collect();
     if !meant.is_empty() {
-        problem.notices.push(format!("passed over broken links in {dir}: {}", files::listed(&meant)));
+        problem
+            .notices
+            .push(format!("passed over broken links in {dir}: {}", files::listed(&meant)));
     }
 }
 
@@ -150,10 +152,13 @@ fn add_cph(problem: &mut Problem) -> Result<()> {
 
 fn add_leetgo(problem: &mut Problem, file: &File) -> Result<()> {
     let origin = text::shown(&file.path);
-    let cases: Vec<Embedded> = embedded::leetgo_cases(&text::read(&file.path)?, problem.spec.as_ref())
-        .into_iter()
-        .map(|(line, case)| case.with_context(|| format!("{origin}:{line}: cannot read this case")))
-        .collect::<Result<_>>()?;
+    let cases: Vec<Embedded> =
+        embedded::leetgo_cases(&text::read(&file.path)?, problem.spec.as_ref())
+            .into_iter()
+            .map(|(line, case)| {
+                case.with_context(|| format!("{origin}:{line}: cannot read this case"))
+            })
+            .collect::<Result<_>>()?;
     if problem.spec.is_none() && !cases.is_empty() {
         problem.notices.push(format!(
             "the literals of {origin} go to standard input as they stand; to call a function \

@@ -57,7 +57,8 @@ pub fn create(start: &Path, name: &str, files: &[(PathBuf, Vec<u8>)]) -> Result<
     let _lock = super::save::lock(&root).with_context(failed)?;
     refuse_taken()?;
     let stage = |place: &PathBuf| stage(&root, place, files);
-    let staged: Vec<_> = places.iter().map(stage).collect::<io::Result<_>>().with_context(failed)?;
+    let staged: Vec<_> =
+        places.iter().map(stage).collect::<io::Result<_>>().with_context(failed)?;
     for (staging, place) in staged.iter().zip(&places) {
         fs::rename(staging.path().join(place), root.join(place)).with_context(failed)?;
     }

@@ -36,7 +36,11 @@ pub enum Aliases {
 
 /// The files under `root` that are not hidden, in the folders that `enter` allows (given the
 /// folder and its depth). A missing `root` has none.
-pub fn list(root: &Path, aliases: Aliases, enter: impl Fn(&Path, usize) -> bool) -> Result<Listing> {
+pub fn list(
+    root: &Path,
+    aliases: Aliases,
+    enter: impl Fn(&Path, usize) -> bool,
+) -> Result<Listing> {
     let mut listing = Listing::default();
     let Ok(real_root) = root.canonicalize() else { return Ok(listing) };
     let keep = |entry: &DirEntry| {
@@ -57,7 +61,8 @@ pub fn list(root: &Path, aliases: Aliases, enter: impl Fn(&Path, usize) -> bool)
             Err(error) if error.loop_ancestor().is_some() => {}
             Err(error) => {
                 let path = error.path().unwrap_or(root).to_owned();
-                let vanished = error.io_error().is_some_and(|e| e.kind() == io::ErrorKind::NotFound);
+                let vanished =
+                    error.io_error().is_some_and(|e| e.kind() == io::ErrorKind::NotFound);
                 if path.is_symlink() && !path.exists() {
                     listing.broken.push(relative(&path, root));
                 } else if !vanished {

@@ -128,7 +128,9 @@ fn words(file: &SettingsFile, value: &Spanned<Words>) -> Result<Vec<String>, Dia
 fn command(file: &SettingsFile, value: &Spanned<Words>) -> Result<Vec<String>, Diagnostic> {
     let mut words = words(file, value)?;
     let used = words.iter().flat_map(|word| PLACEHOLDER.captures_iter(word));
-    if let Some(unknown) = used.map(|it| it.extract::<1>().1[0]).find(|it| !PLACEHOLDERS.contains(it)) {
+    if let Some(unknown) =
+        used.map(|it| it.extract::<1>().1[0]).find(|it| !PLACEHOLDERS.contains(it))
+    {
         let hint = format!("the placeholders are {}", PLACEHOLDERS.join(", "));
         return Err(file.error(value.span(), format!("unknown placeholder {unknown}"), hint));
     }

@@ -145,7 +145,9 @@ fn separate_problems(problem: &mut Problem, chosen: Option<&Path>) {
             let before = problem.cases.len();
             problem.cases.retain(|case| owner(&case.name).is_none_or(|stem| *stem == own));
             let left_out = before - problem.cases.len();
-            problem.notices.push(format!("cases left out as named after other sources: {left_out}"));
+            problem
+                .notices
+                .push(format!("cases left out as named after other sources: {left_out}"));
         }
         None => problem.notices.push(format!(
             "cases are named after different sources ({}); if these solve different problems, \

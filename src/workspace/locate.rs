@@ -71,7 +71,8 @@ impl Location {
 /// `path` as it can be typed in `start` without being taken for a problem's name or a flag.
 fn argument(path: &Path, start: &Path) -> Option<String> {
     let typed = path.strip_prefix(start).unwrap_or(path).to_string_lossy();
-    let is_unclear = typed.starts_with('-') || workspace_of(start).is_some() && !typed.contains('/');
+    let is_unclear =
+        typed.starts_with('-') || workspace_of(start).is_some() && !typed.contains('/');
     match &*typed {
         "" if workspace_of(start).is_none() || is_package(start) => None,
         _ if is_unclear => Some(format!("./{typed}")),
@@ -126,7 +127,9 @@ fn is_package(dir: &Path) -> bool {
 fn problem_names(root: &Path) -> Result<Vec<String>> {
     let mut dirs = files::children(&root.join("cases"))?;
     dirs.extend(files::children(&root.join("solutions"))?);
-    let loops = |dir: &Path| dir.canonicalize().is_ok_and(|real| dir.parent().is_some_and(|it| it.starts_with(real)));
+    let loops = |dir: &Path| {
+        dir.canonicalize().is_ok_and(|real| dir.parent().is_some_and(|it| it.starts_with(real)))
+    };
     dirs.retain(|dir| dir.is_dir() && !loops(dir));
     let mut names: Vec<String> = dirs.iter().map(|dir| files::name(dir)).collect();
     names.retain(|name| !name.starts_with('_'));
@@ -142,13 +145,18 @@ fn at_path(typed: &Path, path: &Path, start: &Path) -> Result<Vec<Location>> {
     let inside = [path, typed].into_iter().find_map(|path| Some((within_workspace(path)?, path)));
     let (mut location, path) = match (package, inside) {
         (Some(package), _) => (Location::standalone(package, start), path),
-        (None, Some(((root, Some(name)), path))) => (Location::in_workspace(root, &name, start), path),
+        (None, Some(((root, Some(name)), path))) => {
+            (Location::in_workspace(root, &name, start), path)
+        }
         (None, Some(((root, None), _))) => return at_dir(root, start),
         (None, None) if path.is_dir() => return at_dir(path, start),
         (None, None) => (Location::standalone(folder_of(path), start), path),
     };
-    let is_submission = path.strip_prefix(location.dir.join("submissions")).is_ok_and(|it| it.iter().count() > 1);
-    if path.is_file() && !path.ends_with("problem.yaml") && !path.ends_with("problem.toml") || is_submission {
+    let is_submission =
+        path.strip_prefix(location.dir.join("submissions")).is_ok_and(|it| it.iter().count() > 1);
+    if path.is_file() && !path.ends_with("problem.yaml") && !path.ends_with("problem.toml")
+        || is_submission
+    {
         location.argument = argument(path, start);
         location.chosen = Some(path.to_owned());
     }
@@ -216,7 +224,8 @@ fn unknown(word: &str, workspace: Option<&Path>, names: &[String], start: &Path)
     nearby.retain(|path| path.is_dir() || language::is_source(path));
     let nearby: Vec<String> = nearby.iter().map(|path| files::name(path)).collect();
     let containing = names.iter().find(|name| name.contains(&word)).map(String::as_str);
-    let guess = containing.or_else(|| nearest(&word, names.iter().chain(&nearby).map(String::as_str)));
+    let guess =
+        containing.or_else(|| nearest(&word, names.iter().chain(&nearby).map(String::as_str)));
     let advice = match guess {
         Some(meant) => format!("did you mean `{meant}`?"),
         None if names.is_empty() => format!("start it with: dissent new {word}"),

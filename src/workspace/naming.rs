@@ -38,11 +38,14 @@ impl<'a> Namer<'a> {
         let home = if kind == Kind::Package { "secret/" } else { "" };
         let naming = match usual_naming(pairs) {
             // Groups such as sample/ have a meaning that a new case may not share.
-            Some(usual) if kind == Kind::Workspace && *usual == Naming::native(&usual.input.0) => None,
+            Some(usual) if kind == Kind::Workspace && *usual == Naming::native(&usual.input.0) => {
+                None
+            }
             usual => usual.filter(|_| kind != Kind::Package).cloned(),
         };
         let naming = naming.unwrap_or_else(|| Naming::native(home));
-        let alike: Vec<&Pair> = pairs.iter().filter(|pair| pair.naming.input == naming.input).collect();
+        let alike: Vec<&Pair> =
+            pairs.iter().filter(|pair| pair.naming.input == naming.input).collect();
         let numbered = alike.iter().filter_map(|pair| {
             let stem = pair.id.trim_end_matches(|c: char| c.is_ascii_digit());
             let digits = &pair.id[stem.len()..];
@@ -64,7 +67,8 @@ impl<'a> Namer<'a> {
             }
             CaseName::Next => self.next(answered),
             CaseName::Found => {
-                let (naming, hex) = (Naming::native(&format!("{}found/", self.home)), hash.to_hex());
+                let (naming, hex) =
+                    (Naming::native(&format!("{}found/", self.home)), hash.to_hex());
                 (FOUND_DIGITS..=hex.len())
                     .find_map(|digits| self.vacancy(&naming, &hex[..digits]))
                     .unwrap_or_else(|| self.next(answered))
@@ -87,7 +91,11 @@ impl<'a> Namer<'a> {
         );
         let place = if !name.contains('/') {
             let is_worded = !self.naming.input.0.is_empty() && !self.naming.input.0.ends_with('/');
-            self.usual(&if is_worded { format!("_{name}") } else { name.to_owned() }, name, answered)
+            self.usual(
+                &if is_worded { format!("_{name}") } else { name.to_owned() },
+                name,
+                answered,
+            )
         } else if name.starts_with("sample/") || name.starts_with(self.home) {
             self.vacancy(&Naming::native(""), name)
         } else {
@@ -95,7 +103,10 @@ impl<'a> Namer<'a> {
         };
         match place {
             Some(place) if !self.names.contains(name) => Ok(place),
-            _ => bail!("the case name `{name}` is taken in {}; choose another", text::shown(self.dir)),
+            _ => bail!(
+                "the case name `{name}` is taken in {}; choose another",
+                text::shown(self.dir)
+            ),
         }
     }
 
@@ -113,7 +124,8 @@ impl<'a> Namer<'a> {
     /// there, that of `fallback` in the ordinary one.
     fn usual(&self, id: &str, fallback: &str, answered: bool) -> Option<Place> {
         let paths = [self.naming.input.around(id), self.naming.answer.around(id)];
-        let written: Vec<&str> = paths.iter().take(1 + usize::from(answered)).map(|it| &**it).collect();
+        let written: Vec<&str> =
+            paths.iter().take(1 + usize::from(answered)).map(|it| &**it).collect();
         match &pairing::pair(&written).pairs[..] {
             [pair] if pair.input == 0 && pair.answer.is_some() == answered => {
                 self.vacancy(&self.naming, id)

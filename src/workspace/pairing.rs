@@ -194,7 +194,8 @@ fn with_extensions(id: &str, input: &str, answers: &[&str], certain: bool) -> Re
 /// `NAME.in`
 fn by_extension(file: &str) -> Option<Reading> {
     let (id, extension) = file.split_at(file.rfind('.')?);
-    matches!(extension, ".in" | ".IN").then(|| with_extensions(id, extension, &ANSWER_EXTENSIONS, true))
+    matches!(extension, ".in" | ".IN")
+        .then(|| with_extensions(id, extension, &ANSWER_EXTENSIONS, true))
 }
 
 /// `input.txt`, `in1.txt`, `1.in.txt`

@@ -42,9 +42,15 @@ pub struct NewCase<'a> {
 
 #[derive(Debug, Clone, PartialEq)]
 pub enum Saved {
-    New { name: String, input: PathBuf, answer: Option<PathBuf> },
+    New {
+        name: String,
+        input: PathBuf,
+        answer: Option<PathBuf>,
+    },
     /// The case `name` has this input already.
-    Duplicate { name: String },
+    Duplicate {
+        name: String,
+    },
 }
 
 impl Problem {
@@ -84,7 +90,8 @@ impl Problem {
         let mut namer = Namer::new(dir, self.kind, &pairs, names);
         let flush = new.len() <= FLUSHED_BATCH;
         let save = |case: &NewCase| {
-            let hash = fingerprint(case.input, longest).unwrap_or_else(|_| blake3::hash(case.input));
+            let hash =
+                fingerprint(case.input, longest).unwrap_or_else(|_| blake3::hash(case.input));
             if let Some(name) = known.get(&hash) {
                 return Ok(Saved::Duplicate { name: name.clone() });
             }
@@ -125,7 +132,8 @@ fn write_pair(input: Content, answer: Option<Content>, flush: bool) -> io::Resul
 fn stage((path, bytes): Content, flush: bool) -> io::Result<NamedTempFile> {
     let dir = path.parent().unwrap_or(path);
     fs::create_dir_all(dir)?;
-    let mut file = tempfile::Builder::new().permissions(Permissions::from_mode(0o666)).tempfile_in(dir)?;
+    let mut file =
+        tempfile::Builder::new().permissions(Permissions::from_mode(0o666)).tempfile_in(dir)?;
     file.write_all(bytes)?;
     if flush {
         file.as_file().sync_data()?;

@@ -101,10 +101,19 @@ impl Settings {
     /// `base`, with the limits that are set in place of its own.
     pub fn limits(&self, base: Limits) -> Result<Limits> {
         let output_mib = self.mebibytes(&self.keys.output_limit)?.unwrap_or(base.output_mib);
-        self.limits_of(&self.keys.time_limit, &self.keys.memory_limit, Limits { output_mib, ..base })
+        self.limits_of(
+            &self.keys.time_limit,
+            &self.keys.memory_limit,
+            Limits { output_mib, ..base },
+        )
     }
 
-    fn limits_of(&self, time: &Setting<f64>, memory: &Setting<i64>, base: Limits) -> Result<Limits> {
+    fn limits_of(
+        &self,
+        time: &Setting<f64>,
+        memory: &Setting<i64>,
+        base: Limits,
+    ) -> Result<Limits> {
         Ok(Limits {
             time: self.number(time, SECONDS, "CPU seconds")?.unwrap_or(base.time),
             memory_mib: self.mebibytes(memory)?.unwrap_or(base.memory_mib),
@@ -172,7 +181,9 @@ impl Settings {
             .chain(keys.float_tolerance.iter().map(Spanned::span))
             .next();
         let hint = "remove it: the package's own validator and flags decide";
-        span.map_or(Ok(()), |span| Err(self.file.error(span, "an ICPC package cannot set this", hint)))
+        span.map_or(Ok(()), |span| {
+            Err(self.file.error(span, "an ICPC package cannot set this", hint))
+        })
     }
 
     fn comparison(&self, spec: Option<&Spec>) -> Result<Comparison> {
@@ -189,7 +200,8 @@ impl Settings {
             let message = "compare = \"exact\" leaves no room for a tolerance";
             return Err(self.file.error(tolerance.span(), message, "remove one of the two").into());
         }
-        let is_double = layout != Layout::Exact && result.is_some_and(|it| it.scalar == Scalar::Double);
+        let is_double =
+            layout != Layout::Exact && result.is_some_and(|it| it.scalar == Scalar::Double);
         let tolerance = (self.number(&self.keys.float_tolerance, 0.0..=1.0, "a tolerance")?)
             .or(is_double.then_some(DOUBLE_TOLERANCE));
         Ok(Comparison {
@@ -209,7 +221,9 @@ impl Settings {
     ) -> Result<Option<Helper>, Diagnostic> {
         let Some(name) = name else {
             let (message, hint) = (format!("no {key} is set"), format!("add {key} = \"FILE\""));
-            return style.as_ref().map_or(Ok(None), |it| Err(self.file.error(it.span(), message, hint)));
+            return style
+                .as_ref()
+                .map_or(Ok(None), |it| Err(self.file.error(it.span(), message, hint)));
         };
         let path = self.file.dir.join(name.get_ref());
         let source = source::named(&path, &self.languages).map_err(|reason| {
@@ -244,7 +258,8 @@ impl Settings {
                 return Err(self.no_such_variant(name, problem).into());
             };
             let variant = &mut problem.variants[at];
-            variant.limits = self.limits_of(&keys.time_limit, &keys.memory_limit, variant.limits)?;
+            variant.limits =
+                self.limits_of(&keys.time_limit, &keys.memory_limit, variant.limits)?;
             if let Some(small) = self.condition(&keys.small, spec)? {
                 variant.small = Some(small);
             }

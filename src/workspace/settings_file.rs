@@ -30,7 +30,8 @@ impl SettingsFile {
             let message = text::printable(error.message().as_bytes());
             // serde words these as: unknown field `a`, expected one of `b`, `c`
             let mut quoted = message.split('`').skip(1).step_by(2);
-            let (word, known): (_, Vec<&str>) = (quoted.next().unwrap_or_default(), quoted.collect());
+            let (word, known): (_, Vec<&str>) =
+                (quoted.next().unwrap_or_default(), quoted.collect());
             let what = match message.split(" `").next() {
                 Some("unknown field") => "key",
                 Some("unknown variant") => "value",

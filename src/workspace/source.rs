@@ -27,7 +27,8 @@ impl Problem {
 pub fn named(path: &Path, languages: &[Arc<Language>]) -> Result<Source, String> {
     let shown = text::shown(path);
     let path = absolute(path).map_err(|error| format!("cannot read {shown}: {error}"))?;
-    assemble(&path, files_of(&path)?, languages, None).map_err(|reason| format!("{shown}: {reason}"))
+    assemble(&path, files_of(&path)?, languages, None)
+        .map_err(|reason| format!("{shown}: {reason}"))
 }
 
 /// An existing path with its folder resolved. A linked file keeps its own name and extension.
@@ -88,6 +89,8 @@ fn entry_point(path: &Path, files: &[PathBuf], entry: Option<&str>) -> Option<us
     ["__main__", "Main", "main"]
         .into_iter()
         .find_map(with_stem)
-        .or_else(|| files.iter().position(|file| ENTRY_POINT.is_match(&files::head(file, SEARCHED))))
+        .or_else(|| {
+            files.iter().position(|file| ENTRY_POINT.is_match(&files::head(file, SEARCHED)))
+        })
         .or_else(|| with_stem(&files::stem(path)))
 }

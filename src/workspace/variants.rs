@@ -29,7 +29,11 @@ const TOOLS: [(&str, &[&str], &[&str]); 5] = [
     ("interactor", &["interactor"], &["interact", "interacter", "testing_tool", "judge"]),
     ("generator", &["gen", "generator", "testgen", "gentest"], &["generate", "generate_tests"]),
     ("validator", &["validator", "verifier"], &["val", "validate", "verify"]),
-    ("script", &["template"], &["stress", "stress_test", "grader", "run_tests", "interactive_runner"]),
+    (
+        "script",
+        &["template"],
+        &["stress", "stress_test", "grader", "run_tests", "interactive_runner"],
+    ),
 ];
 
 impl Variant {
@@ -59,7 +63,9 @@ pub fn discover(
     let (root, in_folder) = (problem.solutions_dir.clone(), problem.kind == Kind::Folder);
     let passed_over = |path: &Path| {
         let name = files::name(path);
-        name.starts_with('_') || ignored.is_match(files::relative(path, &root)) || ignored.is_match(name)
+        name.starts_with('_')
+            || ignored.is_match(files::relative(path, &root))
+            || ignored.is_match(name)
     };
     let listing = files::list(&root, Aliases::Skip, |dir, depth| {
         let is_wanted = !in_folder || depth == 1 && may_hold_sources(dir);
@@ -85,7 +91,12 @@ pub fn discover(
         match source::assemble(&file.path, vec![file.path.clone()], &problem.languages, None) {
             Err(reason) => problem.notices.push(format!("passed over {}: {reason}", file.relative)),
             source => {
-                problem.variants.push(Variant::new(file.relative.clone(), source, standing, limits));
+                problem.variants.push(Variant::new(
+                    file.relative.clone(),
+                    source,
+                    standing,
+                    limits,
+                ));
             }
         }
     }
@@ -103,7 +114,9 @@ pub fn is_role_dir(dir: &Path) -> bool {
 }
 
 fn may_hold_sources(dir: &Path) -> bool {
-    !cases::is_test_dir(dir) && !cases::TOOL_DIRS.contains(&&*files::name(dir)) && dir.read_dir().is_ok()
+    !cases::is_test_dir(dir)
+        && !cases::TOOL_DIRS.contains(&&*files::name(dir))
+        && dir.read_dir().is_ok()
 }
 
 fn is_helper(problem: &Problem, path: &Path) -> bool {
@@ -130,7 +143,8 @@ fn standing(name: &str) -> Option<(Role, Vec<Expectation>)> {
 /// The kind of tool that the name of `path` says it is.
 pub fn tool(path: &Path) -> Option<&'static str> {
     let stem = files::stem(path).to_lowercase();
-    let words: Vec<&str> = stem.split(|c: char| !c.is_alphabetic()).filter(|it| !it.is_empty()).collect();
+    let words: Vec<&str> =
+        stem.split(|c: char| !c.is_alphabetic()).filter(|it| !it.is_empty()).collect();
     let named = |(_, anywhere, whole): &&(_, &[&str], &[&str])| {
         whole.contains(&&*words.join("_")) || words.iter().any(|word| anywhere.contains(word))
     };
@@ -194,7 +208,8 @@ impl Problem {
         ];
         let names: Vec<&str> = self.variants.iter().map(|variant| &*variant.name).collect();
         for means in meanings {
-            let found: Vec<usize> = (0..names.len()).filter(|&i| means(Path::new(names[i]))).collect();
+            let found: Vec<usize> =
+                (0..names.len()).filter(|&i| means(Path::new(names[i]))).collect();
             match found[..] {
                 [] => {}
                 [only] => return Ok(only),

@@ -51,7 +51,12 @@ pub fn discover(problem: &mut Problem, metadata: &Metadata) -> Result<bool> {
             group = groups.changed(group, &own.path)?;
         }
         let answer = answers.remove(name).map(stored);
-        found.push(Case { name: name.to_owned(), input: stored(input), answer, rules: group.rules });
+        found.push(Case {
+            name: name.to_owned(),
+            input: stored(input),
+            answer,
+            rules: group.rules,
+        });
     }
     found.sort_by(|a, b| a.name.split('/').cmp(b.name.split('/')));
     let secret = groups.of(&problem.cases_dir.join("secret"))?.rules;
@@ -93,7 +98,9 @@ impl Groups<'_> {
                 "output_validator_args" | "output_validator_flags" => {
                     group.output_args = yaml::words(value.get("flags").unwrap_or(value));
                 }
-                "input_validator_args" | "input_validator_flags" => group.input_args = value.clone(),
+                "input_validator_args" | "input_validator_flags" => {
+                    group.input_args = value.clone()
+                }
                 "grading" => self.has_grader |= value == "custom",
                 "args" if !yaml::words(value).is_empty() => bail!(file.error(
                     "args:",
@@ -105,11 +112,16 @@ impl Groups<'_> {
         }
         let args = [&self.metadata.validator_flags[..], &group.output_args].concat();
         let is_custom = self.problem.checker.is_some() || self.problem.interactor.is_some();
-        let comparison = default_validator(if is_custom { &[] } else { &args }).map_err(|flag| {
-            let hint = "it takes case_sensitive, space_change_sensitive, and float_tolerance, \
+        let comparison =
+            default_validator(if is_custom { &[] } else { &args }).map_err(|flag| {
+                let hint = "it takes case_sensitive, space_change_sensitive, and float_tolerance, \
                         float_absolute_tolerance or float_relative_tolerance with a number";
-            file.error(flag, format!("the default validator cannot use `{flag}` as given"), hint)
-        })?;
+                file.error(
+                    flag,
+                    format!("the default validator cannot use `{flag}` as given"),
+                    hint,
+                )
+            })?;
         let validators = self.problem.input_validators.iter();
         group.rules = Arc::new(Rules {
             comparison,

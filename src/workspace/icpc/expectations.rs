@@ -63,7 +63,13 @@ impl Declarations {
     }
 
     /// What is expected of the submission `name`, which lies in `folder` and reads `code`.
-    pub fn of(&self, name: &str, folder: &str, code: &str, metadata: &Metadata) -> Result<Declared> {
+    pub fn of(
+        &self,
+        name: &str,
+        folder: &str,
+        code: &str,
+        metadata: &Metadata,
+    ) -> Result<Declared> {
         let tag = tagged(code).filter(|_| metadata.is_legacy && folder != "accepted");
         let expectations = tag.map_or_else(|| by_folder(folder, metadata), |it| vec![it]);
         let mut declared = Declared { expectations, ..Declared::default() };
@@ -76,7 +82,8 @@ impl Declarations {
             self.add(&mut declared, None, entry)?;
             for (group, entry) in yaml::entries(entry).filter(|(key, _)| !KEYS.contains(&&**key)) {
                 if !entry.is_mapping() {
-                    let hint = format!("did you mean `{}`?", nearest(&group, KEYS).unwrap_or("permitted"));
+                    let hint =
+                        format!("did you mean `{}`?", nearest(&group, KEYS).unwrap_or("permitted"));
                     bail!(self.file.error(&group, "unknown key", &hint));
                 }
                 self.add(&mut declared, Some(glob(&self.file, &group)?), entry)?;
@@ -119,7 +126,10 @@ impl Declarations {
             field.clear();
             for word in yaml::words(&entry[key]) {
                 let hint = "the verdicts are AC, WA, TLE and RTE";
-                field.extend(verdicts(&word).ok_or_else(|| self.file.error(&word, "unknown verdict", hint))?);
+                field.extend(
+                    verdicts(&word)
+                        .ok_or_else(|| self.file.error(&word, "unknown verdict", hint))?,
+                );
             }
         }
         Ok(())
@@ -134,7 +144,9 @@ fn glob(file: &Yaml, pattern: &str) -> Result<GlobSet> {
             .literal_separator(true)
             .build();
         let hint = "a glob looks like accepted/*.{py,cpp}";
-        set.add(glob.map_err(|error| file.error(pattern, format!("bad glob: {}", error.kind()), hint))?);
+        set.add(
+            glob.map_err(|error| file.error(pattern, format!("bad glob: {}", error.kind()), hint))?,
+        );
     }
     Ok(set.build()?)
 }
@@ -166,7 +178,8 @@ fn tagged(code: &str) -> Option<Expectation> {
     let words = line.split(|c: char| !c.is_ascii_alphabetic() && !matches!(c, '-' | '_'));
     let named = words.filter_map(|word| verdicts(&word.to_uppercase().replace('_', "-")));
     let required: Vec<Verdict> = named.flatten().copied().collect();
-    (!required.is_empty()).then(|| Expectation::on_all_cases(&[&[Ac], &required[..]].concat(), &required))
+    (!required.is_empty())
+        .then(|| Expectation::on_all_cases(&[&[Ac], &required[..]].concat(), &required))
 }
 
 fn verdicts(word: &str) -> Option<&'static [Verdict]> {

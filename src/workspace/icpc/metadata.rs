@@ -153,7 +153,8 @@ fn constants(map: &Value) -> Vec<(String, String)> {
     for (name, value) in yaml::entries(map) {
         let plain = if value.is_mapping() { &value["value"] } else { value };
         let forms = yaml::entries(value).map(|(form, value)| (format!("{name}.{form}"), value));
-        for (token, value) in forms.chain([(name.clone(), plain), (format!("{name}.value"), plain)]) {
+        for (token, value) in forms.chain([(name.clone(), plain), (format!("{name}.value"), plain)])
+        {
             constants.extend(yaml::scalar(value).map(|value| (format!("{{{{{token}}}}}"), value)));
         }
     }

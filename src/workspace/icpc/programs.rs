@@ -102,7 +102,8 @@ pub fn add_output_validator(problem: &mut Problem, root: &Path, metadata: &Metad
     let shown = text::shown(root);
     if !is_wanted && !metadata.interactive {
         if !found.is_empty() {
-            let notice = "the output validator is not in use: problem.yaml lacks `validation: custom`";
+            let notice =
+                "the output validator is not in use: problem.yaml lacks `validation: custom`";
             problem.notices.push(notice.to_owned());
         }
         return Ok(());
@@ -112,8 +113,9 @@ pub fn add_output_validator(problem: &mut Problem, root: &Path, metadata: &Metad
         [] => bail!("{shown}/problem.yaml calls for an output validator, but the package has none"),
         _ => bail!("{shown} has several output validators, and only one is supported"),
     };
-    let source = validator(path, problem, metadata)
-        .map_err(|reason| anyhow!("cannot use the output validator {}: {reason}", text::shown(path)))?;
+    let source = validator(path, problem, metadata).map_err(|reason| {
+        anyhow!("cannot use the output validator {}: {reason}", text::shown(path))
+    })?;
     let role = if metadata.interactive { &mut problem.interactor } else { &mut problem.checker };
     *role = Some(Helper { source, style: HelperStyle::Icpc });
     Ok(())

@@ -36,7 +36,8 @@ pub fn discover(
                 continue;
             }
             let folder = files::name(&folder);
-            let declared = declarations.of(&name, &folder, &programs::read_source(&path), metadata)?;
+            let declared =
+                declarations.of(&name, &folder, &programs::read_source(&path), metadata)?;
             if declared.has_unchecked {
                 unchecked.push(name.clone());
             }
@@ -45,7 +46,12 @@ pub fn discover(
                 false => submission(&path, root, &declared, &problem.languages, metadata),
             };
             let role = expectations::role(&folder, &declared.expectations);
-            problem.variants.push(Variant::new(name, source, (role, declared.expectations), limits));
+            problem.variants.push(Variant::new(
+                name,
+                source,
+                (role, declared.expectations),
+                limits,
+            ));
         }
     }
     problem.variants.sort_by_key(|variant| variant.role);
@@ -75,13 +81,16 @@ fn submission(
     let entry = declared.entry_point.as_deref();
     let own = source::assemble(path, files.clone(), languages, entry);
     // The entry point may be yet to come, from `include/`.
-    let Some(language) = files.iter().find_map(|it| crate::workspace::language::of(it, languages)) else {
+    let Some(language) = files.iter().find_map(|it| crate::workspace::language::of(it, languages))
+    else {
         return own;
     };
     let code = code(language);
     match declared.language.as_deref() {
         Some("python2") => return Err(programs::PYTHON_2.to_owned()),
-        Some(other) if other != code => return Err(format!("the language {other} is not supported")),
+        Some(other) if other != code => {
+            return Err(format!("the language {other} is not supported"));
+        }
         _ => {}
     }
     let dirs = [code, "default"].map(|name| root.join("include").join(name));
@@ -89,7 +98,8 @@ fn submission(
     let included = source::files_of(dir)?;
     programs::check(&included, metadata)?;
     let base = if path.is_dir() { path } else { path.parent().unwrap_or(path) };
-    let is_replaced = |file: &PathBuf| file.strip_prefix(base).is_ok_and(|it| dir.join(it).exists());
+    let is_replaced =
+        |file: &PathBuf| file.strip_prefix(base).is_ok_and(|it| dir.join(it).exists());
     files.retain(|file| !is_replaced(file));
     // Included files come first, so that a driver among them is taken for the entry point.
     let files = [included.clone(), files].concat();

@@ -59,13 +59,17 @@ fn a_case_overrides_its_group_and_constants_are_filled_in() {
     assert_eq!(problem.cases[1].rules.comparison.layout, Layout::Spaces);
     assert_eq!(problem.cases[1].rules.validator_args, [vec![], vec!["--big".to_owned()]]);
     assert!(problem.notices[0].contains("Checktestdata"));
-    assert_eq!((problem.variants[0].limits.time, problem.variants[0].limits.memory_mib), (1.5, 512));
+    assert_eq!(
+        (problem.variants[0].limits.time, problem.variants[0].limits.memory_mib),
+        (1.5, 512)
+    );
     assert!(problem.derived_time.is_none() && problem.variants[1].source.is_err());
 }
 
 #[test]
 fn the_versions_differ_in_what_folders_permit() {
-    let tree = package(&["submissions/time_limit_exceeded/a.py", "submissions/run_time_error/a.py"]);
+    let tree =
+        package(&["submissions/time_limit_exceeded/a.py", "submissions/run_time_error/a.py"]);
     for (is_legacy, multiplier) in [(true, 5.0), (false, 2.0)] {
         let problem = tree.load(".");
         assert_eq!(problem.derived_time.unwrap().multiplier, multiplier);

@@ -58,7 +58,8 @@ fn strays_and_links_do_no_harm() {
 
 #[test]
 fn folders_and_names_give_roles() {
-    let files = "a.py naive.c brute_force/a.rs wrong_answer/brute.js _gen.py .b.py a.h wrong/c.py d.go";
+    let files =
+        "a.py naive.c brute_force/a.rs wrong_answer/brute.js _gen.py .b.py a.h wrong/c.py d.go";
     let tree = Tree::new(&["cases/p/problem.toml=ignore = ['old*']", "solutions/p/old.py"]);
     files.split(' ').for_each(|file| tree.add(&format!("solutions/p/{file}")));
     let mut problem = tree.load("p");
@@ -95,7 +96,10 @@ fn a_contestants_tools_are_not_solutions() {
     assert!(problem.cases[0].answer.is_none());
     assert!(problem.notices[0].contains("checker = \"checker.cpp\""));
     let problem = tree.load("a.cpp");
-    assert_eq!((variant_names(&problem), selected(&problem)), (vec!["brute.py", "a.cpp"], vec!["a.cpp"]));
+    assert_eq!(
+        (variant_names(&problem), selected(&problem)),
+        (vec!["brute.py", "a.cpp"], vec!["a.cpp"])
+    );
     assert_eq!(selected(&tree.load("gen.py")), ["gen.py"]);
     assert!(tree.error("a.in").contains("language"));
 }

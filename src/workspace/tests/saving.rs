@@ -37,7 +37,8 @@ fn a_new_case_follows_the_folders_naming() {
 
 #[test]
 fn nothing_is_overwritten_or_paired_with_a_stray() {
-    let tree = Tree::new(&["cases/p/1.in=\u{feff}1 2 \r\n\r\n", "cases/p/2.out", "solutions/p/a.py"]);
+    let tree =
+        Tree::new(&["cases/p/1.in=\u{feff}1 2 \r\n\r\n", "cases/p/2.out", "solutions/p/a.py"]);
     let problem = tree.load("p");
     let duplicate = problem.save_case(CaseName::Next, b"1 2\n", Some(b"3")).unwrap();
     assert_eq!(duplicate, Saved::Duplicate { name: "1".to_owned() });

@@ -39,7 +39,8 @@ fn limits_and_small_reach_the_right_variants() {
     let tree = with_settings("time_limit = 1\nsmall = 'n < 3'\n[variants.'a.py']\ntime_limit = 5");
     tree.add("cases/p/input.spec=n : 1..9\ncall f(n) -> double[]");
     let problem = tree.load("p");
-    let seen: Vec<_> = problem.variants.iter().map(|it| (it.limits.time, it.small.is_some())).collect();
+    let seen: Vec<_> =
+        problem.variants.iter().map(|it| (it.limits.time, it.small.is_some())).collect();
     assert_eq!(seen, [(1.0, true), (5.0, false)]);
     let comparison = problem.rules.comparison;
     assert_eq!((comparison.layout, comparison.absolute_tolerance), (Layout::Structure, Some(1e-6)));
