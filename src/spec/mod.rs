@@ -88,7 +88,14 @@ impl Spec {
         Test { values: vec![Vec::new(); self.variables.len()] }
     }
 
-    /// Shows a fault at its place in the spec.
+    /// The arrays whose rows take their lengths from this variable.
+pub fn ragged_on(&self, lengths: usize) -> impl Iterator<Item = usize> {
+(lengths..self.variables.len()).filter(move |index| {
+matches!(self.variables[*index].dims[..], [_, Dim::Ragged(other)] if other == lengths)
+})
+}
+
+/// Shows a fault at its place in the spec.
     pub fn explain(&self, fault: Fault) -> Diagnostic {
         self.wheres.explain(fault)
     }

@@ -3,7 +3,7 @@
 use serde_json::Value;
 
 use super::call::Passed;
-use super::{Dim, Fault, Form, Input, Spec, Test, Variable};
+use super::{Dim, Fault, Input, Spec, Test, Variable};
 use crate::diagnostic::Diagnostic;
 
 impl Spec {
@@ -30,7 +30,7 @@ impl Spec {
             let named = self.variables.iter().enumerate().filter(|(index, variable)| {
                 let block = &self.blocks[variable.block];
                 let in_kind =
-                    matches!(block.form, Form::Either(_)) && *index > block.variables.start;
+                    block.is_kind_column(*index);
                 let inferred = variable.sets_length && variable.is_scalar() && !with_lengths;
                 !variable.hidden && !in_kind && !inferred
             });

@@ -3,7 +3,7 @@
 use std::collections::{HashMap, HashSet};
 use std::ops::Range;
 
-use super::{Block, Domain, Fault, Graph, Input, Spec, Test, Values, Variable};
+use super::{Block, Fault, Graph, Input, Spec, Test, Values, Variable};
 
 /// Checks the values of one variable in one test.
 pub struct Tally<'a> {
@@ -72,7 +72,8 @@ pub struct Components {
 }
 
 impl Components {
-    fn root(&mut self, mut vertex: i64) -> i64 {
+    /// The least vertex of its component.
+    pub fn root(&mut self, mut vertex: i64) -> i64 {
         while let Some(&parent) = self.parents.get(&vertex) {
             let Some(&grandparent) = self.parents.get(&parent) else { return parent };
             self.parents.insert(vertex, grandparent);
@@ -138,13 +139,18 @@ impl Spec {
         self.check_test_count(input.tests.len() as i128)?;
         let mut totals = Vec::new();
         for test in &input.tests {
-            self.blocks.iter().try_for_each(|block| self.check_block(block, test))?;
+            self.check_values(test)?;
             self.check_whole_test(test, &mut totals)?;
         }
         Ok(())
     }
 
-    pub(super) fn check_test_count(&self, count: i128) -> Result<(), Fault> {
+    /// Checks the lengths, ranges, modifiers and edges of one test.
+pub fn check_values(&self, test: &Test) -> Result<(), Fault> {
+self.blocks.iter().try_for_each(|block| self.check_block(block, test))
+}
+
+pub(super) fn check_test_count(&self, count: i128) -> Result<(), Fault> {
         let (low, high, span) = self
             .tests
             .as_ref()
@@ -196,9 +202,9 @@ impl Spec {
                 return Err(Fault::new(&variable.span, "a length is at least 0"));
             }
             let mut tally = Tally::new(variable);
-            let gaps = matches!(self.variables[block.variables.start].domain, Domain::Kinds(_));
+            
             for (row, value) in values.iter().enumerate() {
-                if !gaps || block.uses(index, test, row) {
+                if !block.is_kind_column(index) || block.uses(index, test, row) {
                     tally.push(*value, test, row)?;
                 }
             }

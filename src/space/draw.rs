@@ -1,0 +1,198 @@
+//! Draws one test, variable by variable, keeping to choices that the outlook still allows.
+
+use super::edges;
+use super::outlook::Outlook;
+use super::random::Random;
+use super::style::{Leaning, Style, draw_array};
+use crate::spec::{Interval, Test, Values};
+
+/// Intervals that one search for an allowed value may try.
+const MAX_PROBES: u32 = 3000;
+
+/// How large the lengths are.
+#[derive(Clone, Copy, PartialEq)]
+pub enum Scale {
+    /// At most this far above the least.
+    Within(u64),
+    /// Of any order of magnitude.
+    Any,
+    Full,
+    /// These fractions of the greatest: for lengths, and for wide lone scalars.
+    Part(f64, f64),
+}
+
+pub struct Draw<'d, 'a> {
+    outlook: &'d mut Outlook<'a>,
+    random: &'d mut Random,
+    scale: Scale,
+    /// The most elements that the test may have.
+    room: i128,
+}
+
+impl<'d, 'a> Draw<'d, 'a> {
+    pub fn new(outlook: &'d mut Outlook<'a>, random: &'d mut Random, scale: Scale, room: i128) -> Self {
+        Self { outlook, random, scale, room }
+    }
+
+    /// Chooses only the scalars and row lengths, in the outlook. False at a dead end.
+    pub fn sketch(&mut self) -> bool {
+        let mut variables = self.outlook.spec.variables.iter().enumerate();
+        self.outlook.reopen(0)
+            && variables.all(|(index, variable)| {
+                let range = variable.domain.bounds(&self.outlook.known);
+                let chosen = (variable.is_scalar() || variable.hidden) && !variable.is_text();
+                !chosen || self.scalar(index, Values::between(range.low, range.high), Leaning::Even).is_some()
+            })
+    }
+
+    /// A test that keeps all but the clauses and totals; none at a dead end.
+    pub fn test(&mut self, leaning: Leaning) -> Option<Test> {
+        let spec = self.outlook.spec;
+        let mut test = spec.blank_test();
+        self.outlook.reopen(0).then_some(())?;
+        for (index, variable) in spec.variables.iter().enumerate() {
+            if variable.is_scalar() {
+                let value = self.scalar(index, variable.values(&test, 0).ok()?, leaning)?;
+                test.values[index].push(value);
+                continue;
+            }
+            let length = variable.element_count(&test).ok().filter(|n| *n as i128 <= self.room)?;
+            let rows = variable.dims.iter().try_fold(1_usize, |rows, dim| {
+                Some(rows.saturating_mul(dim.length(&test, 0).ok()?.max(1)))
+            })?;
+            if length == 0 && rows as i128 > self.room.max(1) {
+                return None;
+            }
+            match spec.blocks[variable.block].graph().filter(|graph| graph.holds(index)) {
+                Some(graph) if graph.from == index => {
+                    let vertices = graph.vertex_count(&test).ok()?;
+                    graph.edge_counts(vertices).contains(length as i128).then_some(())?;
+                    edges::store(graph, &edges::draw(graph, vertices, length, self.random), &mut test);
+                }
+                Some(_) => {}
+                None => test.values[index] = self.array(index, length, &test, leaning)?,
+            }
+        }
+        Some(test)
+    }
+
+    fn array(&mut self, index: usize, length: usize, test: &Test, leaning: Leaning) -> Option<Vec<i64>> {
+        let spec = self.outlook.spec;
+        let (variable, block) = (&spec.variables[index], &spec.blocks[spec.variables[index].block]);
+        // Positions and kinds have no overflow to find, and are dull when they are all alike.
+        let is_plain = !variable.wide && block.variables.len() > 1 && !self.random.one_in(4);
+        let leaning = if is_plain { Leaning::Even } else { leaning };
+        if variable.varies_by_row() || block.is_kind_column(index) {
+            let style = Style::choose(leaning, self.random);
+            let mut cell = |row| match block.uses(index, test, row) {
+                true => {
+                    let values = variable.values(test, row).ok().filter(|values| values.count() > 0);
+                    Some(style.draw(values?, self.random))
+                }
+                false => Some(0),
+            };
+            return (0..length).map(&mut cell).collect();
+        }
+        let sum = variable.sum.as_ref().map(|sum| sum.eval(test, 0)).transpose().ok()?;
+        let mut values = if length == 0 { Values::Range(0, 0) } else { variable.values(test, 0).ok()? };
+        if variable.sets_length && length > 0 && !variable.has_modifier() && !variable.is_text() {
+            let (least, most) = (values.simplest().max(0), self.scalar(index, values, leaning)?);
+            let varied = matches!(self.scale, Scale::Within(_) | Scale::Any);
+            values = Values::Range(if varied { least.min(most) } else { most }, most);
+            self.outlook.assume(index, Interval { low: values.simplest().into(), high: most.into() });
+            return draw_array(variable, values, length, sum, Leaning::Even, self.random);
+        }
+        if let (Values::Range(low, high), true) = (values, block.variables.len() > 1) {
+values = self.leaving_room(index, Interval { low: low.into(), high: high.into() });
+}
+        draw_array(variable, values, length, sum, leaning, self.random)
+    }
+
+    /// A column's values, less those at each end that leave a later column none: `l+1..n`.
+fn leaving_room(&mut self, index: usize, all: Interval) -> Values<'a> {
+let spec = self.outlook.spec;
+let later = &spec.variables[index + 1..spec.blocks[spec.variables[index].block].variables.end];
+let mut known = self.outlook.known.clone();
+let mut fits = |values: Interval| {
+known[index] = values;
+later.iter().all(|column| !column.varies_by_row() || !column.domain.bounds(&known).is_empty())
+};
+let [low, high] = [0, 1].map(|side| {
+let mut values = if fits(Interval::point([all.low, all.high][side])) { Interval::point([all.low, all.high][side]) } else { all };
+while values.low < values.high {
+let halves = values.halves();
+values = if fits(halves[side]) { halves[side] } else { halves[1 - side] };
+}
+values.low
+});
+if low <= high { Values::between(low, high) } else { Values::between(all.low, all.high) }
+}
+
+fn allows(&mut self, index: usize, values: Interval) -> bool {
+        self.outlook.assume(index, values) && self.outlook.elements().low <= self.room
+    }
+
+    /// The lowest allowed value among `values`, or the highest.
+    fn end(&mut self, index: usize, values: Interval, highest: bool) -> Option<i128> {
+        let end = if highest { values.high } else { values.low };
+        if values.is_empty() || self.allows(index, Interval::point(end)) {
+            return Some(end).filter(|_| !values.is_empty());
+        }
+        let mut pending = vec![values];
+        for _ in 0..MAX_PROBES {
+            let values = pending.pop()?;
+            if self.allows(index, values) {
+                if values.low == values.high {
+                    return Some(values.low);
+                }
+                let [lower, upper] = values.halves();
+                pending.extend(if highest { [lower, upper] } else { [upper, lower] });
+            }
+        }
+        // A test of each value in turn, such as `n % 1000 == 7`, is left to chance.
+        Some(end)
+    }
+
+    fn scalar(&mut self, index: usize, values: Values, leaning: Leaning) -> Option<i64> {
+        let Values::Range(low, high) = values else {
+            let value = Style::choose(leaning, self.random).draw(values, self.random);
+            return self.allows(index, Interval::point(value)).then_some(value);
+        };
+        let all = Interval { low: low.into(), high: high.into() };
+        let low = self.end(index, all, false)?;
+        let high = self.end(index, Interval { low, ..all }, true)?;
+        let wish = self.wish(index, low as i64, high as i64, leaning);
+        let value = self.end(index, Interval { low: wish.into(), high }, false).unwrap_or(high);
+        self.allows(index, Interval::point(value)).then_some(value as i64)
+    }
+
+    fn wish(&mut self, index: usize, low: i64, high: i64, leaning: Leaning) -> i64 {
+        let (spec, random) = (self.outlook.spec, &mut *self.random);
+        let (variable, values, span) = (&spec.variables[index], Values::Range(low, high), high.abs_diff(low));
+        let graphs = spec.blocks.iter().filter_map(|block| block.graph());
+        let is_length = variable.sets_length
+            || graphs.into_iter().any(|graph| graph.vertices.variables().contains(&index));
+        let share = |fraction: f64, span: u64| ((span as f64 * fraction).round() as u64).min(span);
+        let above = match self.scale {
+            Scale::Part(lengths, _) if variable.sets_length => share(lengths, span),
+            Scale::Part(_, scalars) if variable.wide || is_length => {
+                let simplest = values.simplest();
+                return match high.abs_diff(simplest) >= low.abs_diff(simplest) {
+                    true => simplest.wrapping_add_unsigned(share(scalars, high.abs_diff(simplest))),
+                    false => simplest.wrapping_sub_unsigned(share(scalars, low.abs_diff(simplest))),
+                };
+            }
+            Scale::Full if is_length && (leaning == Leaning::Extreme || !random.one_in(3)) => span,
+            Scale::Within(reach) if is_length => {
+                // The greater of two draws, as there are few inputs of the least sizes.
+                let count = reach.min(span) + 1;
+                random.below(count).max(random.below(count))
+            }
+            _ if is_length => random.magnitude(span),
+            Scale::Full if variable.wide && leaning == Leaning::Extreme && !random.one_in(4) => span,
+            _ if variable.wide => return Style::choose(leaning, random).draw(values, random),
+            _ => return [Style::Corners, Style::Uniform, Style::Uniform][random.index(3)].draw(values, random),
+        };
+        low.wrapping_add_unsigned(above)
+    }
+}

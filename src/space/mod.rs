@@ -1,0 +1,20 @@
+//! The inputs that a spec allows: all of them in order, random ones, and smaller ones.
+
+mod draw;
+mod edges;
+mod edit;
+mod enumerate;
+mod generate;
+mod layout;
+mod outlook;
+mod part;
+mod random;
+mod repair;
+mod sequence;
+mod shrink;
+mod style;
+mod trials;
+
+pub use enumerate::{Enumeration, Level};
+pub use generate::Generator;
+pub use shrink::shrink;
