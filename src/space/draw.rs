@@ -30,7 +30,12 @@ pub struct Draw<'d, 'a> {
 }
 
 impl<'d, 'a> Draw<'d, 'a> {
-    pub fn new(outlook: &'d mut Outlook<'a>, random: &'d mut Random, scale: Scale, room: i128) -> Self {
+    pub fn new(
+        outlook: &'d mut Outlook<'a>,
+        random: &'d mut Random,
+        scale: Scale,
+        room: i128,
+    ) -> Self {
         Self { outlook, random, scale, room }
     }
 
@@ -41,7 +46,10 @@ impl<'d, 'a> Draw<'d, 'a> {
             && variables.all(|(index, variable)| {
                 let range = variable.domain.bounds(&self.outlook.known);
                 let chosen = (variable.is_scalar() || variable.hidden) && !variable.is_text();
-                !chosen || self.scalar(index, Values::between(range.low, range.high), Leaning::Even).is_some()
+                !chosen
+                    || self
+                        .scalar(index, Values::between(range.low, range.high), Leaning::Even)
+                        .is_some()
             })
     }
 
@@ -67,7 +75,11 @@ impl<'d, 'a> Draw<'d, 'a> {
                 Some(graph) if graph.from == index => {
                     let vertices = graph.vertex_count(&test).ok()?;
                     graph.edge_counts(vertices).contains(length as i128).then_some(())?;
-                    edges::store(graph, &edges::draw(graph, vertices, length, self.random), &mut test);
+                    edges::store(
+                        graph,
+                        &edges::draw(graph, vertices, length, self.random),
+                        &mut test,
+                    );
                 }
                 Some(_) => {}
                 None => test.values[index] = self.array(index, length, &test, leaning)?,
@@ -76,7 +88,13 @@ impl<'d, 'a> Draw<'d, 'a> {
         Some(test)
     }
 
-    fn array(&mut self, index: usize, length: usize, test: &Test, leaning: Leaning) -> Option<Vec<i64>> {
+    fn array(
+        &mut self,
+        index: usize,
+        length: usize,
+        test: &Test,
+        leaning: Leaning,
+    ) -> Option<Vec<i64>> {
         let spec = self.outlook.spec;
         let (variable, block) = (&spec.variables[index], &spec.blocks[spec.variables[index].block]);
         // Positions and kinds have no overflow to find, and are dull when they are all alike.
@@ -86,7 +104,8 @@ impl<'d, 'a> Draw<'d, 'a> {
             let style = Style::choose(leaning, self.random);
             let mut cell = |row| match block.uses(index, test, row) {
                 true => {
-                    let values = variable.values(test, row).ok().filter(|values| values.count() > 0);
+                    let values =
+                        variable.values(test, row).ok().filter(|values| values.count() > 0);
                     Some(style.draw(values?, self.random))
                 }
                 false => Some(0),
@@ -94,41 +113,50 @@ impl<'d, 'a> Draw<'d, 'a> {
             return (0..length).map(&mut cell).collect();
         }
         let sum = variable.sum.as_ref().map(|sum| sum.eval(test, 0)).transpose().ok()?;
-        let mut values = if length == 0 { Values::Range(0, 0) } else { variable.values(test, 0).ok()? };
+        let mut values =
+            if length == 0 { Values::Range(0, 0) } else { variable.values(test, 0).ok()? };
         if variable.sets_length && length > 0 && !variable.has_modifier() && !variable.is_text() {
             let (least, most) = (values.simplest().max(0), self.scalar(index, values, leaning)?);
             let varied = matches!(self.scale, Scale::Within(_) | Scale::Any);
             values = Values::Range(if varied { least.min(most) } else { most }, most);
-            self.outlook.assume(index, Interval { low: values.simplest().into(), high: most.into() });
+            self.outlook
+                .assume(index, Interval { low: values.simplest().into(), high: most.into() });
             return draw_array(variable, values, length, sum, Leaning::Even, self.random);
         }
         if let (Values::Range(low, high), true) = (values, block.variables.len() > 1) {
-values = self.leaving_room(index, Interval { low: low.into(), high: high.into() });
-}
+            values = self.leaving_room(index, Interval { low: low.into(), high: high.into() });
+        }
         draw_array(variable, values, length, sum, leaning, self.random)
     }
 
     /// A column's values, less those at each end that leave a later column none: `l+1..n`.
-fn leaving_room(&mut self, index: usize, all: Interval) -> Values<'a> {
-let spec = self.outlook.spec;
-let later = &spec.variables[index + 1..spec.blocks[spec.variables[index].block].variables.end];
-let mut known = self.outlook.known.clone();
-let mut fits = |values: Interval| {
-known[index] = values;
-later.iter().all(|column| !column.varies_by_row() || !column.domain.bounds(&known).is_empty())
-};
-let [low, high] = [0, 1].map(|side| {
-let mut values = if fits(Interval::point([all.low, all.high][side])) { Interval::point([all.low, all.high][side]) } else { all };
-while values.low < values.high {
-let halves = values.halves();
-values = if fits(halves[side]) { halves[side] } else { halves[1 - side] };
-}
-values.low
-});
-if low <= high { Values::between(low, high) } else { Values::between(all.low, all.high) }
-}
+    fn leaving_room(&mut self, index: usize, all: Interval) -> Values<'a> {
+        let spec = self.outlook.spec;
+        let later =
+            &spec.variables[index + 1..spec.blocks[spec.variables[index].block].variables.end];
+        let mut known = self.outlook.known.clone();
+        let mut fits = |values: Interval| {
+            known[index] = values;
+            later
+                .iter()
+                .all(|column| !column.varies_by_row() || !column.domain.bounds(&known).is_empty())
+        };
+        let [low, high] = [0, 1].map(|side| {
+            let mut values = if fits(Interval::point([all.low, all.high][side])) {
+                Interval::point([all.low, all.high][side])
+            } else {
+                all
+            };
+            while values.low < values.high {
+                let halves = values.halves();
+                values = if fits(halves[side]) { halves[side] } else { halves[1 - side] };
+            }
+            values.low
+        });
+        if low <= high { Values::between(low, high) } else { Values::between(all.low, all.high) }
+    }
 
-fn allows(&mut self, index: usize, values: Interval) -> bool {
+    fn allows(&mut self, index: usize, values: Interval) -> bool {
         self.outlook.assume(index, values) && self.outlook.elements().low <= self.room
     }
 
@@ -168,7 +196,8 @@ fn allows(&mut self, index: usize, values: Interval) -> bool {
 
     fn wish(&mut self, index: usize, low: i64, high: i64, leaning: Leaning) -> i64 {
         let (spec, random) = (self.outlook.spec, &mut *self.random);
-        let (variable, values, span) = (&spec.variables[index], Values::Range(low, high), high.abs_diff(low));
+        let (variable, values, span) =
+            (&spec.variables[index], Values::Range(low, high), high.abs_diff(low));
         let graphs = spec.blocks.iter().filter_map(|block| block.graph());
         let is_length = variable.sets_length
             || graphs.into_iter().any(|graph| graph.vertices.variables().contains(&index));
@@ -189,9 +218,14 @@ fn allows(&mut self, index: usize, values: Interval) -> bool {
                 random.below(count).max(random.below(count))
             }
             _ if is_length => random.magnitude(span),
-            Scale::Full if variable.wide && leaning == Leaning::Extreme && !random.one_in(4) => span,
+            Scale::Full if variable.wide && leaning == Leaning::Extreme && !random.one_in(4) => {
+                span
+            }
             _ if variable.wide => return Style::choose(leaning, random).draw(values, random),
-            _ => return [Style::Corners, Style::Uniform, Style::Uniform][random.index(3)].draw(values, random),
+            _ => {
+                return [Style::Corners, Style::Uniform, Style::Uniform][random.index(3)]
+                    .draw(values, random);
+            }
         };
         low.wrapping_add_unsigned(above)
     }

@@ -57,7 +57,9 @@ pub fn draw(graph: &Graph, vertices: u64, count: usize, random: &mut Random) -> 
         // The first vertex is often the root, so it sometimes stays at the end of a path.
         let kept = usize::from(vertices > 0 && random.one_in(2));
         random.shuffle(&mut labels[kept..]);
-        edges.iter_mut().for_each(|edge| *edge = (labels[edge.0 as usize], labels[edge.1 as usize]));
+        edges
+            .iter_mut()
+            .for_each(|edge| *edge = (labels[edge.0 as usize], labels[edge.1 as usize]));
     }
     if !random.one_in(8) {
         random.shuffle(&mut edges);
@@ -88,7 +90,13 @@ fn draw_tree(vertices: u64, random: &mut Random, edges: &mut Vec<Edge>) {
     }
 }
 
-fn add_edges(graph: &Graph, vertices: u64, count: usize, random: &mut Random, edges: &mut Vec<Edge>) {
+fn add_edges(
+    graph: &Graph,
+    vertices: u64,
+    count: usize,
+    random: &mut Random,
+    edges: &mut Vec<Edge>,
+) {
     let key = |(from, to): Edge| if graph.directed || from < to { (from, to) } else { (to, from) };
     let mut seen: HashSet<_> = edges.iter().map(|edge| key(*edge)).collect();
     let slots = graph.slots(vertices);

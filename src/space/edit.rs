@@ -67,11 +67,24 @@ pub struct Edit<'a> {
 
 impl<'a> Edit<'a> {
     pub fn new(spec: &'a Spec, old: &'a Test) -> Self {
-        Self { spec, old, values: old.clone(), mode: Mode::Forward, deleted: None, kept_edges: Vec::new() }
+        Self {
+            spec,
+            old,
+            values: old.clone(),
+            mode: Mode::Forward,
+            deleted: None,
+            kept_edges: Vec::new(),
+        }
     }
 
     /// `old` without these positions of an axis; none if the axis cannot be that short.
-    pub fn delete(spec: &Spec, old: &Test, axis: Axis, positions: Range<usize>, mode: Mode) -> Option<Test> {
+    pub fn delete(
+        spec: &Spec,
+        old: &Test,
+        axis: Axis,
+        positions: Range<usize>,
+        mode: Mode,
+    ) -> Option<Test> {
         let (variable, row) = match axis {
             Axis::Counted(variable) => (variable, 0),
             Axis::Row(variable, row) => (variable, row),
@@ -87,12 +100,17 @@ impl<'a> Edit<'a> {
             cut.values[variable][row] = shorter;
             return Edit { mode, ..Edit::new(spec, &cut) }.apply();
         }
-        let mut edit = Edit { mode, deleted: Some((variable, positions.clone())), ..Edit::new(spec, old) };
+        let mut edit =
+            Edit { mode, deleted: Some((variable, positions.clone())), ..Edit::new(spec, old) };
         edit.values.values[variable][0] = shorter;
         for (index, block) in spec.blocks.iter().enumerate() {
-            if let Some(graph) = block.graph().filter(|g| g.vertices.variables().contains(&variable)) {
+            if let Some(graph) =
+                block.graph().filter(|g| g.vertices.variables().contains(&variable))
+            {
                 let kept = edit.contract(graph, &positions);
-                if let Some(count) = spec.variables[graph.from].dims[0].variable().filter(|m| *m != variable) {
+                if let Some(count) =
+                    spec.variables[graph.from].dims[0].variable().filter(|m| *m != variable)
+                {
                     edit.values.values[count][0] = kept.iter().filter(|kept| **kept).count() as i64;
                 }
                 edit.kept_edges.push((index, kept));
@@ -110,7 +128,8 @@ impl<'a> Edit<'a> {
             at if at >= positions.end => vertex - positions.len() as i64,
             _ => vertex,
         };
-        let ends = |row: usize| [graph.from, graph.from + 1].map(|end| key(self.old.values[end][row]));
+        let ends =
+            |row: usize| [graph.from, graph.from + 1].map(|end| key(self.old.values[end][row]));
         let (mut merged, mut seen) = (Components::default(), HashSet::new());
         let mut kept = vec![true; self.old.values[graph.from].len()];
         for (row, kept) in kept.iter_mut().enumerate() {
@@ -182,15 +201,20 @@ impl<'a> Edit<'a> {
         }
         let mut places = vec![0];
         for dim in variable.dims.iter() {
-            let (width, selected) = (dim.length(self.old, 0).ok()?, self.select(variable, dim, new)?);
-            places = places.iter().flat_map(|row| selected.iter().map(move |at| row * width + at)).collect();
+            let (width, selected) =
+                (dim.length(self.old, 0).ok()?, self.select(variable, dim, new)?);
+            places = places
+                .iter()
+                .flat_map(|row| selected.iter().map(move |at| row * width + at))
+                .collect();
         }
         Some(places.into_iter().map(|place| values[place]).collect())
     }
 
     /// If the variable refers to the deleted axis: the value that names the first deleted position.
     fn first_deleted(&self, variable: &Variable, new: &Test) -> Option<(i128, i128)> {
-        let ((axis, positions), Domain::Range { high, .. }) = (self.deleted.as_ref()?, &variable.domain)
+        let ((axis, positions), Domain::Range { high, .. }) =
+            (self.deleted.as_ref()?, &variable.domain)
         else {
             return None;
         };
@@ -221,8 +245,12 @@ impl<'a> Edit<'a> {
             }
             let old = i128::from(*value);
             let moved = match (reference, self.mode, values) {
-                (Some((first, count)), Mode::Backward, _) if old >= first => (old - count).max(first - 1),
-                (Some((first, count)), mode, _) if old >= first && mode != Mode::Clamp => (old - count).max(first),
+                (Some((first, count)), Mode::Backward, _) if old >= first => {
+                    (old - count).max(first - 1)
+                }
+                (Some((first, count)), mode, _) if old >= first && mode != Mode::Clamp => {
+                    (old - count).max(first)
+                }
                 (_, Mode::Raise, Values::Range(_, high)) if is_data => high.into(),
                 (_, Mode::Lower, Values::Range(low, _)) if is_data => low.into(),
                 _ => old,
@@ -252,7 +280,8 @@ fn separate(array: &mut [i64], order: &[i64], values: Values, highest: bool) -> 
         return Some(());
     }
     let spare = values.count().checked_sub(array.len() as u128)? as u64;
-    let (run, first) = if highest { (values, spare) } else { (values.narrowed(array.len() as u128), 0) };
+    let (run, first) =
+        if highest { (values, spare) } else { (values.narrowed(array.len() as u128), 0) };
     places.sort_by_key(|at| order[*at]);
     places.into_iter().enumerate().for_each(|(rank, at)| array[at] = run.nth(first + rank as u64));
     Some(())

@@ -90,7 +90,9 @@ impl<'a> Enumeration<'a> {
                 format!("its {cut} simplest values")
             }
             Values::Range(low, high) => format!("{low}..{high}"),
-            Values::Set(set) => format!("[{}]", String::from_iter(set.iter().map(|c| *c as u8 as char))),
+            Values::Set(set) => {
+                format!("[{}]", String::from_iter(set.iter().map(|c| *c as u8 as char)))
+            }
         };
         let widened = match (variable.sum.is_some(), variable.distinct) {
             (true, _) => ", widened as far as its sum needs",
@@ -120,7 +122,8 @@ impl<'a> Enumeration<'a> {
 
     pub fn level(&self, size: u64) -> Result<Level<'_>, Diagnostic> {
         let (mut shapes, mut fixed, mut total) = (Vec::new(), Vec::new(), 0_u128);
-        let wanted = Interval { low: size.div_ceil(self.copies).into(), high: (size / self.copies).into() };
+        let wanted =
+            Interval { low: size.div_ceil(self.copies).into(), high: (size / self.copies).into() };
         let end = Search::run(&self.plan, wanted, &mut |test, _, count| {
             total = total.saturating_add(count);
             shapes.push((total, fixed.len()));
@@ -172,7 +175,8 @@ impl Level<'_> {
             let test = &mut input.tests[0];
             self.load(shape, test);
             let all = plan.outlook.clauses.iter().zip(settled);
-            let open = all.filter(|((clause, _), settled)| !**settled || clause.holds(test).is_err());
+            let open =
+                all.filter(|((clause, _), settled)| !**settled || clause.holds(test).is_err());
             clauses.clear();
             clauses.extend(open.map(|(clause, _)| *clause));
             let first = shape.checked_sub(1).map_or(0, |before| self.shapes[before].0);

@@ -29,7 +29,8 @@ type Blame<'a> = Option<(&'a Clause, &'a Condition)>;
 
 impl<'a> Generator<'a> {
     pub fn new(spec: &'a Spec, filter: Option<&'a Condition>) -> Result<Self, Diagnostic> {
-        let (low, high) = spec.tests.as_ref().map_or((1, 1), |tests| (tests.low.max(1), tests.high));
+        let (low, high) =
+            spec.tests.as_ref().map_or((1, 1), |tests| (tests.low.max(1), tests.high));
         let outlook = Outlook::new(spec, filter, low);
         let smallest = outlook.elements().low.max(1);
         if smallest.saturating_mul(low.into()) > MAX_SMALLEST || low > MAX_TESTS {
@@ -42,7 +43,8 @@ impl<'a> Generator<'a> {
         // The filter can raise the least test far above what the spec allows.
         let mut least = this.outlook.clone();
         Draw::new(&mut least, &mut Random::new(0, 0), Scale::Part(0.0, 0.0), MAX_SMALLEST).sketch();
-        let mut most = (MAX_ELEMENTS_OF_SEVERAL / least.elements().low.max(1)).min(MAX_TESTS.into());
+        let mut most =
+            (MAX_ELEMENTS_OF_SEVERAL / least.elements().low.max(1)).min(MAX_TESTS.into());
         for (term, limit) in spec.tests.iter().flat_map(|tests| &tests.totals) {
             let term = term.bounds(&least.known).low.max(0);
             most = most.min(limit.checked_div(term).unwrap_or(most));
@@ -97,13 +99,23 @@ impl<'a> Generator<'a> {
         self.input(self.test_counts.0, Scale::Part(high, fraction), Leaning::Even, random)
     }
 
-    fn input(&self, count: u64, scale: Scale, leaning: Leaning, random: &mut Random) -> Result<Input, Diagnostic> {
+    fn input(
+        &self,
+        count: u64,
+        scale: Scale,
+        leaning: Leaning,
+        random: &mut Random,
+    ) -> Result<Input, Diagnostic> {
         let (spec, mut outlook) = (self.outlook.spec, self.outlook.clone());
-        let mut left: Vec<_> = spec.tests.iter().flat_map(|t| &t.totals).map(|(_, limit)| *limit).collect();
-        let room = if count == 1 { MAX_ELEMENTS } else { MAX_ELEMENTS_OF_SEVERAL / i128::from(count) };
+        let mut left: Vec<_> =
+            spec.tests.iter().flat_map(|t| &t.totals).map(|(_, limit)| *limit).collect();
+        let room =
+            if count == 1 { MAX_ELEMENTS } else { MAX_ELEMENTS_OF_SEVERAL / i128::from(count) };
         let mut tests = Vec::new();
         for to_come in (1..=i128::from(count)).rev() {
-            for (((_, share), left), least) in outlook.shares.iter_mut().zip(&left).zip(&self.least_terms) {
+            for (((_, share), left), least) in
+                outlook.shares.iter_mut().zip(&left).zip(&self.least_terms)
+            {
                 let spare = left.saturating_sub(least.saturating_mul(to_come));
                 *share = least.saturating_add(spare.min((spare / to_come).saturating_mul(2)));
             }
@@ -152,7 +164,8 @@ impl<'a> Generator<'a> {
             }
             // A condition that large inputs rarely meet is often met by small ones.
             if attempt >= 8 {
-                scale = Scale::Within(1 + random.magnitude(if attempt % 16 == 0 { 1000 } else { 12 }));
+                scale =
+                    Scale::Within(1 + random.magnitude(if attempt % 16 == 0 { 1000 } else { 12 }));
                 leaning = [Leaning::Simple, Leaning::Mixed, Leaning::Extreme][random.index(3)];
             }
         }
@@ -160,16 +173,27 @@ impl<'a> Generator<'a> {
     }
 
     /// Repairs the test until every clause holds, and tells whether that worked.
-    fn mend(&self, test: &mut Test, random: &mut Random, blame: &mut Blame<'a>) -> Result<bool, Diagnostic> {
+    fn mend(
+        &self,
+        test: &mut Test,
+        random: &mut Random,
+        blame: &mut Blame<'a>,
+    ) -> Result<bool, Diagnostic> {
         let Outlook { spec, clauses, .. } = &self.outlook;
         let mut repair = Repair { spec, test, random, counted: Vec::new() };
         for round in 0..4 + 3 * clauses.len() {
             let mut results = clauses.iter().map(|pair| (pair, pair.0.holds(repair.test)));
             let first = results.find(|(_, holds)| !matches!(holds, Ok(true)));
             let is_valid = |test: &Test| round == 0 || spec.check_values(test).is_ok();
-            let Some((&(clause, condition), holds)) = first else { return Ok(is_valid(repair.test)) };
+            let Some((&(clause, condition), holds)) = first else {
+                return Ok(is_valid(repair.test));
+            };
             if let Err(fault) = holds {
-                return if is_valid(repair.test) { Err(condition.explain(fault)) } else { Ok(false) };
+                return if is_valid(repair.test) {
+                    Err(condition.explain(fault))
+                } else {
+                    Ok(false)
+                };
             }
             *blame = Some((clause, condition));
             if repair.clause(clause).is_none() {
@@ -184,17 +208,20 @@ impl<'a> Generator<'a> {
         let all = &self.outlook.clauses;
         let blame = blame.or_else(|| {
             let is_dead_end = |count: &usize| {
-                let mut outlook = Outlook { clauses: all[..*count].to_vec(), ..self.outlook.clone() };
+                let mut outlook =
+                    Outlook { clauses: all[..*count].to_vec(), ..self.outlook.clone() };
                 let random = &mut Random::new(0, 0);
                 !Draw::new(&mut outlook, random, Scale::Part(0.0, 0.0), MAX_SMALLEST).sketch()
             };
             all.get((0..=all.len()).find(is_dead_end)?.checked_sub(1)?).copied()
         });
         let Some((clause, condition)) = blame else {
-            return Diagnostic::new("no input that the spec allows could be generated")
-                .hint("check that its ranges leave room for `distinct`, `sum`, `total` and the edges");
+            return Diagnostic::new("no input that the spec allows could be generated").hint(
+                "check that its ranges leave room for `distinct`, `sum`, `total` and the edges",
+            );
         };
-        let message = format!("no random input meets `{}`", &condition.source()[clause.expr.span.clone()]);
+        let message =
+            format!("no random input meets `{}`", &condition.source()[clause.expr.span.clone()]);
         condition.explain(Fault::new(&clause.expr.span, message)).hint(
             "loosen it, say it with ranges and modifiers, or give `stress` a program with --generator",
         )

@@ -56,7 +56,8 @@ impl<'a> Plan<'a> {
 
     /// The parts of the shape in `test`; none for a variable with no valid values.
     pub fn parts(&self, test: &Test) -> impl Iterator<Item = Option<Part<'a>>> {
-        let free = (0..self.fixed.len()).filter(|index| !self.fixed[*index] && self.has_part(*index));
+        let free =
+            (0..self.fixed.len()).filter(|index| !self.fixed[*index] && self.has_part(*index));
         free.map(|index| Part::new(self.outlook.spec, index, test, Some(self.cut)))
     }
 }
@@ -83,7 +84,11 @@ pub struct Search<'p, 'a> {
 
 impl<'p, 'a> Search<'p, 'a> {
     /// Calls `found` with each shape whose size is wanted.
-    pub fn run(plan: &'p Plan<'a>, wanted: Interval, found: &'p mut Found<'p>) -> ControlFlow<Stop> {
+    pub fn run(
+        plan: &'p Plan<'a>,
+        wanted: Interval,
+        found: &'p mut Found<'p>,
+    ) -> ControlFlow<Stop> {
         let (outlook, test) = (plan.outlook.clone(), plan.outlook.spec.blank_test());
         let clauses = outlook.clauses.iter().map(|(clause, _)| *clause);
         let settled = clauses.filter(|clause| plan.settles(clause)).collect();
@@ -92,21 +97,30 @@ impl<'p, 'a> Search<'p, 'a> {
 
     fn step(&mut self, cost: usize) -> ControlFlow<Stop> {
         self.steps = self.steps.saturating_add(1 + cost as u64 / 16);
-        if self.steps > MAX_STEPS { ControlFlow::Break(Stop::TooLarge) } else { ControlFlow::Continue(()) }
+        if self.steps > MAX_STEPS {
+            ControlFlow::Break(Stop::TooLarge)
+        } else {
+            ControlFlow::Continue(())
+        }
     }
 
     /// Bounds on what the variables from `first` on add to the size, less the `skipped` ones.
     fn rest(&self, first: usize, skipped: &[usize]) -> Interval {
         let (spec, known) = (self.outlook.spec, &self.outlook.known);
         let firsts = spec.blocks.iter().map(|block| block.variables.start);
-        let sizes = firsts.filter(|index| *index >= first && !skipped.contains(index)).map(|index| {
-            let variable = &spec.variables[index];
-            if variable.counts_elements() {
-                return variable.count_bounds(known);
-            }
-            let spread = if variable.counts_distance() { known[index].high - known[index].low } else { 0 };
-            Interval { low: 0, high: spread }
-        });
+        let sizes =
+            firsts.filter(|index| *index >= first && !skipped.contains(index)).map(|index| {
+                let variable = &spec.variables[index];
+                if variable.counts_elements() {
+                    return variable.count_bounds(known);
+                }
+                let spread = if variable.counts_distance() {
+                    known[index].high - known[index].low
+                } else {
+                    0
+                };
+                Interval { low: 0, high: spread }
+            });
         sizes.fold(Interval::point(0), Interval::plus)
     }
 
@@ -123,7 +137,9 @@ impl<'p, 'a> Search<'p, 'a> {
         if variable.is_scalar() && self.plan.fixed[index] {
             return self.scalar(index, size);
         }
-        let Ok(length) = variable.element_count(&self.test) else { return ControlFlow::Continue(()) };
+        let Ok(length) = variable.element_count(&self.test) else {
+            return ControlFlow::Continue(());
+        };
         if variable.counts_elements() && spec.blocks[variable.block].variables.start == index {
             size += length as i128;
         }
@@ -134,7 +150,8 @@ impl<'p, 'a> Search<'p, 'a> {
             return ControlFlow::Continue(());
         }
         let owners: Vec<_> = spec.ragged_on(index).collect();
-        let is_plain = matches!(spec.blocks[variable.block].form, Form::Field) && variable.sum.is_none();
+        let is_plain =
+            matches!(spec.blocks[variable.block].form, Form::Field) && variable.sum.is_none();
         if owners.is_empty() || !is_plain || length == 0 {
             let cut = owners.is_empty().then_some(self.plan.cut);
             return self.array(index, size, Part::new(spec, index, &self.test, cut));
@@ -148,7 +165,11 @@ impl<'p, 'a> Search<'p, 'a> {
         let mut sum = (self.room(size, rest).low / owned).max(rows * i128::from(low.max(0)));
         while sum <= (self.room(size, rest).high / owned).min(rows * i128::from(high)) {
             self.step(length.saturating_mul(sum.min(1 << 20) as usize))?;
-            self.array(index, size, Part::patterned(spec, index, length, values, u128::MAX, Some(sum)))?;
+            self.array(
+                index,
+                size,
+                Part::patterned(spec, index, length, values, u128::MAX, Some(sum)),
+            )?;
             sum += 1;
         }
         ControlFlow::Continue(())
@@ -203,7 +224,13 @@ impl<'p, 'a> Search<'p, 'a> {
 
     /// Tries each of `values` for a scalar, halving so that hopeless stretches cost one step.
     /// Its distance from `origin`, which is not inside `values`, counts towards the size.
-    fn split(&mut self, index: usize, values: Interval, origin: Option<i128>, size: i128) -> ControlFlow<Stop> {
+    fn split(
+        &mut self,
+        index: usize,
+        values: Interval,
+        origin: Option<i128>,
+        size: i128,
+    ) -> ControlFlow<Stop> {
         self.step(2 * self.test.values.len())?;
         if values.is_empty() || !self.outlook.assume(index, values) {
             return ControlFlow::Continue(());
@@ -230,7 +257,8 @@ impl<'p, 'a> Search<'p, 'a> {
             return ControlFlow::Continue(());
         }
         let parts = self.plan.parts(&self.test);
-        let count = parts.map(|part| part.map_or(0, |part| part.count)).fold(1, u128::saturating_mul);
+        let count =
+            parts.map(|part| part.map_or(0, |part| part.count)).fold(1, u128::saturating_mul);
         self.step(16 * self.test.values.len())?;
         if count > 0 {
             self.wanted = (self.found)(&self.test, size, count)?;

@@ -45,7 +45,8 @@ impl<'a> Outlook<'a> {
             }
             self.known[index] = if values.is_empty() { variable.hull } else { values };
         }
-        let may_hold = |clause: &Clause| clause.rows.is_some() || clause.expr.bounds(&self.known).high > 0;
+        let may_hold =
+            |clause: &Clause| clause.rows.is_some() || clause.expr.bounds(&self.known).high > 0;
         self.clauses.iter().all(|(clause, _)| may_hold(clause))
             && self.shares.iter().all(|(term, share)| term.bounds(&self.known).low <= *share)
             && self.spec.blocks.iter().all(|block| self.may_fill(block))
@@ -65,19 +66,21 @@ impl<'a> Outlook<'a> {
         });
         let edges_fit = block.graph().is_none_or(|graph| {
             let vertices = graph.vertices.bounds(known);
-            let edges = |vertices: i128| graph.edge_counts(vertices.clamp(0, i64::MAX.into()) as u64);
+            let edges =
+                |vertices: i128| graph.edge_counts(vertices.clamp(0, i64::MAX.into()) as u64);
             edges(vertices.low).low <= count.high && count.low <= edges(vertices.high).high
         });
         columns_fit && edges_fit && first.dims.iter().all(|dim| dim.bounds(known).high >= 0)
     }
 
     pub fn within_shares(&self, test: &Test) -> bool {
-self.shares.iter().all(|(term, share)| term.eval(test, 0).is_ok_and(|term| term <= *share))
-}
+        self.shares.iter().all(|(term, share)| term.eval(test, 0).is_ok_and(|term| term <= *share))
+    }
 
-/// Bounds on the array elements of the test.
+    /// Bounds on the array elements of the test.
     pub fn elements(&self) -> Interval {
-        let firsts = self.spec.blocks.iter().map(|block| &self.spec.variables[block.variables.start]);
+        let firsts =
+            self.spec.blocks.iter().map(|block| &self.spec.variables[block.variables.start]);
         let arrays = firsts.filter(|variable| variable.counts_elements());
         arrays.map(|array| array.count_bounds(&self.known)).fold(Interval::point(0), Interval::plus)
     }

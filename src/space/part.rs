@@ -20,7 +20,13 @@ enum Form<'a> {
     /// Each row has its own values.
     ByRow(Vec<Values<'a>>),
     Patterned(Values<'a>, Sequence),
-    Edges { graph: &'a Graph, vertices: u64, code: Sequence, edges: Vec<Edge>, degrees: Vec<u32> },
+    Edges {
+        graph: &'a Graph,
+        vertices: u64,
+        code: Sequence,
+        edges: Vec<Edge>,
+        degrees: Vec<u32>,
+    },
 }
 
 impl<'a> Part<'a> {
@@ -91,7 +97,8 @@ impl<'a> Part<'a> {
             (pattern.sorted, pattern.distinct) = (false, false);
         }
         let (code, edges, degrees) = (Sequence::new(pattern), Vec::new(), Vec::new());
-        let mut part = Self::of(graph.from, length, Form::Edges { graph, vertices, code, edges, degrees })?;
+        let mut part =
+            Self::of(graph.from, length, Form::Edges { graph, vertices, code, edges, degrees })?;
         if length > 0 && radix > u64::MAX.into() {
             part.count = TOO_MANY;
         }
@@ -136,9 +143,12 @@ impl<'a> Part<'a> {
             Form::Edges { graph, vertices, code, edges, degrees } => {
                 edges.clear();
                 if !graph.tree {
-                    edges.extend(code.unrank(rank).iter().map(|n| edges::slot(graph, *vertices, *n)));
+                    edges.extend(
+                        code.unrank(rank).iter().map(|n| edges::slot(graph, *vertices, *n)),
+                    );
                 } else if self.length > 0 {
-                    let flips = if graph.directed { take_digit(&mut rank, 1 << self.length) } else { 0 };
+                    let flips =
+                        if graph.directed { take_digit(&mut rank, 1 << self.length) } else { 0 };
                     edges::decode_tree(code.unrank(rank), degrees, edges);
                     let flipped = edges.iter_mut().enumerate().filter(|(i, _)| flips >> i & 1 == 1);
                     flipped.for_each(|(_, edge)| *edge = (edge.1, edge.0));

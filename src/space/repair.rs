@@ -26,13 +26,16 @@ impl Repair<'_> {
 
     fn redraw(&mut self, index: usize, row: usize, style: Style) -> Option<()> {
         let values = self.spec.variables[index].values(self.test, row).ok()?;
-        self.test.values[index][row] = (values.count() > 0).then(|| style.draw(values, self.random))?;
+        self.test.values[index][row] =
+            (values.count() > 0).then(|| style.draw(values, self.random))?;
         Some(())
     }
 
     fn redraw_scalar(&mut self, expr: &Expr) -> Option<()> {
         let mut scalars = expr.variables();
-        scalars.retain(|v| self.spec.variables[*v].is_scalar() && !self.spec.variables[*v].sets_length);
+        scalars.retain(|v| {
+            self.spec.variables[*v].is_scalar() && !self.spec.variables[*v].sets_length
+        });
         let index = *scalars.get(self.random.index(scalars.len()))?;
         self.redraw(index, 0, Style::Uniform)
     }
@@ -54,9 +57,13 @@ impl Repair<'_> {
                 let style = [Style::Uniform, Style::AnyMagnitude, Style::Corners][tries / 4 % 3];
                 for index in block.variables.clone() {
                     let variable = &self.spec.variables[index];
-                    let is_end = block.graph().is_some_and(|g| g.holds(index) && (g.simple || g.connected));
+                    let is_end =
+                        block.graph().is_some_and(|g| g.holds(index) && (g.simple || g.connected));
                     let involved = named.contains(&index) || variable.varies_by_row();
-                    if (involved || block.is_kind_column(index)) && !is_end && !variable.has_modifier() {
+                    if (involved || block.is_kind_column(index))
+                        && !is_end
+                        && !variable.has_modifier()
+                    {
                         self.test.values[index][row] = 0;
                         if block.uses(index, self.test, row) {
                             self.redraw(index, row, style)?;
@@ -88,7 +95,13 @@ impl Repair<'_> {
                 _ => (0, 0),
             };
             let nearest = bound.saturating_add(offset);
-            self.steer(side, Interval::around([nearest, [i128::MIN, nearest, i128::MAX][(direction + 1) as usize]]))
+            self.steer(
+                side,
+                Interval::around([
+                    nearest,
+                    [i128::MIN, nearest, i128::MAX][(direction + 1) as usize],
+                ]),
+            )
         })
     }
 
@@ -97,7 +110,8 @@ impl Repair<'_> {
         let list = expr.node.lists().next()?;
         let List::Slice { variable: index, .. } = list else { return None };
         let variable = &self.spec.variables[*index];
-        let (stretch, values) = (list.stretch(self.test, 0).ok()?, variable.values(self.test, 0).ok()?);
+        let (stretch, values) =
+            (list.stretch(self.test, 0).ok()?, variable.values(self.test, 0).ok()?);
         let target = expr.eval(self.test, 0).ok()?.clamp(wanted.low, wanted.high);
         if stretch.is_empty() || values.count() == 0 {
             return None;
@@ -109,7 +123,8 @@ impl Repair<'_> {
         let array = &mut self.test.values[*index];
         let fitting = |allowed: Interval, random: &mut Random| match values {
             Values::Range(low, high) => {
-                let range = Values::between(allowed.low.max(low.into()), allowed.high.min(high.into()));
+                let range =
+                    Values::between(allowed.low.max(low.into()), allowed.high.min(high.into()));
                 (range.count() > 0).then(|| Style::Uniform.draw(range, random))
             }
             Values::Set(set) => {
@@ -128,11 +143,16 @@ impl Repair<'_> {
             _ => return None,
         };
         if let Some(allowed) = allowed {
-            for value in array[stretch.clone()].iter_mut().filter(|v| !allowed.contains((**v).into())) {
+            for value in
+                array[stretch.clone()].iter_mut().filter(|v| !allowed.contains((**v).into()))
+            {
                 *value = fitting(allowed, self.random)?;
             }
             if !array[stretch.clone()].iter().any(|value| wanted.contains((*value).into())) {
-                let (at, value) = (stretch.start + self.random.index(stretch.len()), fitting(wanted, self.random)?);
+                let (at, value) = (
+                    stretch.start + self.random.index(stretch.len()),
+                    fitting(wanted, self.random)?,
+                );
                 match array.iter().position(|other| variable.distinct && *other == value) {
                     Some(other) => array.swap(at, other),
                     None => array[at] = value,
@@ -157,15 +177,18 @@ impl Repair<'_> {
             self.counted.push(counted.into());
         }
         let array = &mut self.test.values[index][stretch];
-        let (mut hits, mut others): (Vec<_>, Vec<_>) = (0..array.len()).partition(|at| array[*at] == counted);
+        let (mut hits, mut others): (Vec<_>, Vec<_>) =
+            (0..array.len()).partition(|at| array[*at] == counted);
         self.random.shuffle(&mut hits);
         self.random.shuffle(&mut others);
         others.sort_by_key(|at| self.counted.contains(&array[*at].into()));
         let target = usize::try_from(target).ok()?;
         others.iter().take(target.saturating_sub(hits.len())).for_each(|at| array[*at] = counted);
         for at in hits.into_iter().skip(target) {
-            let mut draws = (0..ROW_TRIES).map(|turn| (turn, Style::Uniform.draw(values, self.random)));
-            let is_free = |turn, value: i64| turn > ROW_TRIES / 2 || !self.counted.contains(&value.into());
+            let mut draws =
+                (0..ROW_TRIES).map(|turn| (turn, Style::Uniform.draw(values, self.random)));
+            let is_free =
+                |turn, value: i64| turn > ROW_TRIES / 2 || !self.counted.contains(&value.into());
             array[at] = draws.find(|(turn, value)| *value != counted && is_free(*turn, *value))?.1;
         }
         Some(())

@@ -51,9 +51,10 @@ pub fn possible_sums(variable: &Variable, values: Values, length: usize) -> Inte
     let end = |index: i128| length.saturating_mul(values.nth(index as u64).into());
     match values {
         Values::Set(_) => Interval::ANY,
-        Values::Range(..) => {
-            Interval { low: end(0).saturating_add(steps), high: end(count - 1).saturating_sub(steps) }
-        }
+        Values::Range(..) => Interval {
+            low: end(0).saturating_add(steps),
+            high: end(count - 1).saturating_sub(steps),
+        },
     }
 }
 
@@ -91,7 +92,8 @@ impl Sequence {
             }
         }
         let (base, digits) = ((Vec::new(), TOO_MANY), Vec::new());
-        let mut this = Self { pattern, mirrored: false, table: Vec::new(), bases: 0, orders, base, digits };
+        let mut this =
+            Self { pattern, mirrored: false, table: Vec::new(), bases: 0, orders, base, digits };
         let most = pattern.radix.saturating_sub(1).saturating_mul(length);
         this.bases = match pattern.excess {
             None if pattern.sorted => multisets(pattern.radix, length),
@@ -183,7 +185,8 @@ impl Sequence {
     }
 
     fn step(&self, base: &mut [u64]) {
-        if let Some(at) = base.iter().rposition(|digit| u128::from(*digit) + 1 < self.pattern.radix) {
+        if let Some(at) = base.iter().rposition(|digit| u128::from(*digit) + 1 < self.pattern.radix)
+        {
             base[at] += 1;
             let rest = if self.pattern.sorted { base[at] } else { 0 };
             base[at + 1..].fill(rest);

@@ -23,7 +23,8 @@ pub fn shrink(
     filter: Option<&Condition>,
     mut fails: impl FnMut(&Input) -> Result<bool>,
 ) -> Result<Input> {
-    let mut shrinker = Shrinker { trials: Trials::new(spec, input, filter, &mut fails), patience: 0 };
+    let mut shrinker =
+        Shrinker { trials: Trials::new(spec, input, filter, &mut fails), patience: 0 };
     for patience in PATIENCE {
         shrinker.patience = patience;
         while shrinker.round()? {}
@@ -88,7 +89,8 @@ impl Shrinker<'_> {
         for axis in Axis::all(spec, &self.trials.best.tests[at]) {
             self.chunks(&|best| axis.length(&best.tests[at]), &mut |trials, positions| {
                 for mode in modes {
-                    let delete = |test: &Test| Edit::delete(spec, test, axis, positions.clone(), *mode);
+                    let delete =
+                        |test: &Test| Edit::delete(spec, test, axis, positions.clone(), *mode);
                     if trials.offer_test(at, delete)? {
                         return Ok(true);
                     }
@@ -140,8 +142,11 @@ impl Shrinker<'_> {
             }
         }
         let mut wide = places.clone();
-        wide.retain(|(index, _)| spec.variables[*index].wide && !spec.variables[*index].sets_length);
-        let together = [wide].into_iter().chain(equal.into_values()).filter(|group| group.len() > 1);
+        wide.retain(|(index, _)| {
+            spec.variables[*index].wide && !spec.variables[*index].sets_length
+        });
+        let together =
+            [wide].into_iter().chain(equal.into_values()).filter(|group| group.len() > 1);
         let alone = places.into_iter().map(|place| vec![place]);
         for group in together.take(self.patience).chain(alone.take(self.patience)) {
             if !self.trials.is_spent() {
@@ -186,7 +191,8 @@ impl Shrinker<'_> {
             return Ok(());
         }
         for shorter in single_deletions(spec, &start) {
-            for candidate in single_deletions(spec, &shorter).chain(scalar_changes(spec, &shorter)) {
+            for candidate in single_deletions(spec, &shorter).chain(scalar_changes(spec, &shorter))
+            {
                 if self.trials.offer_test(at, |_| Some(candidate))? || self.trials.is_spent() {
                     return Ok(());
                 }

@@ -59,7 +59,9 @@ impl Style {
     pub fn draw(self, values: Values, random: &mut Random) -> i64 {
         let (low, high) = match values {
             Values::Range(low, high) => (low, high),
-            Values::Set(set) => return set[self.draw(Values::Range(0, set.len() as i64 - 1), random) as usize],
+            Values::Set(set) => {
+                return set[self.draw(Values::Range(0, set.len() as i64 - 1), random) as usize];
+            }
         };
         match self {
             Self::Simplest(count) => Self::Uniform.draw(values.narrowed(count.into()), random),
@@ -70,7 +72,8 @@ impl Style {
                 values.nearest(corner.saturating_add([0, 0, 0, 0, 1, -1][random.index(6)]))
             }
             Self::AnyMagnitude => {
-                Self::Simplest(random.magnitude(high.abs_diff(low)).saturating_add(1)).draw(values, random)
+                Self::Simplest(random.magnitude(high.abs_diff(low)).saturating_add(1))
+                    .draw(values, random)
             }
             Self::Palette(points, count) => at_fraction(low, high, points[random.index(count)]),
             Self::Mostly(point, rarity) if !random.one_in(rarity) => at_fraction(low, high, point),
@@ -99,7 +102,8 @@ pub fn draw_array(
         Values::Set(set) => (0, set.len() as i64 - 1 - steps),
     };
     let style = Style::choose(leaning, random);
-    let mut array: Vec<_> = (0..length).map(|_| style.draw(Values::Range(low, high), random)).collect();
+    let mut array: Vec<_> =
+        (0..length).map(|_| style.draw(Values::Range(low, high), random)).collect();
     if leaning != Leaning::Even {
         arrange(&mut array, random);
     }
@@ -127,7 +131,8 @@ pub fn draw_array(
 
 fn arrange(array: &mut [i64], random: &mut Random) {
     let (length, period) = (array.len(), 2 + random.magnitude(array.len() as u64 / 3) as usize);
-    let mut copy = |from: &dyn Fn(usize) -> usize| (0..length).for_each(|i| array[i] = array[from(i)]);
+    let mut copy =
+        |from: &dyn Fn(usize) -> usize| (0..length).for_each(|i| array[i] = array[from(i)]);
     match random.below(16) {
         0 => copy(&|i| i % period),
         1 => copy(&|i| i - i % period),

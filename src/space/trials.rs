@@ -102,11 +102,22 @@ impl<'a> Trials<'a> {
     }
 
     /// Offers the best input with one test replaced.
-    pub fn offer_test(&mut self, at: usize, make: impl FnOnce(&Test) -> Option<Test>) -> Result<bool> {
+    pub fn offer_test(
+        &mut self,
+        at: usize,
+        make: impl FnOnce(&Test) -> Option<Test>,
+    ) -> Result<bool> {
         self.offer(|best| {
             let (before, after) = (&best.tests[..at], &best.tests[at + 1..]);
             let changed = make(&best.tests[at])?;
-            Some(Input { tests: before.iter().cloned().chain([changed]).chain(after.iter().cloned()).collect() })
+            Some(Input {
+                tests: before
+                    .iter()
+                    .cloned()
+                    .chain([changed])
+                    .chain(after.iter().cloned())
+                    .collect(),
+            })
         })
     }
 }

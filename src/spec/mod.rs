@@ -89,13 +89,13 @@ impl Spec {
     }
 
     /// The arrays whose rows take their lengths from this variable.
-pub fn ragged_on(&self, lengths: usize) -> impl Iterator<Item = usize> {
-(lengths..self.variables.len()).filter(move |index| {
+    pub fn ragged_on(&self, lengths: usize) -> impl Iterator<Item = usize> {
+        (lengths..self.variables.len()).filter(move |index| {
 matches!(self.variables[*index].dims[..], [_, Dim::Ragged(other)] if other == lengths)
 })
-}
+    }
 
-/// Shows a fault at its place in the spec.
+    /// Shows a fault at its place in the spec.
     pub fn explain(&self, fault: Fault) -> Diagnostic {
         self.wheres.explain(fault)
     }

@@ -238,11 +238,11 @@ impl Block {
     }
 
     /// Whether the variable is a column of an `either`, and so has gaps.
-pub fn is_kind_column(&self, variable: usize) -> bool {
-matches!(self.form, Form::Either(_)) && variable != self.variables.start
-}
+    pub fn is_kind_column(&self, variable: usize) -> bool {
+        matches!(self.form, Form::Either(_)) && variable != self.variables.start
+    }
 
-/// Whether the variable has a value at this position: only an `either` has gaps.
+    /// Whether the variable has a value at this position: only an `either` has gaps.
     pub fn uses(&self, variable: usize, test: &Test, row: usize) -> bool {
         variable == self.variables.start || self.columns(test, row).contains(&variable)
     }

@@ -73,7 +73,8 @@ impl<'a> Parser<'a> {
     /// Whether a name can refer to this variable: a kind's columns are its own.
     pub fn sees(&self, index: usize) -> bool {
         let variable = &self.variables[index];
-        let in_kind = self.blocks.get(variable.block).is_some_and(|block| block.is_kind_column(index));
+        let in_kind =
+            self.blocks.get(variable.block).is_some_and(|block| block.is_kind_column(index));
         !variable.hidden && !in_kind && !self.other_kinds.contains(&index)
     }
 

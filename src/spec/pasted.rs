@@ -29,8 +29,7 @@ impl Spec {
         let declared = |with_lengths: bool| -> Vec<(&str, Passed)> {
             let named = self.variables.iter().enumerate().filter(|(index, variable)| {
                 let block = &self.blocks[variable.block];
-                let in_kind =
-                    block.is_kind_column(*index);
+                let in_kind = block.is_kind_column(*index);
                 let inferred = variable.sets_length && variable.is_scalar() && !with_lengths;
                 !variable.hidden && !in_kind && !inferred
             });

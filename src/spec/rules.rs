@@ -146,11 +146,11 @@ impl Spec {
     }
 
     /// Checks the lengths, ranges, modifiers and edges of one test.
-pub fn check_values(&self, test: &Test) -> Result<(), Fault> {
-self.blocks.iter().try_for_each(|block| self.check_block(block, test))
-}
+    pub fn check_values(&self, test: &Test) -> Result<(), Fault> {
+        self.blocks.iter().try_for_each(|block| self.check_block(block, test))
+    }
 
-pub(super) fn check_test_count(&self, count: i128) -> Result<(), Fault> {
+    pub(super) fn check_test_count(&self, count: i128) -> Result<(), Fault> {
         let (low, high, span) = self
             .tests
             .as_ref()
@@ -202,7 +202,7 @@ pub(super) fn check_test_count(&self, count: i128) -> Result<(), Fault> {
                 return Err(Fault::new(&variable.span, "a length is at least 0"));
             }
             let mut tally = Tally::new(variable);
-            
+
             for (row, value) in values.iter().enumerate() {
                 if !block.is_kind_column(index) || block.uses(index, test, row) {
                     tally.push(*value, test, row)?;
