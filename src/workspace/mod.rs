@@ -24,11 +24,11 @@ pub mod fixture;
 mod tests;
 
 pub use create::{check_name, create, root_for};
-pub use embedded::{Embedded, cph_cases, leetgo_cases};
+pub use embedded::{Embedded, cph_cases};
 pub use files::is_program;
 pub use language::{Family, Language};
 pub use locate::{Location, locate};
 pub use pairing::pair;
 pub use problem::*;
 pub use save::{CaseName, NewCase, Saved};
-pub use settings::is_plain_file_name;
+pub use settings::{MEBIBYTES, SECONDS, is_plain_file_name};

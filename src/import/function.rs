@@ -1,0 +1,109 @@
+//! Guesses the name of the function that a problem asks for.
+
+use std::sync::LazyLock;
+
+use regex::Regex;
+
+/// A definition with parameters, in any of the built-in languages.
+static DEFINITION: LazyLock<Regex> = LazyLock::new(|| {
+    let keyword = r"(?:\w+(?:\([a-z]+\))? +)*(?:def|fn|function) +(\w+) *(?:<[^(\n]*>)? *\(\s*[^\s)]";
+    let assigned = r"(?:var|let|const) +(\w+) *= *(?:function *\w* *\(\s*[^\s)]|\([^)]+\) *=>|\w+ *=>)";
+    let typed = r"(?:[\w:<>,\[\]&* ]+[ &*])?(?:\w+::)?(\w+) *\(\s*[^\s(){};][^(){};]*\)[\s\w,]*\{";
+    Regex::new(&format!(r"(?m)^[ \t]*(?:{keyword}|{assigned}|{typed})")).expect("the pattern is valid")
+});
+static SOLUTION: LazyLock<Regex> = LazyLock::new(|| {
+    Regex::new(r"(?m)^.*\b(?:class|struct|impl) +Solution\b[^;\n]*$").expect("the pattern is valid")
+});
+/// Topcoder's `Class:` and `Method:`, or a signature in a statement.
+static STATED: LazyLock<Regex> = LazyLock::new(|| {
+    let topcoder = r"Class:[*`\s]*([A-Za-z_]\w*)[-*`\s]*Method:[*`\s]*([A-Za-z_]\w*)";
+    let signature = r"\b(?:def|fn|function|method) +`?([A-Za-z_]\w*)`?\(|\bfunction +`?([a-z]+[A-Z_]\w*)";
+    Regex::new(&format!("{topcoder}|{signature}")).expect("the pattern is valid")
+});
+const NOT_FUNCTIONS: [&str; 7] = ["if", "for", "while", "switch", "catch", "function", "constructor"];
+
+struct Definition<'a> {
+    name: &'a str,
+    start: usize,
+    /// From the start of its first line to its end.
+    text: &'a str,
+}
+
+/// The entry function of `sources`: the one that most of them define and call from no other.
+pub fn guess_function(sources: &[String]) -> Option<String> {
+    let entries: Vec<&str> = sources.iter().flat_map(|source| entries(source)).collect();
+    let plain = |name: &str| name.replace('_', "").to_lowercase();
+    let votes = |name: &str| entries.iter().filter(|other| plain(other) == plain(name)).count();
+    let best = entries.iter().rev().max_by_key(|name| (votes(name), !name.contains('_')));
+    best.map(|name| (*name).to_owned())
+}
+
+/// The likeliest entry functions of one source.
+fn entries(source: &str) -> Vec<&str> {
+    let definitions: Vec<Definition> = (DEFINITION.captures_iter(source))
+        .filter_map(|found| {
+            let start = found.get(0)?.start();
+            let name = found.iter().skip(1).flatten().next()?.as_str();
+            Some(Definition { name, start, text: indented_block(&source[start..]) })
+        })
+        .filter(|it| !NOT_FUNCTIONS.contains(&it.name) && !is_scaffolding(it.name))
+        .collect();
+    let solution = SOLUTION.find(source).map(|class| {
+        class.start()..class.start() + indented_block(&source[class.start()..]).len()
+    });
+    let rank = |it: &Definition| {
+        let is_called = definitions.iter().any(|other| other.name != it.name && mentions(other.text, it.name));
+        let first_line = it.text.lines().next().unwrap_or_default();
+        let is_private = it.name.starts_with('_') || first_line.contains("private ");
+        let in_solution = solution.as_ref().is_some_and(|class| class.contains(&it.start));
+        let is_constructor = source.contains(&format!("class {}", it.name)) || source.contains(&format!("struct {}", it.name));
+        (!is_constructor, !is_called, in_solution, !is_private)
+    };
+    let best = definitions.iter().map(rank).max();
+    definitions.iter().filter(|it| Some(rank(it)) == best).map(|it| it.name).collect()
+}
+
+/// `main`, tests and Python's special methods call the entry function, but are not it.
+fn is_scaffolding(name: &str) -> bool {
+    let name = name.to_lowercase();
+    let words = ["test", "run_test", "runtest", "do_test", "dotest", "verify_case", "print", "__"];
+    name == "main" || name.starts_with("kawigi") || words.iter().any(|word| name.starts_with(word))
+}
+
+fn mentions(text: &str, name: &str) -> bool {
+    text.match_indices(name).any(|(at, _)| {
+        let is_word = |c: char| c.is_alphanumeric() || c == '_';
+        !text[..at].ends_with(is_word) && text[at + name.len()..].trim_start().starts_with(['(', ')'])
+    })
+}
+
+/// The first line of `text` and those after it that are indented further.
+fn indented_block(text: &str) -> &str {
+    let indent = |line: &str| line.len() - line.trim_start().len();
+    let mut lines = text.split_inclusive('\n');
+    let first = lines.next().unwrap_or_default();
+    let is_inside = |line: &&str| {
+        let bare = line.trim();
+        let is_label = matches!(bare, "public:" | "private:");
+        bare.is_empty() || indent(line) > indent(first) || bare.starts_with(['{', ')', '#', '/']) || is_label
+    };
+    &text[..first.len() + lines.take_while(is_inside).map(str::len).sum::<usize>()]
+}
+
+/// The function, with its class if any, that a pasted statement names.
+pub fn stated(text: &str) -> Option<String> {
+    let found = STATED.captures(text)?;
+    Some(found.iter().skip(1).flatten().map(|name| name.as_str()).collect::<Vec<_>>().join("."))
+}
+
+/// `twoSum` for `1-two-sum`.
+pub fn camel_case(problem: &str) -> String {
+    let words = problem.split(|c: char| !c.is_ascii_alphanumeric()).filter(|word| !word.is_empty());
+    let mut name = String::new();
+    for word in words.skip_while(|word| word.starts_with(|c: char| c.is_ascii_digit())) {
+        let (first, rest) = word.split_at(1);
+        name += &if name.is_empty() { first.to_lowercase() } else { first.to_uppercase() };
+        name += rest;
+    }
+    if name.is_empty() { "solve".to_owned() } else { name }
+}
