@@ -2,6 +2,7 @@
 
 mod compare;
 mod diagnostic;
+mod import;
 mod space;
 mod spec;
 mod text;

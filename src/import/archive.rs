@@ -28,14 +28,17 @@ struct Archive<'a> {
 pub fn read(spec: Option<&Spec>, bytes: &[u8], origin: &str, limit: u64) -> Result<Batch> {
     let too_large = || format!("{origin} holds more than the limit of {} MiB", limit >> 20);
     ensure!(bytes.len() as u64 <= limit, too_large());
-    let zip = ZipArchive::new(Cursor::new(bytes)).with_context(|| format!("{origin} is damaged"))?;
+    let zip =
+        ZipArchive::new(Cursor::new(bytes)).with_context(|| format!("{origin} is damaged"))?;
     ensure!(zip.len() <= MAX_ENTRIES, "{origin} has more than the limit of {MAX_ENTRIES} entries");
     ensure!(!zip.has_duplicate_names(), "{origin} has two entries of one name");
 
     let mut batch = Batch::default();
     let mut entries: Vec<(usize, String)> = Vec::new();
     for (index, name) in zip.file_names_raw().enumerate() {
-        let shown = text::printable(&Vec::from_iter(name.iter().map(|&c| if c == b'\\' { b'/' } else { c })));
+        let shown = text::printable(&Vec::from_iter(
+            name.iter().map(|&c| if c == b'\\' { b'/' } else { c }),
+        ));
         let name = shown.trim_start_matches("./");
         let is_hidden = |part: &str| part.starts_with('.') || NOT_TESTS.contains(&part);
         if name.starts_with('/') || name.split('/').any(|part| part == "..") {
@@ -51,7 +54,8 @@ pub fn read(spec: Option<&Spec>, bytes: &[u8], origin: &str, limit: u64) -> Resu
     for pair in &pairing.pairs {
         let mut example = || {
             let input = archive.inflate(entries[pair.input].0)?;
-            let answer = pair.answer.map(|answer| archive.inflate(entries[answer].0)).transpose()?;
+            let answer =
+                pair.answer.map(|answer| archive.inflate(entries[answer].0)).transpose()?;
             let answer = answer.filter(|answer| !workspace::is_program(answer));
             Ok(Example {
                 name: Some(pair.name[shared..].to_owned()),

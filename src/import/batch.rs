@@ -36,7 +36,8 @@ pub fn read_examples(spec: Option<&Spec>, path: &Path) -> Result<Batch> {
     let is_stdin = path == Path::new("-");
     let origin = if is_stdin { "standard input".to_owned() } else { text::shown(path) };
     let read = || -> io::Result<Vec<u8>> {
-        let from: Box<dyn Read> = if is_stdin { Box::new(io::stdin()) } else { Box::new(File::open(path)?) };
+        let from: Box<dyn Read> =
+            if is_stdin { Box::new(io::stdin()) } else { Box::new(File::open(path)?) };
         let mut bytes = Vec::new();
         from.take(archive::MAX_BYTES + 1).read_to_end(&mut bytes)?;
         Ok(bytes)
@@ -45,9 +46,15 @@ pub fn read_examples(spec: Option<&Spec>, path: &Path) -> Result<Batch> {
     if bytes.starts_with(b"PK\x03\x04") || bytes.starts_with(b"PK\x05\x06") {
         return archive::read(spec, &bytes, &origin, archive::MAX_BYTES);
     }
-    ensure!(bytes.len() <= MAX_TEXT, "{origin} is over the limit of {} MiB of text", MAX_TEXT >> 20);
+    ensure!(
+        bytes.len() <= MAX_TEXT,
+        "{origin} is over the limit of {} MiB of text",
+        MAX_TEXT >> 20
+    );
     let text = text::decode(&bytes, &origin)?;
-    let is_cph = text.trim_start().starts_with('{') && text.contains("\"tests\"") && text.contains("\"input\"");
+    let is_cph = text.trim_start().starts_with('{')
+        && text.contains("\"tests\"")
+        && text.contains("\"input\"");
     if is_cph || path.extension().is_some_and(|extension| extension == "prob") {
         let mut batch = Batch::default();
         for (number, case) in (1..).zip(workspace::cph_cases(&text, &origin)?) {

@@ -45,10 +45,15 @@ struct Stream {
 
 /// Stores the problem in `body` in the workspace at or above `start`.
 pub fn store(body: &[u8], start: &Path) -> Result<Received> {
-    let task: Task = serde_json::from_slice(body).context("this is not a Competitive Companion problem")?;
+    let task: Task =
+        serde_json::from_slice(body).context("this is not a Competitive Companion problem")?;
     let example = |test: &Test| {
         let answer = test.output.as_ref().map(|output| convert::cleaned(output.as_bytes()));
-        Ok(Example { name: None, input: convert::cleaned(test.input.as_bytes())?, answer: answer.transpose()? })
+        Ok(Example {
+            name: None,
+            input: convert::cleaned(test.input.as_bytes())?,
+            answer: answer.transpose()?,
+        })
     };
     let examples: Vec<Example> = task.tests.iter().map(example).collect::<Result<_>>()?;
     let (root, slug, heading) = (workspace::root_for(start)?, slug(&task.name), task.heading());
@@ -60,7 +65,10 @@ pub fn store(body: &[u8], start: &Path) -> Result<Received> {
             let cases = add_new(&root, &name, &examples)?;
             return Ok(Received::Problem { name, cases, existed: true, interactive });
         }
-        if ["cases", "solutions"].iter().all(|side| root.join(side).join(&name).symlink_metadata().is_err()) {
+        if ["cases", "solutions"]
+            .iter()
+            .all(|side| root.join(side).join(&name).symlink_metadata().is_err())
+        {
             let cases = examples.len();
             let mut files = scaffold::sample_files(&name, examples);
             files.push((settings, task.settings()?.into_bytes()));
@@ -75,17 +83,27 @@ pub fn store(body: &[u8], start: &Path) -> Result<Received> {
 /// Saves those of `examples` that the problem lacks, and counts them.
 fn add_new(root: &Path, name: &str, examples: &[Example]) -> Result<usize> {
     let problem = workspace::locate(root, &[format!("cases/{name}")])?.remove(0).load()?;
-    let names: Vec<String> = (1..=examples.len()).map(|number| format!("sample/{number}")).collect();
+    let names: Vec<String> =
+        (1..=examples.len()).map(|number| format!("sample/{number}")).collect();
     let cases: Vec<NewCase> = (examples.iter().zip(&names))
-        .map(|(it, name)| NewCase { name: CaseName::Preferred(name), input: &it.input, answer: it.answer.as_deref() })
+        .map(|(it, name)| NewCase {
+            name: CaseName::Preferred(name),
+            input: &it.input,
+            answer: it.answer.as_deref(),
+        })
         .collect();
-    Ok(problem.save_cases(&cases)?.iter().filter(|saved| matches!(saved, Saved::New { .. })).count())
+    Ok(problem
+        .save_cases(&cases)?
+        .iter()
+        .filter(|saved| matches!(saved, Saved::New { .. }))
+        .count())
 }
 
 /// `a-two-sum` for `A. Two Sum`; letters of any script stay.
 fn slug(title: &str) -> String {
     let title = title.to_lowercase().replace(['\'', '’'], "");
-    let words: Vec<&str> = title.split(|c: char| !c.is_alphanumeric()).filter(|it| !it.is_empty()).collect();
+    let words: Vec<&str> =
+        title.split(|c: char| !c.is_alphanumeric()).filter(|it| !it.is_empty()).collect();
     let slug: String = words.join("-").chars().take(NAME_LENGTH).collect();
     if slug.is_empty() { "problem".to_owned() } else { slug.trim_end_matches('-').to_owned() }
 }
@@ -93,7 +111,8 @@ fn slug(title: &str) -> String {
 impl Task {
     /// The comment by which the problem is known when it is sent again.
     fn heading(&self) -> String {
-        let line = |text: &str| text::printable(text.as_bytes()).replace('\n', " ").trim().to_owned();
+        let line =
+            |text: &str| text::printable(text.as_bytes()).replace('\n', " ").trim().to_owned();
         let source = [&self.url, &self.group].into_iter().flatten().find(|text| !text.is_empty());
         format!("# {}\n# From: {}\n", line(&self.name), line(source.map_or("a browser", |it| it)))
     }
@@ -109,10 +128,15 @@ impl Task {
             writeln!(settings, "memory_limit = {memory}")?;
         }
         for (key, stream) in [("input_file", &self.input), ("output_file", &self.output)] {
-            let Some(stream) = stream.as_ref().filter(|it| !it.r#type.starts_with("std")) else { continue };
+            let Some(stream) = stream.as_ref().filter(|it| !it.r#type.starts_with("std")) else {
+                continue;
+            };
             match stream.file_name.as_deref().filter(|name| workspace::is_plain_file_name(name)) {
                 Some(name) => writeln!(settings, "{key} = {}", toml::Value::from(name))?,
-                None => writeln!(settings, "# The judge uses a file whose name was not usable; set {key}.")?,
+                None => writeln!(
+                    settings,
+                    "# The judge uses a file whose name was not usable; set {key}."
+                )?,
             }
         }
         if self.interactive == Some(true) {

@@ -23,7 +23,8 @@ pub struct Example {
 /// One example, as plain text or as literals, with or without an `Output:` part.
 pub fn typed_input(spec: Option<&Spec>, bytes: &[u8], origin: &str) -> Result<Example> {
     let bytes = cleaned(bytes).with_context(|| format!("cannot read {origin}"))?;
-    let as_text = || Ok(Example { name: None, input: plain_input(spec, &bytes, origin)?, answer: None });
+    let as_text =
+        || Ok(Example { name: None, input: plain_input(spec, &bytes, origin)?, answer: None });
     let Ok(text) = str::from_utf8(&bytes) else { return as_text() };
     if text.len() > TYPED && (spec.is_none() || !text.contains(['[', '{', '"'])) {
         return as_text();
@@ -94,7 +95,8 @@ pub fn example(spec: Option<&Spec>, block: Block, origin: &str) -> Result<Exampl
     let (input, is_literal) = match spec {
         Some(spec) => input(spec, &block, origin)?,
         None => {
-            let is_named = block.arguments.is_ok_and(|all| all.iter().any(|(name, _)| name.is_some()));
+            let is_named =
+                block.arguments.is_ok_and(|all| all.iter().any(|(name, _)| name.is_some()));
             let text = block.text.filter(|_| !is_named);
             let needs = "literals need an input.spec; `dissent new NAME --example FILE` drafts one";
             (text.context(needs)?.into_bytes(), false)
@@ -111,13 +113,15 @@ fn input(spec: &Spec, block: &Block, origin: &str) -> Result<(Vec<u8>, bool)> {
         .map(|input| (printed(spec, &input), true));
     let Some(text) = &block.text else { return Ok(from_literals?) };
     let whole_file = block.line == 0;
-    let from_text = plain_input(Some(spec), text.as_bytes(), if whole_file { origin } else { "its input" });
+    let from_text =
+        plain_input(Some(spec), text.as_bytes(), if whole_file { origin } else { "its input" });
     match (from_text, from_literals) {
         (Ok(plain), Ok(literal)) => {
             // Both can be right: `[]` is also a string of brackets, and `2\n3` is also `2 3`.
             let mut arguments = block.arguments.iter().flatten();
             let is_marked = arguments.any(|(name, value)| name.is_some() || value.is_string());
-            let same_lines = plain.trim_ascii().split(|c| *c == b'\n').count() == text.trim().lines().count();
+            let same_lines =
+                plain.trim_ascii().split(|c| *c == b'\n').count() == text.trim().lines().count();
             Ok(if same_lines && !is_marked { (plain, false) } else { literal })
         }
         (Ok(plain), Err(_)) => Ok((plain, false)),

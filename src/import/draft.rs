@@ -55,7 +55,8 @@ pub fn spec(name: &str, calls: &[&[Argument]], results: &[&Value]) -> Result<Str
     let result = Shape::of(results).context("cannot describe the output")?;
     let names: Vec<String> = parameters.iter().map(|parameter| parameter.name.clone()).collect();
     let mut draft = Draft { names: names.clone(), ..Draft::default() };
-    let (scalars, arrays): (Vec<_>, Vec<_>) = parameters.iter().partition(|it| it.shape.lengths.is_empty());
+    let (scalars, arrays): (Vec<_>, Vec<_>) =
+        parameters.iter().partition(|it| it.shape.lengths.is_empty());
     for array in arrays {
         draft.array(array, &scalars)?;
     }
@@ -76,14 +77,24 @@ pub fn spec(name: &str, calls: &[&[Argument]], results: &[&Value]) -> Result<Str
 
 fn parameters(calls: &[&[Argument]]) -> Result<Vec<Parameter>> {
     let first = calls.first().context("there is no example")?;
-    ensure!(calls.iter().all(|call| call.len() == first.len()), "the examples differ in their number of arguments");
+    ensure!(
+        calls.iter().all(|call| call.len() == first.len()),
+        "the examples differ in their number of arguments"
+    );
     let mut parameters: Vec<Parameter> = Vec::new();
     for (position, (given, _)) in first.iter().enumerate() {
         let values: Vec<&Value> = (calls.iter())
-            .map(|call| &call.iter().find(|it| given.is_some() && it.0 == *given).unwrap_or(&call[position]).1)
+            .map(|call| {
+                &call
+                    .iter()
+                    .find(|it| given.is_some() && it.0 == *given)
+                    .unwrap_or(&call[position])
+                    .1
+            })
             .collect();
         let shown = given.clone().unwrap_or_else(|| (position + 1).to_string());
-        let shape = describable(&values).with_context(|| format!("cannot describe the argument {shown}"))?;
+        let shape = describable(&values)
+            .with_context(|| format!("cannot describe the argument {shown}"))?;
         let usual = match (shape.lengths.len(), shape.is_text()) {
             (0, _) => "x",
             (1, true) => "s",
@@ -91,7 +102,8 @@ fn parameters(calls: &[&[Argument]]) -> Result<Vec<Parameter>> {
             _ => "grid",
         };
         let taken: Vec<String> = parameters.iter().map(|it| it.name.clone()).collect();
-        parameters.push(Parameter { name: fresh(given.as_deref().unwrap_or(usual), &taken), shape });
+        parameters
+            .push(Parameter { name: fresh(given.as_deref().unwrap_or(usual), &taken), shape });
     }
     Ok(parameters)
 }
@@ -101,10 +113,18 @@ fn describable(values: &[&Value]) -> Result<Shape> {
     if shape.scalar == Some(Scalar::Double) {
         bail!("an input.spec has no fractions");
     }
-    ensure!(shape.characters.iter().all(|c| matches!(c, ' '..='~')), "an input.spec has only printable ASCII");
+    ensure!(
+        shape.characters.iter().all(|c| matches!(c, ' '..='~')),
+        "an input.spec has only printable ASCII"
+    );
     // LeetCode writes a row of characters as a list of one-letter strings.
-    let letters: Vec<usize> = shape.lengths.last().into_iter().flatten().flatten().copied().collect();
-    if shape.is_text() && shape.depth() > 0 && letters.len() > 2 && letters.iter().all(|it| *it == 1) {
+    let letters: Vec<usize> =
+        shape.lengths.last().into_iter().flatten().flatten().copied().collect();
+    if shape.is_text()
+        && shape.depth() > 0
+        && letters.len() > 2
+        && letters.iter().all(|it| *it == 1)
+    {
         shape.lengths.pop();
     }
     Ok(shape)
@@ -117,15 +137,27 @@ fn fresh(name: &str, taken: &[String]) -> String {
 }
 
 impl Draft {
-    fn array(&mut self, Parameter { name, shape }: &Parameter, scalars: &[&Parameter]) -> Result<()> {
-        let axes: Vec<Option<Vec<i64>>> = (0..shape.lengths.len()).map(|axis| shape.even_lengths(axis)).collect();
+    fn array(
+        &mut self,
+        Parameter { name, shape }: &Parameter,
+        scalars: &[&Parameter],
+    ) -> Result<()> {
+        let axes: Vec<Option<Vec<i64>>> =
+            (0..shape.lengths.len()).map(|axis| shape.even_lengths(axis)).collect();
         let is_named_grid = GRID_NAMES.iter().any(|grid| name.to_lowercase().ends_with(grid));
         // Pairs and triples, such as edges and intervals, keep their width.
         let width = (axes.get(1).and_then(|widths| same(widths.as_deref()?)))
             .filter(|width| (2..=3).contains(width) && !is_named_grid && !shape.is_text());
         let is_grid = width.is_none() && axes.len() == 2 && axes[1].is_some();
-        let sums: Vec<i64> = shape.numbers.iter().map(|all| all.iter().fold(0, |a: i64, b| a.saturating_add(*b))).collect();
-        let is_fixed = is_grid && !shape.is_text() && sums.len() > 1 && same(&sums).is_some()
+        let sums: Vec<i64> = shape
+            .numbers
+            .iter()
+            .map(|all| all.iter().fold(0, |a: i64, b| a.saturating_add(*b)))
+            .collect();
+        let is_fixed = is_grid
+            && !shape.is_text()
+            && sums.len() > 1
+            && same(&sums).is_some()
             && axes.iter().flatten().all(|lengths| same(lengths).is_some());
 
         let mut dims = String::new();
@@ -133,7 +165,9 @@ impl Draft {
         for (axis, lengths) in axes.iter().enumerate() {
             let dim = match (lengths, width) {
                 (_, Some(width)) if axis == 1 => width.to_string(),
-                (Some(lengths), _) if is_grid => self.length(["h", "w"][axis], lengths, is_fixed, false),
+                (Some(lengths), _) if is_grid => {
+                    self.length(["h", "w"][axis], lengths, is_fixed, false)
+                }
                 (Some(lengths), _) if axis == 0 => self.list_length(shape, lengths, scalars),
                 _ => length_range(shape.lengths[axis].iter().flatten().map(|it| *it as i64), 10),
             };
@@ -175,11 +209,15 @@ impl Draft {
     /// always.
     fn list_length(&mut self, shape: &Shape, values: &[i64], scalars: &[&Parameter]) -> String {
         let is_shared = !shape.is_text() && shape.lengths.len() == 1;
-        if let Some(known) = self.lengths.iter().find(|it| is_shared && it.is_shared && it.values == values) {
+        if let Some(known) =
+            self.lengths.iter().find(|it| is_shared && it.is_shared && it.values == values)
+        {
             return known.name.clone();
         }
         let gives_it = |it: &&&Parameter| {
-            shape.lengths.len() == 1 && LENGTH_NAMES.contains(&&*it.name) && it.shape.numbers.concat() == values
+            shape.lengths.len() == 1
+                && LENGTH_NAMES.contains(&&*it.name)
+                && it.shape.numbers.concat() == values
         };
         if let Some(scalar) = scalars.iter().find(gives_it) {
             self.declare_once(scalar, values);
@@ -208,10 +246,14 @@ impl Draft {
     fn scalar_domain(&self, Parameter { name, shape }: &Parameter) -> String {
         let lower = name.to_lowercase();
         let word = lower.trim_end_matches(|c: char| c.is_ascii_digit());
-        let along = |letter: char, whole: &str| word.len() <= 2 && word.ends_with(letter) || word.ends_with(whole);
+        let along = |letter: char, whole: &str| {
+            word.len() <= 2 && word.ends_with(letter) || word.ends_with(whole)
+        };
         let (length, base) = match self.grid {
             Some([height, _]) if along('r', "row") => (Some(&self.lengths[height]), 0),
-            Some([_, width]) if along('c', "col") || word.ends_with("column") => (Some(&self.lengths[width]), 0),
+            Some([_, width]) if along('c', "col") || word.ends_with("column") => {
+                (Some(&self.lengths[width]), 0)
+            }
             None if word == "k" => (self.lengths.first(), 1),
             None if word.ends_with("index") || word.ends_with("idx") => (self.lengths.first(), 0),
             _ => (None, 0),
@@ -226,7 +268,9 @@ impl Draft {
 /// Whether each example's numbers are among the first `counts` from `base`.
 fn lies_within(shape: &Shape, counts: &[i64], base: i64) -> bool {
     let mut examples = shape.numbers.iter().zip(counts);
-    examples.all(|(numbers, count)| numbers.iter().all(|it| (base..count.saturating_add(base)).contains(it)))
+    examples.all(|(numbers, count)| {
+        numbers.iter().all(|it| (base..count.saturating_add(base)).contains(it))
+    })
 }
 
 /// The one value that all of `values` have.
@@ -247,7 +291,8 @@ fn length_range(lengths: impl Iterator<Item = i64> + Clone, usual: i64) -> Strin
 
 fn range(shape: &Shape, usual: i64) -> String {
     let numbers = shape.numbers.concat();
-    let (low, high) = (numbers.iter().copied().fold(1, i64::min), numbers.iter().copied().fold(0, i64::max));
+    let (low, high) =
+        (numbers.iter().copied().fold(1, i64::min), numbers.iter().copied().fold(0, i64::max));
     if shape.scalar == Some(Scalar::Bool) || (low, high) == (0, 1) && !shape.lengths.is_empty() {
         return "0..1".to_owned();
     }

@@ -6,10 +6,13 @@ use regex::Regex;
 
 /// A definition with parameters, in any of the built-in languages.
 static DEFINITION: LazyLock<Regex> = LazyLock::new(|| {
-    let keyword = r"(?:\w+(?:\([a-z]+\))? +)*(?:def|fn|function) +(\w+) *(?:<[^(\n]*>)? *\(\s*[^\s)]";
-    let assigned = r"(?:var|let|const) +(\w+) *= *(?:function *\w* *\(\s*[^\s)]|\([^)]+\) *=>|\w+ *=>)";
+    let keyword =
+        r"(?:\w+(?:\([a-z]+\))? +)*(?:def|fn|function) +(\w+) *(?:<[^(\n]*>)? *\(\s*[^\s)]";
+    let assigned =
+        r"(?:var|let|const) +(\w+) *= *(?:function *\w* *\(\s*[^\s)]|\([^)]+\) *=>|\w+ *=>)";
     let typed = r"(?:[\w:<>,\[\]&* ]+[ &*])?(?:\w+::)?(\w+) *\(\s*[^\s(){};][^(){};]*\)[\s\w,]*\{";
-    Regex::new(&format!(r"(?m)^[ \t]*(?:{keyword}|{assigned}|{typed})")).expect("the pattern is valid")
+    Regex::new(&format!(r"(?m)^[ \t]*(?:{keyword}|{assigned}|{typed})"))
+        .expect("the pattern is valid")
 });
 static SOLUTION: LazyLock<Regex> = LazyLock::new(|| {
     Regex::new(r"(?m)^.*\b(?:class|struct|impl) +Solution\b[^;\n]*$").expect("the pattern is valid")
@@ -17,10 +20,12 @@ static SOLUTION: LazyLock<Regex> = LazyLock::new(|| {
 /// Topcoder's `Class:` and `Method:`, or a signature in a statement.
 static STATED: LazyLock<Regex> = LazyLock::new(|| {
     let topcoder = r"Class:[*`\s]*([A-Za-z_]\w*)[-*`\s]*Method:[*`\s]*([A-Za-z_]\w*)";
-    let signature = r"\b(?:def|fn|function|method) +`?([A-Za-z_]\w*)`?\(|\bfunction +`?([a-z]+[A-Z_]\w*)";
+    let signature =
+        r"\b(?:def|fn|function|method) +`?([A-Za-z_]\w*)`?\(|\bfunction +`?([a-z]+[A-Z_]\w*)";
     Regex::new(&format!("{topcoder}|{signature}")).expect("the pattern is valid")
 });
-const NOT_FUNCTIONS: [&str; 7] = ["if", "for", "while", "switch", "catch", "function", "constructor"];
+const NOT_FUNCTIONS: [&str; 7] =
+    ["if", "for", "while", "switch", "catch", "function", "constructor"];
 
 struct Definition<'a> {
     name: &'a str,
@@ -48,15 +53,17 @@ fn entries(source: &str) -> Vec<&str> {
         })
         .filter(|it| !NOT_FUNCTIONS.contains(&it.name) && !is_scaffolding(it.name))
         .collect();
-    let solution = SOLUTION.find(source).map(|class| {
-        class.start()..class.start() + indented_block(&source[class.start()..]).len()
-    });
+    let solution = SOLUTION
+        .find(source)
+        .map(|class| class.start()..class.start() + indented_block(&source[class.start()..]).len());
     let rank = |it: &Definition| {
-        let is_called = definitions.iter().any(|other| other.name != it.name && mentions(other.text, it.name));
+        let is_called =
+            definitions.iter().any(|other| other.name != it.name && mentions(other.text, it.name));
         let first_line = it.text.lines().next().unwrap_or_default();
         let is_private = it.name.starts_with('_') || first_line.contains("private ");
         let in_solution = solution.as_ref().is_some_and(|class| class.contains(&it.start));
-        let is_constructor = source.contains(&format!("class {}", it.name)) || source.contains(&format!("struct {}", it.name));
+        let is_constructor = source.contains(&format!("class {}", it.name))
+            || source.contains(&format!("struct {}", it.name));
         (!is_constructor, !is_called, in_solution, !is_private)
     };
     let best = definitions.iter().map(rank).max();
@@ -73,7 +80,8 @@ fn is_scaffolding(name: &str) -> bool {
 fn mentions(text: &str, name: &str) -> bool {
     text.match_indices(name).any(|(at, _)| {
         let is_word = |c: char| c.is_alphanumeric() || c == '_';
-        !text[..at].ends_with(is_word) && text[at + name.len()..].trim_start().starts_with(['(', ')'])
+        !text[..at].ends_with(is_word)
+            && text[at + name.len()..].trim_start().starts_with(['(', ')'])
     })
 }
 
@@ -85,7 +93,10 @@ fn indented_block(text: &str) -> &str {
     let is_inside = |line: &&str| {
         let bare = line.trim();
         let is_label = matches!(bare, "public:" | "private:");
-        bare.is_empty() || indent(line) > indent(first) || bare.starts_with(['{', ')', '#', '/']) || is_label
+        bare.is_empty()
+            || indent(line) > indent(first)
+            || bare.starts_with(['{', ')', '#', '/'])
+            || is_label
     };
     &text[..first.len() + lines.take_while(is_inside).map(str::len).sum::<usize>()]
 }

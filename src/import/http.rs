@@ -42,7 +42,8 @@ impl<'a> Timed<'a> {
 impl Read for Timed<'_> {
     fn read(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
         // A time-out of zero is itself an error.
-        self.stream.set_read_timeout(Some(self.deadline.saturating_duration_since(Instant::now())))?;
+        self.stream
+            .set_read_timeout(Some(self.deadline.saturating_duration_since(Instant::now())))?;
         self.stream.read(buffer)
     }
 }
@@ -81,25 +82,34 @@ fn header<'a>(head: &'a str, name: &str) -> Option<&'a str> {
 /// `Origin`, cannot send JSON without asking first, and after DNS rebinding has its own `Host`.
 fn check(head: &str) -> Result<u64, Refusal> {
     const FORBIDDEN: &str = "403 Forbidden";
-    let is_extension = |origin: &&str| origin.split_once("://").is_some_and(|it| it.0.ends_with("-extension"));
+    let is_extension =
+        |origin: &&str| origin.split_once("://").is_some_and(|it| it.0.ends_with("-extension"));
     if let Some(origin) = header(head, "origin").filter(|origin| !is_extension(origin)) {
         return refuse(FORBIDDEN, format!("it came from a web page ({origin})"));
     }
     let host = header(head, "host").unwrap_or_default();
-    let name = host.rsplit_once(':').filter(|(_, port)| port.parse::<u16>().is_ok()).map_or(host, |it| it.0);
+    let name = host
+        .rsplit_once(':')
+        .filter(|(_, port)| port.parse::<u16>().is_ok())
+        .map_or(host, |it| it.0);
     if !LOCAL_HOSTS.contains(&name) {
         return refuse(FORBIDDEN, format!("it was meant for another host ({host})"));
     }
     if !head.starts_with("post ") {
         return refuse("405 Method Not Allowed", "it is not a POST");
     }
-    if header(head, "content-type").and_then(|it| it.split(';').next()).map(str::trim) != Some("application/json") {
+    if header(head, "content-type").and_then(|it| it.split(';').next()).map(str::trim)
+        != Some("application/json")
+    {
         return refuse("415 Unsupported Media Type", "its Content-Type is not application/json");
     }
     match header(head, "content-length").and_then(|length| length.parse().ok()) {
         None => refuse("411 Length Required", "it has no Content-Length"),
         Some(length @ ..=MAX_BODY) => Ok(length),
-        Some(_) => refuse("413 Content Too Large", format!("it is over the limit of {} MiB", MAX_BODY >> 20)),
+        Some(_) => refuse(
+            "413 Content Too Large",
+            format!("it is over the limit of {} MiB", MAX_BODY >> 20),
+        ),
     }
 }
 
@@ -108,7 +118,8 @@ pub fn respond(mut stream: &TcpStream, status: &str, message: &str) {
     let head = "Content-Type: text/plain; charset=utf-8\r\nConnection: close";
     let length = message.len();
     let _ = stream.set_write_timeout(Some(Duration::from_secs(1)));
-    let response = format!("HTTP/1.1 {status}\r\n{head}\r\nContent-Length: {length}\r\n\r\n{message}");
+    let response =
+        format!("HTTP/1.1 {status}\r\n{head}\r\nContent-Length: {length}\r\n\r\n{message}");
     let _ = stream.write_all(response.as_bytes());
     let _ = stream.shutdown(Shutdown::Write);
 }

@@ -10,7 +10,8 @@ use regex::Regex;
 const LEAD: &str = r"^(?:[\s\u{200b}#*>•·◦]|/[/*!]+|[-+]\s|--\s)*";
 const INPUT: &str = "input|输入|輸入|入力例?";
 const OUTPUT: &str = "output|returns?|输出|輸出|出力例?";
-const EXPECTED: &str = "expected(?: output| result| answer)?|(?:jury's |correct )?answer|correct output";
+const EXPECTED: &str =
+    "expected(?: output| result| answer)?|(?:jury's |correct )?answer|correct output";
 const ASIDE: &str = "stdout|stderr|(?:your|participant's) output|use testcase";
 const EXAMPLE: &str = "examples?|samples?|test ?cases?|示例|样例";
 const SECTION: &str = "explanation|notes?|constraints|hints?|follow[- ]?up|definition|scoring|\
@@ -29,12 +30,16 @@ static LABEL: LazyLock<Regex> = LazyLock::new(|| {
 /// Topcoder numbers its examples `0)`, `1)`...
 static NUMBERED: LazyLock<Regex> =
     LazyLock::new(|| compiled(&format!(r#"{LEAD}([0-9]+\))[*\s]*(?:$|[\[{{"])"#)));
-static INLINE_OUTPUT: LazyLock<Regex> =
-    LazyLock::new(|| compiled(r"(?i)[\s,;]+(?:->\s*|=>\s*)?(\**(?:output|returns|输出)\**\s*[:：])"));
-static HTML_LABEL: LazyLock<Regex> =
-    LazyLock::new(|| compiled(&format!(r"(?i)<(strong|b|h\d|span|div)\b[^<>]*>\s*(sample|{INPUT})")));
+static INLINE_OUTPUT: LazyLock<Regex> = LazyLock::new(|| {
+    compiled(r"(?i)[\s,;]+(?:->\s*|=>\s*)?(\**(?:output|returns|输出)\**\s*[:：])")
+});
+static HTML_LABEL: LazyLock<Regex> = LazyLock::new(|| {
+    compiled(&format!(r"(?i)<(strong|b|h\d|span|div)\b[^<>]*>\s*(sample|{INPUT})"))
+});
 static TAG: LazyLock<Regex> = LazyLock::new(|| {
-    compiled(r"(?i)</?(?:(pre|br|p|div|h\d|li|tr)|strong|b|i|em|u|code|span|var|ul|ol|img|section|td|font)\b[^<>]*>")
+    compiled(
+        r"(?i)</?(?:(pre|br|p|div|h\d|li|tr)|strong|b|i|em|u|code|span|var|ul|ol|img|section|td|font)\b[^<>]*>",
+    )
 });
 
 #[derive(Debug, Clone, Copy, PartialEq)]
@@ -75,7 +80,8 @@ impl Line {
 
     pub fn is_fence(&self) -> bool {
         let text = self.undecorated().trim_end();
-        text.strip_prefix("```").is_some_and(|rest| rest.chars().all(|c| c.is_alphanumeric() || c == '+'))
+        text.strip_prefix("```")
+            .is_some_and(|rest| rest.chars().all(|c| c.is_alphanumeric() || c == '+'))
     }
 
     /// Less the marks that no literal starts with.
@@ -133,7 +139,8 @@ fn labelled(text: &str, line: usize) -> Option<(Segment, usize)> {
                 ("aside", Label::Aside),
                 ("example", Label::Example),
             ];
-            let label = groups.iter().find(|(group, _)| has(*group)).map_or(Label::Section, |it| it.1);
+            let label =
+                groups.iter().find(|(group, _)| has(*group)).map_or(Label::Section, |it| it.1);
             (label, has("sample") || has("number"), found[0].len())
         }
         None => (Label::Example, true, NUMBERED.captures(text)?.get(1)?.end()),
@@ -160,8 +167,14 @@ fn split_at_output(line: &str) -> impl Iterator<Item = &str> {
 
 fn without_html(line: &str) -> String {
     let plain = TAG.replace_all(line, |tag: &regex::Captures| tag.get(1).map_or("", |_| "\n"));
-    let entities =
-        [("&quot;", "\""), ("&#39;", "'"), ("&nbsp;", " "), ("&lt;", "<"), ("&gt;", ">"), ("&amp;", "&")];
+    let entities = [
+        ("&quot;", "\""),
+        ("&#39;", "'"),
+        ("&nbsp;", " "),
+        ("&lt;", "<"),
+        ("&gt;", ">"),
+        ("&amp;", "&"),
+    ];
     let plain = plain.trim_matches('\n').to_owned();
     entities.iter().fold(plain, |text, (entity, meant)| text.replace(entity, meant))
 }

@@ -36,13 +36,14 @@ pub struct Listener {
 impl Listener {
     /// Port 0 takes any free one. The port is held until the process ends.
     pub fn bind(port: u16) -> Result<Self> {
-        let socket = TcpListener::bind((Ipv4Addr::LOCALHOST, port)).map_err(|error| match error.kind() {
-            io::ErrorKind::AddrInUse => anyhow!(
-                "port {port} is taken, perhaps by an editor or another listener; give another \
+        let socket =
+            TcpListener::bind((Ipv4Addr::LOCALHOST, port)).map_err(|error| match error.kind() {
+                io::ErrorKind::AddrInUse => anyhow!(
+                    "port {port} is taken, perhaps by an editor or another listener; give another \
                  with --port (the extension also sends to 10043 and 10045)"
-            ),
-            _ => anyhow!("cannot listen on port {port}: {error}; give another with --port"),
-        })?;
+                ),
+                _ => anyhow!("cannot listen on port {port}: {error}; give another with --port"),
+            })?;
         let port = socket.local_addr()?.port();
         let (sender, requests) = mpsc::sync_channel(0);
         thread::Builder::new().spawn(move || accept(&socket, &Arc::new(sender)))?;
@@ -65,7 +66,9 @@ impl Listener {
             Err(_) => (http::BAD_REQUEST, "not stored; the listener's terminal says why\n"),
         };
         http::respond(&stream, status, message);
-        Ok(stored.unwrap_or_else(|error| Received::Refused(text::printable(format!("{error:#}").as_bytes()))))
+        Ok(stored.unwrap_or_else(|error| {
+            Received::Refused(text::printable(format!("{error:#}").as_bytes()))
+        }))
     }
 }
 

@@ -114,7 +114,11 @@ impl<'a> Reader<'a> {
 
     pub fn argument(&mut self) -> Result<Argument, Mistake> {
         self.skip(true);
-        let name = NAME.captures(self.rest()).map(|name| {
+        // A misspelt `Output:` must not pass for one more argument.
+        let is_name = |name: &regex::Captures| {
+            name[0].ends_with('=') || strsim::osa_distance(&name[1].to_lowercase(), "output") > 2
+        };
+        let name = NAME.captures(self.rest()).filter(is_name).map(|name| {
             self.at += name[0].len();
             name[1].to_owned()
         });
@@ -174,7 +178,9 @@ impl<'a> Reader<'a> {
                 '\u{a0}' => Some(' '),
                 _ => Some(c),
             };
-            let Some(meant) = meant else { return self.mistake("this string has an unknown escape") };
+            let Some(meant) = meant else {
+                return self.mistake("this string has an unknown escape");
+            };
             string.push(meant);
         }
         self.mistake("this string is not closed")
@@ -193,7 +199,8 @@ impl<'a> Reader<'a> {
     }
 
     fn number(&mut self) -> Result<Value, Mistake> {
-        let Some((whole, [sign, digits])) = NUMBER.captures(self.rest()).map(|it| it.extract()) else {
+        let Some((whole, [sign, digits])) = NUMBER.captures(self.rest()).map(|it| it.extract())
+        else {
             return self.mistake("expected a value");
         };
         let written = format!("{}{digits}", if matches!(sign, "" | "+") { "" } else { "-" });

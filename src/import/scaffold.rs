@@ -21,7 +21,12 @@ pub type Files = Vec<(PathBuf, Vec<u8>)>;
 
 /// The files, relative to the workspace's root, of the problem `name`: one that is drafted from
 /// the pasted `example` or, with none, a small working one in the language `family`.
-pub fn scaffold(name: &str, family: Family, example: Option<&str>, function: Option<&str>) -> Result<Files> {
+pub fn scaffold(
+    name: &str,
+    family: Family,
+    example: Option<&str>,
+    function: Option<&str>,
+) -> Result<Files> {
     workspace::check_name(name)?;
     let Some(text) = example else { return starter(name, family) };
     let blocks = blocks(text)?;
@@ -36,7 +41,8 @@ pub fn scaffold(name: &str, family: Family, example: Option<&str>, function: Opt
     let convert = |mut block: Block| {
         let line = block.line.max(1);
         block.text = block.text.filter(|_| spec.is_none());
-        convert::example(spec.as_ref(), block, ORIGIN).with_context(|| format!("{ORIGIN}, line {line}"))
+        convert::example(spec.as_ref(), block, ORIGIN)
+            .with_context(|| format!("{ORIGIN}, line {line}"))
     };
     files.extend(sample_files(name, blocks.into_iter().map(convert).collect::<Result<_>>()?));
     Ok(files)
@@ -51,8 +57,13 @@ fn blocks(text: &str) -> Result<Vec<Block>> {
             return Ok(vec![Block { is_literal: true, ..whole }]);
         }
     }
-    ensure!(!found.is_empty(), "found no example; paste one such as:\nInput: nums = [3,1,2], k = 2\nOutput: 3");
-    let checked = |found: statement::Found| found.or_else(|(line, reason)| bail!("{ORIGIN}, line {line}: {reason}"));
+    ensure!(
+        !found.is_empty(),
+        "found no example; paste one such as:\nInput: nums = [3,1,2], k = 2\nOutput: 3"
+    );
+    let checked = |found: statement::Found| {
+        found.or_else(|(line, reason)| bail!("{ORIGIN}, line {line}: {reason}"))
+    };
     found.into_iter().map(checked).collect()
 }
 
@@ -98,15 +109,17 @@ fn starter(name: &str, family: Family) -> Result<Files> {
         Family::JavaScript => templates!["solution.js", "brute.js"],
         Family::Custom => bail!("only the built-in languages have a starting problem"),
     };
-    let samples = [("5\n2 -5 3 -1 4\n", "6\n"), ("2\n-3 -2\n", "-2\n")].map(|(input, answer)| Example {
-        name: None,
-        input: input.into(),
-        answer: Some(answer.into()),
+    let samples = [("5\n2 -5 3 -1 4\n", "6\n"), ("2\n-3 -2\n", "-2\n")].map(|(input, answer)| {
+        Example { name: None, input: input.into(), answer: Some(answer.into()) }
     });
     let mut files = sample_files(name, samples.into());
-    for (side, templates) in [("cases", templates!["input.spec", "problem.toml"] as &[_]), ("solutions", sources)] {
+    for (side, templates) in
+        [("cases", templates!["input.spec", "problem.toml"] as &[_]), ("solutions", sources)]
+    {
         let dir = Path::new(side).join(name);
-        files.extend(templates.iter().map(|(file, text)| (dir.join(file), text.as_bytes().to_vec())));
+        files.extend(
+            templates.iter().map(|(file, text)| (dir.join(file), text.as_bytes().to_vec())),
+        );
     }
     Ok(files)
 }

@@ -56,7 +56,10 @@ impl Shape {
             }
             Value::Null | Value::Object(_) => bail!("it holds a null"),
         };
-        ensure!(*self.scalar_depth.get_or_insert(depth) == depth, "it mixes lists and single values");
+        ensure!(
+            *self.scalar_depth.get_or_insert(depth) == depth,
+            "it mixes lists and single values"
+        );
         self.scalar = Some(match (self.scalar.unwrap_or(scalar), scalar) {
             (old, new) if old == new => new,
             (Scalar::Int | Scalar::Long, wider @ (Scalar::Long | Scalar::Double))

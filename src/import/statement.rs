@@ -91,7 +91,8 @@ pub fn examples(text: &str, origin: &str) -> Vec<Found> {
         let unused = std::mem::take(&mut used);
         match segment.label {
             Label::Input => {
-                let describes = first_announced.is_none_or(|first| i < first) && is_description(segment);
+                let describes =
+                    first_announced.is_none_or(|first| i < first) && is_description(segment);
                 is_open = !describes;
                 used = segment.lines.len();
                 if !describes {
@@ -115,7 +116,8 @@ pub fn examples(text: &str, origin: &str) -> Vec<Found> {
             Label::Example | Label::Section => {
                 is_open = false;
                 let next = segments.get(i + 1).map(|next| next.label);
-                let is_answered = matches!(next, Some(Label::Output | Label::Expected | Label::Input));
+                let is_answered =
+                    matches!(next, Some(Label::Output | Label::Expected | Label::Input));
                 if segment.label == Label::Example && segment.is_sample && !is_answered {
                     let reason = "found no `Input:` and `Output:`, or `Returns:`, in this example";
                     found.push(Err((segment.line, reason.to_owned())));
@@ -144,7 +146,9 @@ fn give(
         None => block.is_literal || answer.value.is_ok(),
     });
     match (loose, open) {
-        (Some(block), _) => found.push(Ok(Block { answer: Some(answer), is_literal: true, ..block })),
+        (Some(block), _) => {
+            found.push(Ok(Block { answer: Some(answer), is_literal: true, ..block }))
+        }
         (None, Some(open)) if open.answer.is_none() || is_expected => open.answer = Some(answer),
         // Prose, such as Topcoder's `Returns: int`, belongs to no example.
         _ if answer.value.is_err() && !segment.is_sample || is_expected => return false,
@@ -193,7 +197,8 @@ fn answer(segment: &Segment, origin: &str) -> (Answer, usize) {
     let value = reader.value().and_then(|value| {
         reader.skip(false);
         let rest = reader.rest_of_line().trim_start_matches([',', '.', ';']).trim_start();
-        let is_remark = ["#", "//", "(", "Explanation", "解释"].iter().any(|it| rest.starts_with(it));
+        let is_remark =
+            ["#", "//", "(", "Explanation", "解释"].iter().any(|it| rest.starts_with(it));
         if rest.is_empty() || is_remark { Ok(value) } else { reader.mistake("expected one value") }
     });
     let used = segment.lines.len().min(passage.index(reader.at) + 1);
@@ -213,7 +218,8 @@ fn extent(lines: &[Line], segment: &Segment) -> usize {
     let ends = |&i: &usize| {
         let (line, after_gap) = (&lines[i], lines[i - 1].is_blank());
         // AtCoder explains a numbered sample with no gap and no heading.
-        let explains = line.is_prose() && (after_gap || !is_wordy && (segment.is_sample || is_inline));
+        let explains =
+            line.is_prose() && (after_gap || !is_wordy && (segment.is_sample || is_inline));
         explains || after_gap && (is_inline || first_word == Some(i))
     };
     (1..lines.len()).find(ends).unwrap_or(lines.len())
@@ -225,12 +231,16 @@ fn data_lines(segment: &Segment) -> Vec<Line> {
     let is_padding = |line: &&Line| line.is_blank() || line.text.trim() == "Copy";
     let uncommented = |line: &Line| {
         let rest = line.text.trim_start().strip_prefix(&segment.comment)?;
-        let is_marked = rest.is_empty() || rest.starts_with(' ') || segment.comment.starts_with('/');
+        let is_marked =
+            rest.is_empty() || rest.starts_with(' ') || segment.comment.starts_with('/');
         is_marked.then(|| Line { number: line.number, text: rest.to_owned() })
     };
     let (inline, below) = segment.lines.split_at(1);
     let is_commented = !segment.comment.is_empty()
-        && below.iter().find(|line| !line.is_blank()).is_some_and(|line| uncommented(line).is_some());
+        && below
+            .iter()
+            .find(|line| !line.is_blank())
+            .is_some_and(|line| uncommented(line).is_some());
     let below: Vec<Line> = match is_commented {
         true => below.iter().map_while(uncommented).collect(),
         false => below.to_vec(),
@@ -242,8 +252,12 @@ fn data_lines(segment: &Segment) -> Vec<Line> {
 
 /// `lines` less their common indentation and the blank ones at the end.
 fn plain_text(lines: &[Line]) -> String {
-    let lines = &lines[..lines.iter().rposition(|line| !line.is_blank()).map_or(0, |last| last + 1)];
+    let lines =
+        &lines[..lines.iter().rposition(|line| !line.is_blank()).map_or(0, |last| last + 1)];
     let indent = |line: &Line| line.text.len() - line.text.trim_start_matches([' ', '\t']).len();
     let common = lines.iter().filter(|line| !line.is_blank()).map(indent).min().unwrap_or(0);
-    lines.iter().flat_map(|line| [line.text.get(common..).unwrap_or_default().trim_end(), "\n"]).collect()
+    lines
+        .iter()
+        .flat_map(|line| [line.text.get(common..).unwrap_or_default().trim_end(), "\n"])
+        .collect()
 }

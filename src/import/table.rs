@@ -30,7 +30,12 @@ pub fn rows(lines: &[Line], origin: &str, needs_status: bool) -> Vec<Found> {
 
 fn has_status(row: &str) -> bool {
     let cells = row.trim_end_matches(|c: char| c.is_whitespace() || c == '|');
-    cells.rsplit_once(['\t', '|']).is_some_and(|(_, last)| is_status(last.trim()))
+    // A header may end in `Success` too, but holds no value.
+    let has_value =
+        |cells: &str| cells.contains(|c: char| c.is_ascii_digit() || "[{\"".contains(c));
+    cells
+        .rsplit_once(['\t', '|'])
+        .is_some_and(|(cells, last)| has_value(cells) && is_status(last.trim()))
 }
 
 fn is_status(cell: &str) -> bool {

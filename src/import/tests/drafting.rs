@@ -66,7 +66,9 @@ fn a_draft_follows_the_examples() {
 fn plain_samples_get_no_spec_and_odd_literals_a_reason() {
     let (_tree, problem) = created(Family::C, Some("Sample Input\n1 2\nSample Output\n3"));
     assert!(problem.spec.is_none() && problem.cases.len() == 1);
-    for (example, reason) in [("x = 2.5", "fractions"), ("root = [1,null]", "null"), ("hello", "no example")] {
+    for (example, reason) in
+        [("x = 2.5", "fractions"), ("root = [1,null]", "null"), ("hello", "no example")]
+    {
         let error = format!("{:#}", scaffold("p", Family::C, Some(example), None).unwrap_err());
         assert!(error.contains(reason), "{error}");
     }

@@ -55,7 +55,8 @@ fn cph_and_leetgo_files() {
         r#"a.prob={"name": "A", "tests": [{"id": 1, "input": "1", "output": "2"}]}"#,
         "testcases.txt=input:\n1\noutput:\n2\n\ninput:\n3\noutput:\n\n",
     ]);
-    let read = |name| shown(&read_examples(Some(&spec("n : 1..9")), &tree.root.join(name)).unwrap());
+    let read =
+        |name| shown(&read_examples(Some(&spec("n : 1..9")), &tree.root.join(name)).unwrap());
     assert_eq!(read("a.prob"), ["1=2"]);
     assert_eq!(read("testcases.txt"), ["1=2", "3=?"]);
 }

@@ -15,7 +15,8 @@ fn connect(listener: &Listener) -> TcpStream {
 /// What the listener made of a request, and the status that the client saw.
 fn post(listener: &Listener, tree: &Tree, headers: &str, body: &str) -> (Received, String) {
     let mut client = connect(listener);
-    write!(client, "POST / HTTP/1.1\r\n{headers}\r\nContent-Length: {}\r\n\r\n{body}", body.len()).unwrap();
+    write!(client, "POST / HTTP/1.1\r\n{headers}\r\nContent-Length: {}\r\n\r\n{body}", body.len())
+        .unwrap();
     let received = listener.receive(&tree.root).unwrap();
     let mut response = String::new();
     client.read_to_string(&mut response).unwrap();
@@ -27,7 +28,8 @@ fn problems_are_stored_once_under_safe_names() {
     let (listener, tree) = (Listener::bind(0).unwrap(), Tree::new(&[]));
     let _silent = connect(&listener);
     let send = |url: &str, inputs: &[&str]| {
-        let tests: Vec<_> = inputs.iter().map(|input| json!({"input": input, "output": "1"})).collect();
+        let tests: Vec<_> =
+            inputs.iter().map(|input| json!({"input": input, "output": "1"})).collect();
         let task = json!({
             "name": "../A. Привет\n!", "url": url, "timeLimit": 1500, "memoryLimit": 0, "tests": tests,
             "input": {"type": "file", "fileName": "a\".in"},
@@ -36,7 +38,12 @@ fn problems_are_stored_once_under_safe_names() {
         let headers = format!("{HEADERS}\r\nOrigin: moz-extension://1");
         post(&listener, &tree, &headers, &task.to_string()).0
     };
-    let stored = |name: &str, cases, existed| Received::Problem { name: name.to_owned(), cases, existed, interactive: false };
+    let stored = |name: &str, cases, existed| Received::Problem {
+        name: name.to_owned(),
+        cases,
+        existed,
+        interactive: false,
+    };
     assert_eq!(send("u", &["1"]), stored("a-привет", 1, false));
     assert_eq!(send("u", &["1", "2"]), stored("a-привет", 1, true));
     assert_eq!(send("v", &["1"]), stored("a-привет-2", 1, false));
@@ -44,7 +51,10 @@ fn problems_are_stored_once_under_safe_names() {
     tree.add("solutions/a-привет/a.py");
     let problem = tree.load("a-привет");
     assert_eq!(case_names(&problem), ["sample/1", "sample/2"]);
-    assert_eq!((problem.variants[0].limits.time, problem.variants[0].limits.memory_mib), (1.5, 256));
+    assert_eq!(
+        (problem.variants[0].limits.time, problem.variants[0].limits.memory_mib),
+        (1.5, 256)
+    );
     assert_eq!((problem.input_file.as_deref(), problem.output_file), (Some("a\".in"), None));
 }
 

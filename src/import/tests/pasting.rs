@@ -67,7 +67,7 @@ fn what_cannot_be_read_is_named_with_its_line() {
         ("Input: a = [1]\nOutput: 1", "do not match"),
         ("Input: a = [1], k = 1\nOutput: 2, a = [1,_]", "one value"),
         ("Input: a = [1], k = 1\nOutput: [1]", "type"),
-        ("Input: a = [1], k = 1\nOuput: 1", "do not match"),
+        ("Input: a = [1], k = 1\nOuput: 1", "expected a value"),
         ("Example 2:\nf([1], 1) == 1", "found no"),
         ("{1, 1\t\t1\t\tPassed", "comma"),
         ("Returns: 7", "input before"),
@@ -83,7 +83,8 @@ fn what_cannot_be_read_is_named_with_its_line() {
 
 #[test]
 fn typed_input_takes_either_form() {
-    let typed = |spec_text, text: &str| typed_input(Some(&spec(spec_text)), text.as_bytes(), "typed");
+    let typed =
+        |spec_text, text: &str| typed_input(Some(&spec(spec_text)), text.as_bytes(), "typed");
     for text in ["\u{feff}2\r\n1  -2\r\n3", "[1,-2]\n3", "a = [1,-2], k = 3", "Input: [1,-2], 3"] {
         assert_eq!(typed(LIST, text).unwrap().input, b"2\n1 -2\n3\n", "{text}");
     }
@@ -91,13 +92,18 @@ fn typed_input_takes_either_form() {
     let swapped = "a b : 1..9\ncall f(b, a) -> int";
     assert_eq!(typed(swapped, "1 2").unwrap().input, b"1 2\n");
     assert_eq!(typed(swapped, "1\n2").unwrap().input, b"2 1\n");
-    for (text, place) in [("2\n1 x\n3", "typed:2"), ("a = [1],\nk = x", "typed:2"), ("a = [1", "not closed")] {
+    for (text, place) in
+        [("2\n1 x\n3", "typed:2"), ("a = [1],\nk = x", "typed:2"), ("a = [1", "not closed")]
+    {
         let error = format!("{:#}", typed(LIST, text).unwrap_err());
         assert!(error.contains(place), "{error}");
     }
     let several = typed(GRID, "{\"#\"}\nReturns: 0\n{\".\"}\nReturns: 1").unwrap_err();
     assert!(several.to_string().contains("dissent import"));
-    assert_eq!(typed_input(None, b"x = 1\noutput\n\xff", "typed").unwrap().input, b"x = 1\noutput\n\xff\n");
+    assert_eq!(
+        typed_input(None, b"x = 1\noutput\n\xff", "typed").unwrap().input,
+        b"x = 1\noutput\n\xff\n"
+    );
 }
 
 #[test]
