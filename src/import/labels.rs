@@ -121,6 +121,11 @@ pub fn segments(text: &str) -> Vec<Segment> {
                 rest = rest[end..].trim_start();
             }
             let last = segments.len() - 1;
+            // AtCoder's button comes along when a sample is selected.
+            let follows_label = || last > 0 && segments[last].lines.iter().all(Line::is_blank);
+            if rest.trim() == "Copy" && follows_label() {
+                rest = "";
+            }
             segments[last].lines.push(Line { number, text: rest.replace('\u{a0}', " ") });
         }
     }

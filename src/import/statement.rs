@@ -228,7 +228,6 @@ fn extent(lines: &[Line], segment: &Segment) -> usize {
 /// A segment's lines from the first with data, less comment marks; only those in its code fence,
 /// if it has one.
 fn data_lines(segment: &Segment) -> Vec<Line> {
-    let is_padding = |line: &&Line| line.is_blank() || line.text.trim() == "Copy";
     let uncommented = |line: &Line| {
         let rest = line.text.trim_start().strip_prefix(&segment.comment)?;
         let is_marked =
@@ -245,7 +244,7 @@ fn data_lines(segment: &Segment) -> Vec<Line> {
         true => below.iter().map_while(uncommented).collect(),
         false => below.to_vec(),
     };
-    let mut lines = inline.iter().chain(&below).skip_while(is_padding).peekable();
+    let mut lines = inline.iter().chain(&below).skip_while(|line| line.is_blank()).peekable();
     lines.next_if(|line| line.is_fence());
     lines.take_while(|line| !line.is_fence()).cloned().collect()
 }
