@@ -130,7 +130,7 @@ impl<'a> Edit<'a> {
         };
         let ends =
             |row: usize| [graph.from, graph.from + 1].map(|end| key(self.old.values[end][row]));
-        let (mut merged, mut seen) = (Components::default(), HashSet::new());
+        let (mut merged, mut seen) = (Components::new(0), HashSet::new());
         let mut kept = vec![true; self.old.values[graph.from].len()];
         for (row, kept) in kept.iter_mut().enumerate() {
             let [a, b] = ends(row).map(|end| merged.root(end));

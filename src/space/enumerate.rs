@@ -14,15 +14,16 @@ const MAX_COPIES: u64 = 100_000;
 
 pub struct Enumeration<'a> {
     plan: Plan<'a>,
+    /// A plan with fewer shapes, for a size at which the first has too many.
+    fallback: Option<Plan<'a>>,
     /// The tests in each input, all the same: one, unless the spec demands more.
     copies: u64,
-    /// Whether each clause of the outlook is decided by the shape alone.
-    settled: Vec<bool>,
 }
 
 /// The candidates of one size.
 pub struct Level<'a> {
-    enumeration: &'a Enumeration<'a>,
+    plan: &'a Plan<'a>,
+    copies: u64,
     /// For each shape, the rank after its last and where it starts in `fixed`.
     shapes: Vec<(u128, usize)>,
     /// For each shape and fixed variable, the number of values and then the values.
@@ -46,9 +47,10 @@ impl<'a> Enumeration<'a> {
             return Err(spec.explain(Fault::new(&tests.span, message)).hint("let it start at 1"));
         }
         let cut = values.unwrap_or(DEFAULT_VALUES) as u128;
-        let plan = Plan::new(Outlook::new(spec, filter, copies), cut);
-        let settled = plan.outlook.clauses.iter().map(|(clause, _)| plan.settles(clause)).collect();
-        Ok(Self { plan, copies, settled })
+        let [plan, loose] =
+            [true, false].map(|prunes| Plan::new(Outlook::new(spec, filter, copies), cut, prunes));
+        let fallback = (loose.fixed != plan.fixed).then_some(loose);
+        Ok(Self { plan, fallback, copies })
     }
 
     /// What the enumeration leaves out, one phrase each.
@@ -121,13 +123,19 @@ impl<'a> Enumeration<'a> {
     }
 
     pub fn level(&self, size: u64) -> Result<Level<'_>, Diagnostic> {
+        let level = self.lay_out(&self.plan, size);
+        let fallback = self.fallback.as_ref().filter(|_| level.count.is_none());
+        Ok(fallback.map_or(level, |plan| self.lay_out(plan, size)))
+    }
+
+    fn lay_out<'p>(&self, plan: &'p Plan<'p>, size: u64) -> Level<'p> {
         let (mut shapes, mut fixed, mut total) = (Vec::new(), Vec::new(), 0_u128);
         let wanted =
             Interval { low: size.div_ceil(self.copies).into(), high: (size / self.copies).into() };
-        let end = Search::run(&self.plan, wanted, &mut |test, _, count| {
+        let end = Search::run(plan, wanted, &mut |test, _, count| {
             total = total.saturating_add(count);
             shapes.push((total, fixed.len()));
-            for (values, _) in test.values.iter().zip(&self.plan.fixed).filter(|(_, is)| **is) {
+            for (values, _) in test.values.iter().zip(&plan.fixed).filter(|(_, is)| **is) {
                 fixed.push(values.len() as i64);
                 fixed.extend_from_slice(values);
             }
@@ -136,16 +144,13 @@ impl<'a> Enumeration<'a> {
                 _ => ControlFlow::Continue(wanted),
             }
         });
-        Ok(Level { enumeration: self, shapes, fixed, count: end.is_continue().then_some(total) })
-    }
-
-    fn admits(&self, clauses: &[(&Clause, &Condition)], test: &Test) -> Result<bool, Diagnostic> {
-        for (clause, condition) in clauses {
-            if !clause.holds(test).map_err(|fault| condition.explain(fault))? {
-                return Ok(false);
-            }
+        Level {
+            plan,
+            copies: self.copies,
+            shapes,
+            fixed,
+            count: end.is_continue().then_some(total),
         }
-        Ok(self.plan.outlook.within_shares(test))
     }
 }
 
@@ -166,15 +171,15 @@ impl Level<'_> {
             let error = Diagnostic::new("there are too many inputs of this size to enumerate");
             return Err(error.hint("narrow them with --where, or use `stress`"));
         };
-        let Enumeration { plan, copies, settled } = self.enumeration;
-        let mut input = Input { tests: vec![plan.outlook.spec.blank_test(); *copies as usize] };
+        let plan = self.plan;
+        let mut input = Input { tests: vec![plan.outlook.spec.blank_test(); self.copies as usize] };
         let (mut odometer, mut clauses) = (Odometer(Vec::new()), Vec::new());
         let (mut rank, last) = (ranks.start, ranks.end.min(count));
         let mut shape = self.shapes.partition_point(|(end, _)| *end <= rank);
         while rank < last {
             let test = &mut input.tests[0];
             self.load(shape, test);
-            let all = plan.outlook.clauses.iter().zip(settled);
+            let all = plan.outlook.clauses.iter().zip(&plan.settled);
             let open =
                 all.filter(|((clause, _), settled)| !**settled || clause.holds(test).is_err());
             clauses.clear();
@@ -183,7 +188,7 @@ impl Level<'_> {
             odometer.start(plan, rank - first, test);
             let end = self.shapes[shape].0.min(last);
             while rank < end {
-                if odometer.is_valid() && self.enumeration.admits(&clauses, &input.tests[0])? {
+                if odometer.is_valid() && self.admits(&clauses, &input.tests[0])? {
                     if let [test, copies @ ..] = &mut input.tests[..] {
                         copies.iter_mut().for_each(|copy| copy.values.clone_from(&test.values));
                     }
@@ -197,9 +202,18 @@ impl Level<'_> {
         Ok(())
     }
 
+    fn admits(&self, clauses: &[(&Clause, &Condition)], test: &Test) -> Result<bool, Diagnostic> {
+        for (clause, condition) in clauses {
+            if !clause.holds(test).map_err(|fault| condition.explain(fault))? {
+                return Ok(false);
+            }
+        }
+        Ok(self.plan.outlook.within_shares(test))
+    }
+
     fn load(&self, shape: usize, test: &mut Test) {
         let mut rest = &self.fixed[self.shapes[shape].1..];
-        let fixed = test.values.iter_mut().zip(&self.enumeration.plan.fixed).filter(|(_, is)| **is);
+        let fixed = test.values.iter_mut().zip(&self.plan.fixed).filter(|(_, is)| **is);
         for (values, _) in fixed {
             let (stored, after) = rest[1..].split_at(rest[0] as usize);
             values.clear();

@@ -17,19 +17,23 @@ const MAX_STEPS: u64 = 1_500_000;
 pub struct Plan<'a> {
     pub outlook: Outlook<'a>,
     pub fixed: Vec<bool>,
+    /// Whether each clause of the outlook is decided by the shape alone.
+    pub settled: Vec<bool>,
     /// How many values a wide array takes.
     pub cut: u128,
 }
 
 impl<'a> Plan<'a> {
-    pub fn new(outlook: Outlook<'a>, cut: u128) -> Self {
+    /// With `prunes`, scalars that a condition on scalars names are fixed too: counts are then
+    /// exact, but there are more shapes.
+    pub fn new(outlook: Outlook<'a>, cut: u128, prunes: bool) -> Self {
         let spec = outlook.spec;
         let mut fixed: Vec<_> = spec.variables.iter().map(|v| v.counts_distance()).collect();
         let mut fix = |variable: usize| fixed[variable] = true;
         spec.variables.iter().for_each(|variable| variable.each_dependency(&mut fix));
         let clauses = outlook.clauses.iter().map(|(clause, _)| &clause.expr);
         for expr in clauses.chain(outlook.shares.iter().map(|(term, _)| *term)) {
-            if expr.variables().iter().all(|index| spec.variables[*index].is_scalar()) {
+            if prunes && expr.variables().iter().all(|index| spec.variables[*index].is_scalar()) {
                 expr.each_variable(&mut fix);
             }
         }
@@ -41,11 +45,9 @@ impl<'a> Plan<'a> {
                 fixed[graph.from..graph.from + 2].fill(either_end);
             }
         }
-        Self { outlook, fixed, cut }
-    }
-
-    pub fn settles(&self, clause: &Clause) -> bool {
-        clause.expr.variables().iter().all(|variable| self.fixed[*variable])
+        let settles = |clause: &Clause| clause.expr.variables().iter().all(|index| fixed[*index]);
+        let settled = outlook.clauses.iter().map(|(clause, _)| settles(clause)).collect();
+        Self { outlook, fixed, settled, cut }
     }
 
     /// The second column of a graph has no part: the first one's fills both.
@@ -90,8 +92,8 @@ impl<'p, 'a> Search<'p, 'a> {
         found: &'p mut Found<'p>,
     ) -> ControlFlow<Stop> {
         let (outlook, test) = (plan.outlook.clone(), plan.outlook.spec.blank_test());
-        let clauses = outlook.clauses.iter().map(|(clause, _)| *clause);
-        let settled = clauses.filter(|clause| plan.settles(clause)).collect();
+        let clauses = outlook.clauses.iter().zip(&plan.settled);
+        let settled = clauses.filter(|(_, is)| **is).map(|((clause, _), _)| *clause).collect();
         Self { plan, outlook, settled, test, wanted, steps: 0, found }.variable(0, 0)
     }
 
@@ -259,7 +261,8 @@ impl<'p, 'a> Search<'p, 'a> {
         let parts = self.plan.parts(&self.test);
         let count =
             parts.map(|part| part.map_or(0, |part| part.count)).fold(1, u128::saturating_mul);
-        self.step(16 * self.test.values.len())?;
+        let elements = self.outlook.elements().low.min(1000) as usize;
+        self.step(16 * self.test.values.len() + 8 * elements)?;
         if count > 0 {
             self.wanted = (self.found)(&self.test, size, count)?;
         }

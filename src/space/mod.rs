@@ -13,6 +13,8 @@ mod repair;
 mod sequence;
 mod shrink;
 mod style;
+#[cfg(test)]
+mod tests;
 mod trials;
 
 pub use enumerate::{Enumeration, Level};

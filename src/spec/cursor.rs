@@ -49,7 +49,13 @@ impl Cursor {
             );
         }
         let mut bytes = Vec::with_capacity(text.len());
+        let mut raised = false;
         for (offset, c) in text.char_indices() {
+            let digit = "⁰¹²³⁴⁵⁶⁷⁸⁹".chars().position(|superscript| superscript == c);
+            if !std::mem::replace(&mut raised, digit.is_some()) && raised {
+                bytes.push((b'^', offset));
+            }
+            let c = digit.map_or(c, |digit| char::from(b'0' + digit as u8));
             match plain(c) {
                 Some(plain) => bytes.extend(plain.bytes().map(|byte| (byte, offset))),
                 None => bytes.push((if c.is_ascii() { c as u8 } else { 0xff }, offset)),

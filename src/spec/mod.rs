@@ -8,13 +8,17 @@ mod interval;
 mod model;
 mod parse;
 mod parse_call;
+mod parse_dims;
 mod parse_domain;
 mod parse_expr;
 mod pasted;
 mod print;
 mod read;
+mod reader;
 mod rules;
 mod scanner;
+#[cfg(test)]
+mod tests;
 mod values;
 
 use std::ops::Range;

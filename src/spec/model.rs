@@ -46,7 +46,7 @@ pub enum Dim {
 #[derive(Debug, Clone)]
 pub enum Domain {
     /// Both ends are included. `written` is how the user would name each.
-    Range { low: Expr, high: Expr, written: [String; 2] },
+    Range { low: Box<Expr>, high: Box<Expr>, written: [String; 2] },
     /// Characters, simplest first.
     Class(Vec<i64>),
     /// The codes of the kinds of an `either`.
@@ -125,7 +125,7 @@ impl Variable {
 
     pub fn bounds(&self) -> impl Iterator<Item = &Expr> {
         let bounds = match &self.domain {
-            Domain::Range { low, high, .. } => Some([low, high]),
+            Domain::Range { low, high, .. } => Some([&**low, high]),
             Domain::Class(_) | Domain::Kinds(_) => None,
         };
         bounds.into_iter().flatten()

@@ -196,8 +196,8 @@ impl Parser<'_> {
         let last =
             self.cursor.text(&vertices.span).to_owned() + if base == 0 { " - 1" } else { "" };
         let domain = Domain::Range {
-            low: Expr::new(Node::Number(base.into()), span.clone()),
-            high: vertices.clone().plus((base - 1).into()),
+            low: Box::new(Expr::new(Node::Number(base.into()), span.clone())),
+            high: Box::new(vertices.clone().plus((base - 1).into())),
             written: [base.to_string(), last],
         };
         for end in &ends {
@@ -274,7 +274,7 @@ impl Parser<'_> {
             }
         }
         let span = low.span.start..high.span.end;
-        let domain = Domain::Range { low, high, written };
+        let domain = Domain::Range { low: low.into(), high: high.into(), written };
         if domain.bounds(&self.hulls()).is_empty() {
             return Err(self
                 .cursor

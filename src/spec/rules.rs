@@ -11,7 +11,8 @@ pub struct Tally<'a> {
     /// Its range, once known, unless each row has its own.
     values: Option<Values<'a>>,
     by_row: bool,
-    seen: HashSet<i64>,
+    /// A bit for each value so far, in words of 64, so that a permutation takes little room.
+    seen: HashMap<i64, u64>,
     last: Option<i64>,
     sum: i128,
 }
@@ -19,7 +20,7 @@ pub struct Tally<'a> {
 impl<'a> Tally<'a> {
     pub fn new(variable: &'a Variable) -> Self {
         let by_row = variable.varies_by_row();
-        Self { variable, values: None, by_row, seen: HashSet::new(), last: None, sum: 0 }
+        Self { variable, values: None, by_row, seen: HashMap::new(), last: None, sum: 0 }
     }
 
     pub fn push(&mut self, value: i64, test: &Test, row: usize) -> Result<(), Fault> {
@@ -44,7 +45,11 @@ impl<'a> Tally<'a> {
         }
         let repeated = match variable.sorted {
             true => self.last == Some(value),
-            false => variable.distinct && !self.seen.insert(value),
+            false if variable.distinct => {
+                let (word, bit) = (self.seen.entry(value >> 6).or_default(), 1 << (value & 63));
+                std::mem::replace(word, *word | bit) & bit != 0
+            }
+            false => false,
         };
         if variable.distinct && repeated {
             return broken(" twice, but must be distinct".to_owned());
@@ -65,18 +70,40 @@ impl<'a> Tally<'a> {
     }
 }
 
-/// Which vertices the edges so far have joined. Its memory follows the edges, not the vertices.
-#[derive(Default)]
+/// Which vertices the edges so far have joined.
 pub struct Components {
+    /// For each low vertex, how far below it its parent is; 0 for a root.
+    steps: Vec<u32>,
+    /// The parents of the vertices past `steps`.
     parents: HashMap<i64, i64>,
+    joins: u64,
 }
 
 impl Components {
+    /// Takes any vertices from 0 up, and is fastest for those up to `usual`.
+    pub fn new(usual: u64) -> Self {
+        Self { steps: vec![0; usual.min(1 << 24) as usize + 1], parents: HashMap::new(), joins: 0 }
+    }
+
+    fn parent(&self, vertex: i64) -> i64 {
+        match self.steps.get(vertex as usize) {
+            Some(step) => vertex - i64::from(*step),
+            None => self.parents.get(&vertex).copied().unwrap_or(vertex),
+        }
+    }
+
+    fn link(&mut self, vertex: i64, parent: i64) {
+        match self.steps.get_mut(vertex as usize) {
+            Some(step) => *step = (vertex - parent) as u32,
+            None => drop(self.parents.insert(vertex, parent)),
+        }
+    }
+
     /// The least vertex of its component.
     pub fn root(&mut self, mut vertex: i64) -> i64 {
-        while let Some(&parent) = self.parents.get(&vertex) {
-            let Some(&grandparent) = self.parents.get(&parent) else { return parent };
-            self.parents.insert(vertex, grandparent);
+        while self.parent(vertex) != vertex {
+            let grandparent = self.parent(self.parent(vertex));
+            self.link(vertex, grandparent);
             vertex = grandparent;
         }
         vertex
@@ -85,24 +112,27 @@ impl Components {
     /// Joins two vertices; false if they were joined already.
     pub fn join(&mut self, a: i64, b: i64) -> bool {
         let (a, b) = (self.root(a), self.root(b));
-        a != b && self.parents.insert(a.max(b), a.min(b)).is_none()
-    }
-
-    pub fn count(&self, vertices: u64) -> u64 {
-        vertices.saturating_sub(self.parents.len() as u64)
+        if a != b {
+            self.link(a.max(b), a.min(b));
+            self.joins += 1;
+        }
+        a != b
     }
 }
 
 /// Checks the edges of one graph in one test.
 pub struct Edges<'a> {
     graph: &'a Graph,
+    vertices: u64,
     seen: HashSet<(i64, i64)>,
     components: Components,
 }
 
 impl<'a> Edges<'a> {
-    pub fn new(graph: &'a Graph) -> Self {
-        Self { graph, seen: HashSet::new(), components: Components::default() }
+    pub fn new(graph: &'a Graph, test: &Test) -> Result<Self, Fault> {
+        let vertices = graph.vertex_count(test)?;
+        let components = Components::new(if graph.connected { vertices } else { 0 });
+        Ok(Self { graph, vertices, seen: HashSet::new(), components })
     }
 
     pub fn push(&mut self, from: i64, to: i64) -> Result<(), Fault> {
@@ -121,9 +151,8 @@ impl<'a> Edges<'a> {
         Err(Fault::new(&graph.span, format!("the edge {from} {to} {why}")))
     }
 
-    pub fn finish(&self, test: &Test) -> Result<(), Fault> {
-        let vertices = self.graph.vertex_count(test)?;
-        let parts = self.components.count(vertices);
+    pub fn finish(&self) -> Result<(), Fault> {
+        let parts = self.vertices.saturating_sub(self.components.joins);
         let message = match parts {
             0 if self.graph.tree => "a tree has at least one vertex".to_owned(),
             2.. if self.graph.connected => format!("the edges leave {parts} separate components"),
@@ -211,9 +240,9 @@ impl Spec {
             tally.finish(test)?;
         }
         let Some(graph) = block.graph() else { return Ok(()) };
-        let mut edges = Edges::new(graph);
+        let mut edges = Edges::new(graph, test)?;
         let mut ends = test.values[graph.from].iter().zip(&test.values[graph.from + 1]);
         ends.try_for_each(|(from, to)| edges.push(*from, *to))?;
-        edges.finish(test)
+        edges.finish()
     }
 }

@@ -1,0 +1,141 @@
+use std::collections::VecDeque;
+
+use super::*;
+use crate::space::{Generator, shrink};
+
+/// Shrinks the first failing input from `index` on; gives the result and the number of runs.
+fn reduce(spec: &Spec, seed: u64, index: u64, fails: impl Fn(&Input) -> bool) -> (Input, usize) {
+    let (generator, mut runs) = (Generator::new(spec, None).unwrap(), 0);
+    let mut inputs = (index..index + 5000).map(|index| generator.generate(seed, index).unwrap());
+    let first = inputs.find(&fails).unwrap();
+    let smallest = shrink(spec, first, None, |input| {
+        runs += 1;
+        Ok(fails(input))
+    });
+    (smallest.unwrap(), runs)
+}
+
+/// Whether a search that never unmarks a cell misses the shortest path.
+fn depth_first_is_wrong(input: &Input) -> bool {
+    let values = &input.tests[0].values;
+    let [h, w, sr, sc, tr, tc] = [0, 1, 3, 4, 5, 6].map(|index| values[index][0]);
+    let search = |depth_first: bool| {
+        let (mut open, mut best) = (values[2].clone(), i64::MAX);
+        let mut pending = VecDeque::from([(sr, sc, 0)]);
+        while let Some((r, c, steps)) =
+            if depth_first { pending.pop_back() } else { pending.pop_front() }
+        {
+            if (r, c) == (tr, tc) {
+                best = best.min(steps);
+            } else if (0..h).contains(&r)
+                && (0..w).contains(&c)
+                && std::mem::take(&mut open[(r * w + c) as usize]) == 1
+            {
+                pending.extend(
+                    [(r, c + 1), (r, c - 1), (r - 1, c), (r + 1, c)]
+                        .map(|(r, c)| (r, c, steps + 1)),
+                );
+            }
+        }
+        best
+    };
+    search(true) != search(false)
+}
+
+#[test]
+fn the_cell_path_bug_shrinks_to_six_cells() {
+    let spec = spec(CELL_PATH);
+    for index in [0, 15] {
+        let sizes: Vec<_> = (0..20)
+            .map(|seed| spec.size(&reduce(&spec, seed, index, depth_first_is_wrong).0))
+            .collect();
+        assert!(sizes.iter().all(|size| *size == 6), "{sizes:?}");
+    }
+}
+
+#[test]
+fn an_overflowing_sum_shrinks_to_three_elements_in_few_runs() {
+    for source in ["n : 1..2e5\na[n] : 1..1e9", "n : 1..2e5\na[n] : -1e9..1e9"] {
+        let spec = spec(source);
+        let overflows =
+            |input: &Input| i32::try_from(input.tests[0].values[1].iter().sum::<i64>()).is_err();
+        for (seed, index) in [(0, 0), (1, 0), (2, 11), (3, 15), (4, 31)] {
+            let (input, runs) = reduce(&spec, seed, index, overflows);
+            assert!(spec.size(&input) == 3 && runs < 300, "{runs} runs: {}", text(&spec, &input));
+        }
+    }
+}
+
+#[test]
+fn state_left_between_tests_shrinks_to_two_tests_of_one_element() {
+    let spec = spec("tests 1..1e4 total n <= 2e5\nn : 1..2e5\na[n] : 1..1e9");
+    let stale_maximum =
+        |input: &Input| !input.tests.iter().map(|test| test.values[1].iter().max()).is_sorted();
+    for (seed, index) in [(0, 0), (1, 0), (2, 11), (3, 31)] {
+        assert_eq!(text(&spec, &reduce(&spec, seed, index, stale_maximum).0), "2\n1\n2\n1\n1\n");
+    }
+}
+
+#[test]
+fn each_kind_of_structure_shrinks_to_its_minimum() {
+    type Fails = fn(&[Vec<i64>]) -> bool;
+    let has_fork: Fails = |v| {
+        let mut ends = [&v[2][..], &v[3][..]].concat();
+        ends.sort_unstable();
+        ends.windows(3).any(|three| three[0] == three[2])
+    };
+    let cases: [(&str, Fails, u64); 8] = [
+        (
+            "n : 1..1e4\np[n] : 1..n distinct",
+            |v| v[1].windows(3).any(|p| p[0] > p[1] && p[1] > p[2]),
+            3,
+        ),
+        ("n q : 2..1e4, 1..1e4\n(u v w)[n-1] : tree(n), 1..1e9\n(a b)[q] : 1..n", has_fork, 4),
+        ("n m : 1..1e4\n(u v)[m] : graph(n) simple connected", |v| v[1][0] >= v[0][0], 5),
+        ("n m : 1..1e4\n(u v)[m] : graph(n) simple", has_fork, 6),
+        (QUERIES, |v| v[6].iter().zip(&v[7]).any(|(l, r)| r - l >= 2), 4),
+        ("n : 1..100\nw[n][1..100] : [a-z]", |v| v[1].iter().filter(|n| **n > 1).count() > 1, 4),
+        ("a b : 1..1e18", |v| v[0][0] > 1000 && v[0][0] <= v[1][0], 2000),
+        ("n : 1..1e4\nwhere n % 2 == 0\na[n] : 0..1e9 sorted", |v| v[0][0] > 700, 702),
+    ];
+    for (source, fails, size) in cases {
+        let spec = spec(source);
+        for seed in 0..3 {
+            let (input, runs) = reduce(&spec, seed, 15, |input| fails(&input.tests[0].values));
+            assert_eq!(spec.size(&input), size, "{source}\n{runs} runs\n{}", text(&spec, &input));
+        }
+    }
+}
+
+#[test]
+fn an_input_that_will_not_shrink_takes_bounded_work() {
+    let spec = spec("n : 1..2e4\na[n] : 1..1e9");
+    let (input, mut runs) =
+        (Generator::new(&spec, None).unwrap().generate_scaled(1, 1.0).unwrap(), 0);
+    let result = shrink(&spec, input.clone(), None, |_| {
+        runs += 1;
+        Ok(false)
+    });
+    assert!(result.unwrap() == input && runs < 2000, "{runs}");
+}
+
+proptest! {
+    #![proptest_config(seeded(300))]
+
+    #[test]
+    fn every_candidate_is_valid_and_no_larger(spec in small_specs(), seed: u64) {
+        let input = Generator::new(&spec, None).unwrap().generate(seed, 15);
+        prop_assume!(input.is_ok());
+        let (mut best, filter) = (input.unwrap(), spec.condition("n + m >= 0", "small").unwrap());
+        let result = shrink(&spec, best.clone(), Some(&filter), |candidate| {
+            assert_round_trip(&spec, candidate);
+            assert!(spec.size(candidate) <= spec.size(&best) && *candidate != best);
+            let fails = blake3::hash(text(&spec, candidate).as_bytes()).as_bytes()[0] < 60;
+            if fails {
+                best = candidate.clone();
+            }
+            Ok(fails)
+        });
+        assert_eq!(result.unwrap(), best);
+    }
+}
