@@ -1,10 +1,11 @@
-//! A judge harness that finds the smallest input on which two solutions differ.
-
+mod blob;
 mod compare;
 mod diagnostic;
 mod import;
 mod space;
 mod spec;
+mod exec;
+mod sys;
 mod text;
 mod verdict;
 mod workspace;
