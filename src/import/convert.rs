@@ -133,9 +133,11 @@ fn input(spec: &Spec, block: &Block, origin: &str) -> Result<(Vec<u8>, bool)> {
 
 fn answer(spec: Option<&Spec>, answer: Answer, is_literal: bool) -> Result<Vec<u8>> {
     let Some(call) = spec.and_then(Spec::call) else {
+        let is_alone = answer.text.lines().count() == 1;
         return match answer.value {
-            // After literals, what follows the one value is explanation.
-            Ok(value) if is_literal && !value.is_f64() => Ok(format!("{value}\n").into_bytes()),
+            Ok(value) if is_literal && (value.is_array() || is_alone && !value.is_f64()) => {
+                Ok(format!("{value}\n").into_bytes())
+            }
             _ if answer.text.is_empty() => bail!("the output is missing"),
             _ => Ok(answer.text.into_bytes()),
         };

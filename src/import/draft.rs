@@ -24,6 +24,7 @@ const KEYWORDS: [&str; 19] = [
     "abs", "count", "tree", "graph", "distinct", "sorted", "base",
 ];
 const GRID_NAMES: [&str; 6] = ["grid", "board", "mat", "matrix", "maze", "image"];
+const WORD_NAMES: [&str; 4] = ["word", "str", "name", "dict"];
 const LENGTH_NAMES: [&str; 4] = ["n", "m", "N", "M"];
 
 struct Parameter {
@@ -99,6 +100,7 @@ fn parameters(calls: &[&[Argument]]) -> Result<Vec<Parameter>> {
             (0, _) => "x",
             (1, true) => "s",
             (1, false) => "a",
+            (_, true) if shape.even_lengths(1).is_none() => "words",
             _ => "grid",
         };
         let taken: Vec<String> = parameters.iter().map(|it| it.name.clone()).collect();
@@ -142,8 +144,11 @@ impl Draft {
         Parameter { name, shape }: &Parameter,
         scalars: &[&Parameter],
     ) -> Result<()> {
-        let axes: Vec<Option<Vec<i64>>> =
-            (0..shape.lengths.len()).map(|axis| shape.even_lengths(axis)).collect();
+        // Words of one length in the examples are no promise that all are.
+        let is_words =
+            shape.is_text() && WORD_NAMES.iter().any(|word| name.to_lowercase().contains(word));
+        let lengths = |axis| shape.even_lengths(axis).filter(|_| axis == 0 || !is_words);
+        let axes: Vec<Option<Vec<i64>>> = (0..shape.lengths.len()).map(lengths).collect();
         let is_named_grid = GRID_NAMES.iter().any(|grid| name.to_lowercase().ends_with(grid));
         // Pairs and triples, such as edges and intervals, keep their width.
         let width = (axes.get(1).and_then(|widths| same(widths.as_deref()?)))

@@ -14,14 +14,17 @@ static DEFINITION: LazyLock<Regex> = LazyLock::new(|| {
     Regex::new(&format!(r"(?m)^[ \t]*(?:{keyword}|{assigned}|{typed})"))
         .expect("the pattern is valid")
 });
-static SOLUTION: LazyLock<Regex> = LazyLock::new(|| {
-    Regex::new(r"(?m)^.*\b(?:class|struct|impl) +Solution\b[^;\n]*$").expect("the pattern is valid")
+static CLASS: LazyLock<Regex> = LazyLock::new(|| {
+    Regex::new(r"(?m)^[ \t\w]*\b(class|struct|impl) +(\w+)[^;\n]*$").expect("the pattern is valid")
+});
+static SIGNATURE: LazyLock<Regex> = LazyLock::new(|| {
+    Regex::new(r"Method signature:[^(]*\(([^)]*)\)").expect("the pattern is valid")
 });
 /// Topcoder's `Class:` and `Method:`, or a signature in a statement.
 static STATED: LazyLock<Regex> = LazyLock::new(|| {
     let topcoder = r"Class:[*`\s]*([A-Za-z_]\w*)[-*`\s]*Method:[*`\s]*([A-Za-z_]\w*)";
     let signature =
-        r"\b(?:def|fn|function|method) +`?([A-Za-z_]\w*)`?\(|\bfunction +`?([a-z]+[A-Z_]\w*)";
+        r"\b(?:def|fn|function|method) +`?([A-Za-z_]\w{2,})`?\(|\bfunction +`?([a-z]+[A-Z_]\w*)";
     Regex::new(&format!("{topcoder}|{signature}")).expect("the pattern is valid")
 });
 const NOT_FUNCTIONS: [&str; 7] =
@@ -53,8 +56,14 @@ fn entries(source: &str) -> Vec<&str> {
         })
         .filter(|it| !NOT_FUNCTIONS.contains(&it.name) && !is_scaffolding(it.name))
         .collect();
-    let solution = SOLUTION
-        .find(source)
+    // Pasted library code comes before the solution's own class, and is usually a `struct`.
+    let classes: Vec<_> = CLASS.captures_iter(source).collect();
+    let own = classes.iter().find(|class| &class[2] == "Solution");
+    let own = own.or_else(|| {
+        classes.iter().rfind(|class| &class[1] == "class" && !class[2].contains("Test"))
+    });
+    let solution = own
+        .and_then(|class| class.get(0))
         .map(|class| class.start()..class.start() + indented_block(&source[class.start()..]).len());
     let rank = |it: &Definition| {
         let is_called =
@@ -62,8 +71,7 @@ fn entries(source: &str) -> Vec<&str> {
         let first_line = it.text.lines().next().unwrap_or_default();
         let is_private = it.name.starts_with('_') || first_line.contains("private ");
         let in_solution = solution.as_ref().is_some_and(|class| class.contains(&it.start));
-        let is_constructor = source.contains(&format!("class {}", it.name))
-            || source.contains(&format!("struct {}", it.name));
+        let is_constructor = classes.iter().any(|class| &class[2] == it.name);
         (!is_constructor, !is_called, in_solution, !is_private)
     };
     let best = definitions.iter().map(rank).max();
@@ -105,6 +113,15 @@ fn indented_block(text: &str) -> &str {
 pub fn stated(text: &str) -> Option<String> {
     let found = STATED.captures(text)?;
     Some(found.iter().skip(1).flatten().map(|name| name.as_str()).collect::<Vec<_>>().join("."))
+}
+
+/// The names of the parameters in Topcoder's `Method signature:`.
+pub fn stated_parameters(text: &str) -> Vec<&str> {
+    let list = SIGNATURE.captures(text).and_then(|found| found.get(1)).map_or("", |it| it.as_str());
+    let is_name = |word: &&str| word.bytes().all(|c| c.is_ascii_alphanumeric() || c == b'_');
+    list.split(',')
+        .filter_map(|parameter| parameter.split_whitespace().last().filter(is_name))
+        .collect()
 }
 
 /// `twoSum` for `1-two-sum`.

@@ -34,11 +34,13 @@ static INLINE_OUTPUT: LazyLock<Regex> = LazyLock::new(|| {
     compiled(r"(?i)[\s,;]+(?:->\s*|=>\s*)?(\**(?:output|returns|输出)\**\s*[:：])")
 });
 static HTML_LABEL: LazyLock<Regex> = LazyLock::new(|| {
-    compiled(&format!(r"(?i)<(strong|b|h\d|span|div)\b[^<>]*>\s*(sample|{INPUT})"))
+    compiled(&format!(
+        r"(?i)<(strong|b|h\d|span|div)\b[^<>]*>\s*(sample|{INPUT})|<span id=.example-"
+    ))
 });
 static TAG: LazyLock<Regex> = LazyLock::new(|| {
     compiled(
-        r"(?i)</?(?:(pre|br|p|div|h\d|li|tr)|strong|b|i|em|u|code|span|var|ul|ol|img|section|td|font)\b[^<>]*>",
+        r"(?i)</?(?:(pre|br|p|div|h\d|li|tr)|strong|a|b|i|em|u|code|span|var|ul|ol|img|section|td|font)\b[^<>]*>",
     )
 });
 
@@ -66,6 +68,7 @@ pub struct Segment {
     pub label: Label,
     /// Whether the label itself says that this is an example: `Sample Input`, `Input 2`.
     pub is_sample: bool,
+    pub has_colon: bool,
     pub line: usize,
     /// What follows the label on its own line comes first.
     pub lines: Vec<Line>,
@@ -108,6 +111,7 @@ pub fn segments(text: &str) -> Vec<Segment> {
     let start = Segment {
         label: Label::Section,
         is_sample: false,
+        has_colon: false,
         line: 1,
         lines: Vec::new(),
         comment: String::new(),
@@ -146,15 +150,21 @@ fn labelled(text: &str, line: usize) -> Option<(Segment, usize)> {
             ];
             let label =
                 groups.iter().find(|(group, _)| has(*group)).map_or(Label::Section, |it| it.1);
+            // A lone `note` or `answer` is a word in the data. Codeforces writes `input` so.
+            let is_word = text.trim_end().bytes().all(|byte| byte.is_ascii_lowercase());
+            if is_word && !text.contains("put") {
+                return None;
+            }
             (label, has("sample") || has("number"), found[0].len())
         }
         None => (Label::Example, true, NUMBERED.captures(text)?.get(1)?.end()),
     };
     // With no colon, `# Input` is a heading, and a `#` below it is data.
     let lead = DECORATION.find(text).map_or("", |lead| lead.as_str());
-    let mark = lead.split_whitespace().next().filter(|_| text[..end].contains([':', '：']));
+    let has_colon = text[..end].contains([':', '：']);
+    let mark = lead.split_whitespace().next().filter(|_| has_colon);
     let comment = mark.unwrap_or_default().to_owned();
-    Some((Segment { label, is_sample, line, lines: Vec::new(), comment }, end))
+    Some((Segment { label, is_sample, has_colon, line, lines: Vec::new(), comment }, end))
 }
 
 /// `Input: a = 1, Output: 2` as two lines.

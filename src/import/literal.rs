@@ -100,8 +100,12 @@ impl<'a> Reader<'a> {
             let is_named = argument.0.is_some();
             arguments.push(argument);
             self.skip(false);
-            let has_comma = self.eat(&[',', '，', ';']);
+            let mut has_comma = self.eat(&[',', '，', ';']);
             self.skip(false);
+            if self.rest().starts_with("and ") {
+                self.at += "and ".len();
+                has_comma = true;
+            }
             if matches!(self.rest().as_bytes(), [] | [b'\n', ..] | [b'.'] | [b'.', b'\n', ..]) {
                 self.next_line();
                 return Ok(arguments);

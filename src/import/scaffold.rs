@@ -29,11 +29,18 @@ pub fn scaffold(
 ) -> Result<Files> {
     workspace::check_name(name)?;
     let Some(text) = example else { return starter(name, family) };
-    let blocks = blocks(text)?;
-    let is_function = function.is_some() || blocks.iter().all(|block| block.is_literal);
+    let mut blocks = blocks(text)?;
+    let parameters = function::stated_parameters(text);
+    let calls = blocks.iter_mut().flat_map(|block| &mut block.arguments);
+    for call in calls.filter(|call| call.len() == parameters.len()) {
+        for ((name, _), stated) in call.iter_mut().zip(&parameters) {
+            name.get_or_insert_with(|| (*stated).to_owned());
+        }
+    }
+
     let mut files = vec![(Path::new("solutions").join(name).join(".gitkeep"), Vec::new())];
     let mut spec = None;
-    if is_function && blocks.iter().all(|block| block.is_literal || block.arguments.is_ok()) {
+    if blocks.iter().all(|block| block.is_literal) {
         let source = drafted(&blocks, &call_name(name, text, function))?;
         spec = Some(Spec::parse(&source, "the drafted input.spec")?);
         files.push((Path::new("cases").join(name).join("input.spec"), source.into_bytes()));

@@ -97,7 +97,11 @@ pub fn examples(text: &str, origin: &str) -> Vec<Found> {
                 used = segment.lines.len();
                 if !describes {
                     let text = plain_text(&data_lines(segment));
-                    found.push(Ok(Block::new(segment.line, &segment.lines, text, origin)));
+                    let mut block = Block::new(segment.line, &segment.lines, text, origin);
+                    // `Input: 3` is a function's argument; a judge's `Sample Input` is plain text.
+                    block.is_literal |=
+                        segment.has_colon && !segment.is_sample && block.arguments.is_ok();
+                    found.push(Ok(block));
                 } else if first_announced.is_none() {
                     let reason = "this reads as a description; label an example `Sample Input`";
                     found.push(Err((segment.line, reason.to_owned())));
@@ -110,7 +114,10 @@ pub fn examples(text: &str, origin: &str) -> Vec<Found> {
                 let loose = (before.label != Label::Aside)
                     .then(|| unlabelled(&before.lines[unused..], origin))
                     .flatten();
-                is_open = give(&mut found, segment, answer, loose, is_open);
+                // An `Answer:` in the middle of an explanation is part of it.
+                let explained = before.label == Label::Output
+                    && before.lines[unused..].iter().any(Line::is_prose);
+                is_open = give(&mut found, segment, answer, loose, is_open && !explained);
             }
             Label::Aside => {}
             Label::Example | Label::Section => {

@@ -18,8 +18,9 @@ pub fn rows(lines: &[Line], origin: &str, needs_status: bool) -> Vec<Found> {
         let line = passage.line_number(start);
         let outcome = row(&mut reader, line);
         let cells = first_line.trim_start_matches(['|', ' ']);
+        let stands_alone = outcome.is_err() && found.is_empty() && !has_gap(cells.trim_end());
         let is_meant = has_status(&passage.text[start..reader.at + reader.rest_of_line().len()])
-            || !needs_status && is_row(cells);
+            || !needs_status && is_row(cells) && !stands_alone;
         if is_meant {
             found.push(outcome.map_err(|mistake| (line, passage.explain(mistake).to_string())));
         }
@@ -43,6 +44,10 @@ fn is_status(cell: &str) -> bool {
     STATUSES.contains(&&*word.to_lowercase())
 }
 
+fn has_gap(text: &str) -> bool {
+    text.contains(['\t', '|']) || text.contains("  ")
+}
+
 fn is_row(cells: &str) -> bool {
     let is_number = cells.trim_start_matches('-').starts_with(|c: char| c.is_ascii_digit());
     literal::begins(cells) || is_number && cells.contains(['\t', '|', ','])
@@ -63,7 +68,7 @@ fn row(reader: &mut Reader, line: usize) -> Result<Block, Mistake> {
             continue;
         }
         let gap = &written[end - start..reader.at - start];
-        let has_gap = reader.eat(&['|']) || gap.contains('\t') || gap.contains("  ");
+        let has_gap = reader.eat(&['|']) || has_gap(gap);
         reader.skip(false);
         let rest = reader.rest();
         if rest.is_empty() || rest.starts_with('\n') || has_gap && is_status(rest) {

@@ -28,8 +28,9 @@ fn a_draft_follows_the_examples() {
             "n : 1..100; nums[n] : -100..100; k : 1..n; call myTask(nums, k) -> double[]",
         ),
         (
-            "Class:\tA\nMethod:\tf\nReturns:\tint\n0)\n{\"#.\", \"..\"}\nReturns: 1",
-            "h : 1..20; w : 1..20; grid[h][w] : [.#]; call A.f(grid) -> int",
+            "Class:\tA\nMethod:\tf\nReturns:\tint\nMethod signature:\tint f(String[] t)\n\
+             0)\n{\"#.\", \"..\"}\nReturns: 1",
+            "h : 1..20; w : 1..20; t[h][w] : [.#]; call A.f(t) -> int",
         ),
         (
             "grid = [[1,0]], sr = 0, sc = 1\nOutput: True",

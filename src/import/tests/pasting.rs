@@ -54,6 +54,9 @@ fn descriptions_and_explanations_are_not_data() {
     let codeforces = "Input\nThe first line holds the number of rows.\nOutput\nPrint the answer.\n\
                       Examples\ninputCopy\n2\n# .\n* #\noutputCopy\nYES\n1 2\nNote\nIt is so.";
     assert_eq!(taken(None, codeforces), ["2/# ./* #=YES/1 2"]);
+    assert_eq!(taken(None, "Sample Input\nnote\nSample Output\n1\nanswer\n2"), ["note=1/answer/2"]);
+    let explained = "Input: n = 2\nOutput:\n1\n2\n\nHalf of it is counted below.\nAnswer: 7";
+    assert_eq!(taken(Some("n : 1..9"), explained), ["2=1/2"]);
     let markdown = "# Sample Input 1\n```\n# #\n```\n# Sample Output 1\n```\n1\n\n2\n```\n3";
     assert_eq!(taken(None, markdown), ["# #=1//2"]);
     assert_eq!(taken(None, "// Input:\n// 1 2\n// Output:\n// 3\nint main() {}"), ["1 2=3"]);
