@@ -89,7 +89,7 @@ impl<'a> Edit<'a> {
             Axis::Counted(variable) => (variable, 0),
             Axis::Row(variable, row) => (variable, row),
         };
-        let shorter = axis.length(old).checked_sub(positions.len())? as i64;
+        let shorter = (axis.length(old).checked_sub(positions.end)? + positions.start) as i64;
         spec.variables[variable].values(old, row).ok()?.contains(shorter).then_some(())?;
         if let Axis::Row(..) = axis {
             let mut cut = old.clone();

@@ -154,16 +154,15 @@ impl<'a> Generator<'a> {
                     }
                     drawn += test.values.iter().map(Vec::len).sum::<usize>();
                 }
-                None => {
-                    room = (room * 2).clamp(1, MAX_SMALLEST);
-                    drawn += MAX_DRAWN / 2000;
-                }
+                None => drawn += MAX_DRAWN / 2000,
             }
             if drawn > MAX_DRAWN {
                 break;
             }
-            // A condition that large inputs rarely meet is often met by small ones.
+            // A condition that large inputs rarely meet is often met by small ones. The
+            // room grows, in case not even the smallest fits.
             if attempt >= 8 {
+                room = (room * 2).clamp(1, MAX_SMALLEST);
                 scale =
                     Scale::Within(1 + random.magnitude(if attempt % 16 == 0 { 1000 } else { 12 }));
                 leaning = [Leaning::Simple, Leaning::Mixed, Leaning::Extreme][random.index(3)];

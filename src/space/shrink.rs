@@ -50,7 +50,13 @@ impl Shrinker<'_> {
                 (!tests.is_empty()).then_some(Input { tests })
             })
         })?;
-        for pass in [Self::delete, Self::simplify, Self::lower, Self::delete_and_change] {
+        for pass in [
+            Self::delete,
+            Self::delete_in_pairs,
+            Self::simplify,
+            Self::lower,
+            Self::delete_and_change,
+        ] {
             if self.trials.successes > before {
                 break;
             }
@@ -101,13 +107,34 @@ impl Shrinker<'_> {
         Ok(())
     }
 
+    /// Deletes from two axes at once, which a condition such as `h == w` can demand.
+    fn delete_in_pairs(&mut self, at: usize) -> Result<()> {
+        let spec = self.trials.spec;
+        let mut axes = Axis::all(spec, &self.trials.best.tests[at]);
+        axes.retain(|axis| matches!(axis, Axis::Counted(_)) && self.trials.has_conditions());
+        for (index, first) in axes.iter().enumerate() {
+            for second in &axes[index + 1..] {
+                let length = |best: &Input| {
+                    first.length(&best.tests[at]).min(second.length(&best.tests[at]))
+                };
+                self.chunks(&length, &mut |trials, positions| {
+                    let delete = |test: &Test, axis| {
+                        Edit::delete(spec, test, axis, positions.clone(), Mode::Forward)
+                    };
+                    trials.offer_test(at, |test| delete(&delete(test, *first)?, *second))
+                })?;
+            }
+        }
+        Ok(())
+    }
+
     /// Sets stretches of each array to their simplest values, then closes the gaps between values.
     fn simplify(&mut self, at: usize) -> Result<()> {
         let spec = self.trials.spec;
         for (index, variable) in spec.variables.iter().enumerate().filter(|(_, v)| !v.hidden) {
             self.chunks(&|best| best.tests[at].values[index].len(), &mut |trials, rows| {
                 let test = &trials.best.tests[at];
-                if distances(spec, test, index).take(rows.end).skip(rows.start).all(|d| d == 0) {
+                if distances(spec, test, index, rows.clone()).all(|d| d == 0) {
                     return Ok(false);
                 }
                 let places: Vec<_> = rows.map(|row| (index, row)).collect();
@@ -134,7 +161,9 @@ impl Shrinker<'_> {
         let (spec, test) = (self.trials.spec, &self.trials.best.tests[at]);
         let (mut places, mut equal) = (Vec::new(), BTreeMap::<i64, Vec<Place>>::new());
         for index in (0..spec.variables.len()).filter(|index| !spec.variables[*index].hidden) {
-            for (row, _) in distances(spec, test, index).enumerate().filter(|(_, d)| *d > 0) {
+            for (row, _) in
+                distances(spec, test, index, 0..usize::MAX).enumerate().filter(|(_, d)| *d > 0)
+            {
                 places.push((index, row));
                 if !spec.variables[index].sets_length {
                     equal.entry(test.values[index][row]).or_default().push((index, row));

@@ -2,12 +2,13 @@
 
 use std::collections::HashSet;
 use std::hash::{BuildHasher, BuildHasherDefault, DefaultHasher};
+use std::ops::Range;
 
 use anyhow::Result;
 
 use crate::spec::{Condition, Input, Spec, Test};
 
-/// Work is counted in values. This allows some 5,000 runs of a small input, or 250 of 2e5 values.
+/// Work is counted in values. This allows some 5,000 runs of a small input, or 200 of 2e5 values.
 const BUDGET: u64 = 50_000_000;
 const COST_OF_RUN: u64 = 10_000;
 const COST_OF_CANDIDATE: u64 = 100;
@@ -29,22 +30,28 @@ pub struct Trials<'a> {
     budget: u64,
 }
 
-/// How far each value of a variable is from its simplest.
-pub fn distances(spec: &Spec, test: &Test, index: usize) -> impl Iterator<Item = u64> {
+/// How far each of these values of a variable is from its simplest.
+pub fn distances(
+    spec: &Spec,
+    test: &Test,
+    index: usize,
+    rows: Range<usize>,
+) -> impl Iterator<Item = u64> {
     let variable = &spec.variables[index];
     let shared = variable.values(test, 0).ok().filter(|_| !variable.varies_by_row());
-    test.values[index].iter().enumerate().map(move |(row, value)| {
+    (rows.start..rows.end.min(test.values[index].len())).map(move |row| {
         let block = &spec.blocks[variable.block];
         let unused = block.is_kind_column(index) && !block.uses(index, test, row);
         let values = shared.or_else(|| variable.values(test, row).ok()).filter(|_| !unused);
-        values.map_or(0, |values| values.distance(*value))
+        values.map_or(0, |values| values.distance(test.values[index][row]))
     })
 }
 
 fn weigh(spec: &Spec, input: &Input) -> Weight {
     let mut all = Vec::new();
     for test in &input.tests {
-        (0..spec.variables.len()).for_each(|index| all.extend(distances(spec, test, index)));
+        (0..spec.variables.len())
+            .for_each(|index| all.extend(distances(spec, test, index, 0..usize::MAX)));
     }
     Weight(spec.size(input), input.tests.len(), all.iter().map(|d| u128::from(*d)).sum(), all)
 }
@@ -63,6 +70,10 @@ impl<'a> Trials<'a> {
 
     pub fn is_spent(&self) -> bool {
         self.budget == 0
+    }
+
+    pub fn has_conditions(&self) -> bool {
+        self.filter.is_some() || !self.spec.wheres.clauses.is_empty()
     }
 
     /// The number of values in the best input.

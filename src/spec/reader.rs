@@ -183,6 +183,10 @@ impl<'a> Reader<'a> {
                 }
             }
             (Form::Field, dims) => {
+                // With no rows, nothing else would refuse a negative width.
+                if let [.., width @ Dim::Fixed(_)] = dims {
+                    self.or_blame(width.length(&self.test, 0))?;
+                }
                 let inner = Dim::element_count(&dims[1..dims.len() - 1], &self.test);
                 let inner = self.or_blame(inner)?;
                 self.rows(block, &mut |reader, row| {
@@ -234,6 +238,9 @@ impl<'a> Reader<'a> {
         };
         if allowed.start > 0 && !spaces {
             self.seek(name, span)?;
+        }
+        while allowed.start > 0 && self.scanner.peek() == Some(b'\n') {
+            self.scanner.take_line_end();
         }
         let mut length = 0;
         if !variable.is_text() {
