@@ -108,6 +108,11 @@ impl<'a> Enumeration<'a> {
     /// Where that is too hard to tell, it is a size that skips none, and may have none.
     pub fn next_size(&self, from: u64) -> Option<u64> {
         let (low, mut best) = (from.div_ceil(self.copies).into(), None);
+        // The very next size usually has candidates, and is much the quickest to search.
+        let any = &mut |_: &Test, _, _| ControlFlow::Break(Stop::Enough);
+        if Search::run(&self.plan, Interval::point(low), any) == ControlFlow::Break(Stop::Enough) {
+            return u64::try_from(low).ok()?.checked_mul(self.copies);
+        }
         let wanted = Interval { low, high: (u64::MAX / self.copies).into() };
         let end = Search::run(&self.plan, wanted, &mut |_, size, _| {
             best = Some(size);

@@ -114,7 +114,7 @@ impl<'p, 'a> Search<'p, 'a> {
             firsts.filter(|index| *index >= first && !skipped.contains(index)).map(|index| {
                 let variable = &spec.variables[index];
                 if variable.counts_elements() {
-                    return variable.count_bounds(known);
+                    return self.outlook.elements_of(variable);
                 }
                 let spread = if variable.counts_distance() {
                     known[index].high - known[index].low
@@ -179,6 +179,7 @@ impl<'p, 'a> Search<'p, 'a> {
 
     fn array(&mut self, index: usize, size: i128, part: Option<Part>) -> ControlFlow<Stop> {
         let Some(mut part) = part else { return self.step(0) };
+        self.step(part.table_size())?;
         if part.count == TOO_MANY {
             return ControlFlow::Break(Stop::TooLarge);
         }
@@ -258,11 +259,13 @@ impl<'p, 'a> Search<'p, 'a> {
         if !self.wanted.contains(size) || self.settled.iter().any(broken) {
             return ControlFlow::Continue(());
         }
-        let parts = self.plan.parts(&self.test);
-        let count =
-            parts.map(|part| part.map_or(0, |part| part.count)).fold(1, u128::saturating_mul);
+        let (mut count, mut tables) = (1_u128, 0);
+        for part in self.plan.parts(&self.test) {
+            count = count.saturating_mul(part.as_ref().map_or(0, |part| part.count));
+            tables += part.map_or(0, |part| part.table_size());
+        }
         let elements = self.outlook.elements().low.min(1000) as usize;
-        self.step(16 * self.test.values.len() + 8 * elements)?;
+        self.step(16 * self.test.values.len() + 8 * elements + tables)?;
         if count > 0 {
             self.wanted = (self.found)(&self.test, size, count)?;
         }

@@ -3,7 +3,7 @@
 //! Interval arithmetic never rules out a valid test, so the enumerator may prune by it; and it
 //! rules out most invalid ones, so the generator can steer by it.
 
-use crate::spec::{Block, Clause, Condition, Expr, Interval, Spec, Test};
+use crate::spec::{Block, Clause, Condition, Dim, Expr, Interval, Spec, Test, Variable};
 
 #[derive(Clone)]
 pub struct Outlook<'a> {
@@ -77,11 +77,18 @@ impl<'a> Outlook<'a> {
         self.shares.iter().all(|(term, share)| term.eval(test, 0).is_ok_and(|term| term <= *share))
     }
 
+    pub fn elements_of(&self, array: &Variable) -> Interval {
+        let count = array.count_bounds(&self.known);
+        let [_, Dim::Ragged(lengths)] = array.dims[..] else { return count };
+        let sum = self.spec.variables[lengths].sum.as_ref();
+        sum.map_or(count, |sum| count.meet(sum.bounds(&self.known)))
+    }
+
     /// Bounds on the array elements of the test.
     pub fn elements(&self) -> Interval {
         let firsts =
             self.spec.blocks.iter().map(|block| &self.spec.variables[block.variables.start]);
         let arrays = firsts.filter(|variable| variable.counts_elements());
-        arrays.map(|array| array.count_bounds(&self.known)).fold(Interval::point(0), Interval::plus)
+        arrays.map(|array| self.elements_of(array)).fold(Interval::point(0), Interval::plus)
     }
 }

@@ -118,6 +118,14 @@ impl<'a> Part<'a> {
         (count > 0).then_some(Self { variable, length, count: capped, form })
     }
 
+    /// A measure of the work that counting it took.
+    pub fn table_size(&self) -> usize {
+        match &self.form {
+            Form::Patterned(_, sequence) => sequence.table.len(),
+            _ => 0,
+        }
+    }
+
     /// Writes the values at `rank`. False if they are no valid ones: a disconnected graph.
     pub fn set(&mut self, mut rank: u128, test: &mut Test) -> bool {
         let out = &mut test.values[self.variable];

@@ -84,7 +84,11 @@ impl Repair<'_> {
         let mut sides = [(left, right, 1), (right, left, -1)];
         self.random.shuffle(&mut sides);
         sides.into_iter().find_map(|(side, other, sign)| {
-            let bound = other.eval(self.test, 0).ok()?;
+            let mut bound = other.eval(self.test, 0).ok()?;
+            // One count grows at the cost of the other, so they meet half-way.
+            if let (Node::Count(..), Node::Count(..)) = (&side.node, &other.node) {
+                bound = (bound + side.eval(self.test, 0).ok()?) / 2;
+            }
             // The nearest value that will do, and the direction in which the others lie.
             let (offset, direction): (i128, i128) = match operator {
                 Operator::Less => (-sign, -sign),

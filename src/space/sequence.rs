@@ -72,7 +72,7 @@ pub struct Sequence {
     pattern: Pattern,
     /// The digits have been mirrored, as the sum is then smaller and so is the table.
     mirrored: bool,
-    table: Vec<u128>,
+    pub table: Vec<u128>,
     /// The number of sequences, leaving aside the orders of distinct digits.
     bases: u128,
     orders: u128,

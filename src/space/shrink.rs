@@ -193,13 +193,15 @@ impl Shrinker<'_> {
             Some(spec.variables[*index].values(&start, *row).ok()?.distance(*value))
         };
         let most = group.iter().filter_map(distance).min().unwrap_or(0);
+        // A condition such as `n % 7 == 3` can rule out the very simplest values.
+        let near = if self.trials.has_conditions() && self.patience > PATIENCE[0] { 16 } else { 2 };
         let mut step = |step: u64| match (1..=most).contains(&step) {
             true => self.trials.offer_test(at, |_| lowered(spec, &start, group, step)),
             false => Ok(false),
         };
         // The last probes tell whether a search is worth its thirty runs.
         let mut high = most;
-        for probe in [most, most.saturating_sub(1), most.saturating_sub(2), most / 2, 1, 2] {
+        for probe in (0..=near).map(|left| most.saturating_sub(left)).chain([most / 2, 1, 2]) {
             if step(probe)? {
                 let mut low = probe;
                 while low + 1 < high {

@@ -85,6 +85,7 @@ impl Interval {
             Operator::Divide if other.low > 0 && other.high > 0 => {
                 self.corners(other, i128::div_euclid)
             }
+            Operator::Remainder if self.low >= 0 && self.high < other.low => self,
             Operator::Remainder if other.low > 0 && other.high > 0 => {
                 Self { low: 0, high: other.high - 1 }
             }

@@ -53,6 +53,7 @@ fn conditions_are_met_at_small_and_at_full_size() {
         ("n : 1..1e4\np[n] : 1..n distinct", "p[0] == n", 10_000),
         ("n : 1..1e4\na[n] : 1..1e9 distinct sum 1e9", "n > 1", 10_000),
         ("n : 1..100\nw[n][1..100] : [a-z]", "len(w[0]) > 0", 10_000),
+        ("n : 1..500\ns[2n] : [()]", "count(s, '(') == count(s, ')')", 1000),
         ("a b c : 0..1e18 sum 1e18", "a != b", 1),
     ] {
         let spec = spec(source);

@@ -84,7 +84,8 @@ fn each_kind_of_structure_shrinks_to_its_minimum() {
         ends.sort_unstable();
         ends.windows(3).any(|three| three[0] == three[2])
     };
-    let cases: [(&str, Fails, u64); 9] = [
+    let cases: [(&str, Fails, u64); 10] = [
+        ("n : 1..1e9\nwhere n % 7 == 3", |v| v[0][0] > 4, 9),
         ("h w : 1..99\nwhere h == w\ng[h][w] : 0..9", |v| v[0][0] > 2, 9),
         (
             "n : 1..1e4\np[n] : 1..n distinct",
