@@ -33,6 +33,13 @@ public final class DissentDriver {
     public static void serve(Class<?> entry, String className, String methodName,
             String parameterTypes, String arguments, String resultType) throws Throwable {
         PrintStream out = System.out;
+        // A solution that closes its debugging output must not close the way for its result.
+        System.setOut(new PrintStream(out, true) {
+            @Override
+            public void close() {
+                flush();
+            }
+        });
         DissentDriver driver = new DissentDriver(System.in.readAllBytes());
         Class<?> owner = Class.forName(className, true, entry.getClassLoader());
         Method method = find(owner, methodName, parameterTypes);

@@ -20,7 +20,8 @@ function load(solution, name) {
     // Only the failures of the user's own tests are forgiven: another may leave a table half built.
     forgive(error) {
       const isFault = [TypeError, RangeError, ReferenceError].some((kind) => error instanceof kind);
-      const inTest = new RegExp(`at (\\S+\\.)?${name} `).test(error?.stack);
+      const testing = `at (\\S+\\.)?${name} |\\b(describe|test|it|expect) is not defined`;
+      const inTest = new RegExp(testing).test(error?.stack);
       if (!cutShort && !inTest && (isFault || error?.code === "MODULE_NOT_FOUND")) throw error;
     },
   };
