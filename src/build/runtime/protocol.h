@@ -1,0 +1,82 @@
+/* Requests in on descriptor 3, replies out on descriptor 4. */
+
+enum { REQUESTS = 3, REPLIES = 4 };
+enum status { CLEAN, DOUBT, UNSUPPORTED };
+enum { MAX_REQUEST = 16 << 20, MAX_OUTPUT = 1 << 20 };
+
+struct record {
+    uint32_t status, elapsed_micros, peak_kib, length;
+};
+
+/* Makes a system call and returns the negated error number on failure. */
+#if defined(__x86_64__)
+/* Every call goes through one instruction, which the snapshot lane's filter lets pass. */
+#define HIDDEN __attribute__((visibility("hidden")))
+HIDDEN long dissent_call(long number, long a, long b, long c, long d, long e, long f);
+__asm__(".pushsection .text\n"
+        "dissent_call:\n"
+        "  mov %rdi, %rax; mov %rsi, %rdi; mov %rdx, %rsi; mov %rcx, %rdx\n"
+        "  mov %r8, %r10; mov %r9, %r8; mov 8(%rsp), %r9\n"
+        "dissent_syscall: syscall\n"
+        "dissent_after_syscall: ret\n"
+        ".popsection");
+#else
+static long dissent_call(long number, long a, long b, long c, long d, long e, long f) {
+    long result = syscall(number, a, b, c, d, e, f);
+    return result == -1 ? -errno : result;
+}
+#endif
+
+#define CALL(...) CALL_PADDED(__VA_ARGS__, 0, 0, 0, 0, 0, 0, 0)
+#define CALL_PADDED(number, a, b, c, d, e, f, ...) \
+    dissent_call(number, (long)(a), (long)(b), (long)(c), (long)(d), (long)(e), (long)(f))
+
+static bool failed(long result) { return result < 0 && result > -4096; }
+
+static _Noreturn void leave(void) {
+    for (;;) CALL(SYS_exit_group, 0);
+}
+
+static void transfer(long call, int fd, void *bytes, size_t length) {
+    for (size_t done = 0; done < length;) {
+        long count = CALL(call, fd, (char *)bytes + done, length - done);
+        if (count <= 0 && count != -EINTR) leave();
+        if (count > 0) done += count;
+    }
+}
+
+static _Noreturn void give_up(void) {
+    struct record refusal = {.status = UNSUPPORTED};
+    transfer(SYS_write, REPLIES, &refusal, sizeof refusal);
+    leave();
+}
+
+/* Zeroed memory that costs nothing until it is touched. */
+static void *reserve(uintptr_t hint, size_t size) {
+    long address = CALL(SYS_mmap, hint, size, PROT_READ | PROT_WRITE,
+                        MAP_PRIVATE | MAP_ANONYMOUS | MAP_NORESERVE, -1);
+    if (failed(address)) give_up();
+    return (void *)address;
+}
+
+/* Waits for a batch and returns its number of inputs. */
+static uint32_t receive_batch(char *buffer) {
+    uint32_t header[2];
+    transfer(SYS_read, REQUESTS, header, sizeof header);
+    if (header[1] > MAX_REQUEST) give_up();
+    transfer(SYS_read, REQUESTS, buffer, header[1]);
+    return header[0];
+}
+
+/* Returns the input at `*cursor` and moves the cursor past it. */
+static const char *next_input(const char **cursor, uint32_t *length) {
+    memcpy(length, *cursor, sizeof *length);
+    const char *input = *cursor + sizeof *length;
+    *cursor = input + *length;
+    return input;
+}
+
+static uint64_t cpu_micros(const struct rusage *usage) {
+    return (usage->ru_utime.tv_sec + usage->ru_stime.tv_sec) * 1000000 + usage->ru_utime.tv_usec +
+           usage->ru_stime.tv_usec;
+}

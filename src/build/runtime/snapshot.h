@@ -1,0 +1,207 @@
+/* The snapshot lane: one process serves every input, and its memory is put back in between.
+ *
+ *   start -- set-up -- first look at stdin --+-- run -- exit --+
+ *                        (the snapshot)      `---- restore ----'
+ *
+ * Nothing before that first look depends on the input, so it is done once. From the start, a
+ * seccomp filter turns each system call into a signal, and calls.h answers it from memory or ends
+ * the lane: the program can put no state into the kernel that a restore would miss. */
+
+#include <linux/filter.h>
+#include <linux/futex.h>
+#include <linux/seccomp.h>
+#include <poll.h>
+#include <sys/ioctl.h>
+#include <sys/uio.h>
+#include <ucontext.h>
+
+#include "state.h"
+
+#include "pages.h"
+
+/* Saves the registers that a call preserves, with the rounding modes, and changes stacks. */
+HIDDEN void dissent_switch(void **save, void *load);
+HIDDEN void dissent_start(void **save, void *stack_top, void (*function)(void));
+HIDDEN void dissent_after_syscall(void), dissent_return_from_signal(void);
+__asm__(".pushsection .text\n"
+        ".macro dissent_save\n"
+        "  push %rbp; push %rbx; push %r12; push %r13; push %r14; push %r15\n"
+        "  sub $8, %rsp; stmxcsr (%rsp); fnstcw 4(%rsp)\n"
+        "  mov %rsp, (%rdi); mov %rsi, %rsp\n"
+        ".endm\n"
+        "dissent_switch: dissent_save\n"
+        "  ldmxcsr (%rsp); fldcw 4(%rsp); add $8, %rsp\n"
+        "  pop %r15; pop %r14; pop %r13; pop %r12; pop %rbx; pop %rbp; ret\n"
+        "dissent_start: dissent_save\n"
+        "  call *%rdx\n"
+        "dissent_return_from_signal: mov $15, %eax; jmp dissent_syscall\n"
+        ".popsection");
+
+static uint64_t now_nanos(void) {
+    struct timespec time;
+    clock_gettime(CLOCK_MONOTONIC, &time);
+    return time.tv_sec * 1000000000ull + time.tv_nsec;
+}
+
+static _Noreturn void end_run(enum status status) {
+    if (!lane->snapshot_taken) give_up();
+    lane->status = status;
+    void *abandoned;
+    dissent_switch(&abandoned, lane->server_stack_pointer);
+    __builtin_unreachable();
+}
+
+static void serve_snapshots(void) {
+    enum { FLUSH_NANOS = 20000000, MEASURED_NANOS = 1000000 };
+    const struct process initial = lane->process;
+    memcpy(lane->early_output, lane->output, initial.printed);
+    /* If the first look came through a signal, its frame is part of where the program resumes. */
+    char *resume = lane->program_stack_pointer, *frames_end = lane->signal_stack + STACK_SIZE;
+    size_t frames = resume >= lane->signal_stack && resume < frames_end ? frames_end - resume : 0;
+    memcpy(lane->saved_frames, resume, frames);
+    protect_pages();
+    for (uint64_t runs = 0;;) {
+        uint32_t count = receive_batch(lane->batch);
+        const char *cursor = lane->batch;
+        size_t pending = 0;
+        uint64_t flushed = lane->run_started = now_nanos();
+        while (count-- > 0) {
+            lane->input = next_input(&cursor, &lane->input_length);
+            lane->process = initial;
+            lane->output = lane->replies + pending + sizeof(struct record);
+            if (initial.printed) memcpy(lane->output, lane->early_output, initial.printed);
+            if (frames) memcpy(resume, lane->saved_frames, frames);
+            dissent_switch(&lane->server_stack_pointer, resume);
+
+            uint64_t ended = now_nanos(), elapsed = ended - lane->run_started;
+            struct record record = {lane->status, (lane->setup_nanos + elapsed) / 1000, 0, 0};
+            if (elapsed > MEASURED_NANOS || runs == 0) {
+                struct rusage usage;
+                CALL(SYS_getrusage, RUSAGE_SELF, &usage);
+                record.peak_kib = usage.ru_maxrss;
+            }
+            if (record.status == CLEAN) {
+                record.length = lane->process.printed;
+            } else {
+                count = 0;
+                __asm__ volatile("fninit"); /* A crash can leave values on the x87 stack. */
+            }
+            memcpy(lane->replies + pending, &record, sizeof record);
+            pending += sizeof record + record.length;
+            if (count == 0 || pending >= REPLY_BUFFER || ended - flushed > FLUSH_NANOS) {
+                transfer(SYS_write, REPLIES, lane->replies, pending);
+                pending = 0;
+                flushed = ended = now_nanos();
+            }
+            lane->run_started = ended;
+            for (int fd = 0; fd < MAX_FILES; fd++) {
+                const struct file *file = &lane->process.files[fd];
+                if (file->kind == REAL) CALL(SYS_close, file->real);
+            }
+            restore_pages(++runs);
+        }
+    }
+}
+
+/* Call before anything that depends on the input. Returns once for each input. */
+static void need_input(void) {
+    if (lane->snapshot_taken) return;
+    for (int fd = 0; fd < MAX_FILES; fd++) {
+        if (lane->process.files[fd].kind == REAL) give_up();
+    }
+    struct rusage usage;
+    CALL(SYS_getrusage, RUSAGE_SELF, &usage);
+    lane->setup_nanos = cpu_micros(&usage) * 1000;
+    lane->snapshot_taken = true;
+    dissent_start(&lane->program_stack_pointer, lane->server_stack + STACK_SIZE, serve_snapshots);
+}
+
+#include "files.h"
+
+#include "calls.h"
+
+static void on_signal(int signal, siginfo_t *info, void *context) {
+    greg_t *r = ((ucontext_t *)context)->uc_mcontext.gregs;
+    if (signal == SIGSYS) {
+        r[REG_RAX] = answer_call(info->si_syscall, r[REG_RDI], r[REG_RSI], r[REG_RDX], r[REG_R10],
+                                 r[REG_R8], r[REG_R9]);
+    } else if (signal != SIGSEGV || !track_page((uintptr_t)info->si_addr)) {
+        end_run(DOUBT);
+    }
+}
+
+/* A signal costs more than a whole small run, so libc's wrappers of the common calls are made to
+ * jump here. One that is missing or cannot be patched still arrives as a signal. */
+#define SHORTCUTS(X) \
+    X(read, "__read") X(write, "__write") X(writev, "writev") X(lseek, "lseek64") \
+    X(fstat, "fstat64") X(exit_group, "_exit") X(getrandom, "getrandom") X(ioctl, "ioctl") \
+    X(sigaltstack, "sigaltstack") X(munmap, "munmap") X(close, "__close")
+
+#define DEFINE_SHORTCUT(call, symbol) \
+    extern char libc_##call[] __asm__(symbol) __attribute__((weak)); \
+    static long shortcut_##call(long a, long b, long c) { \
+        long result = answer_call(SYS_##call, a, b, c, 0, 0, 0); \
+        if (!failed(result)) return result; \
+        errno = -result; \
+        return -1; \
+    }
+SHORTCUTS(DEFINE_SHORTCUT)
+
+static void redirect(char *function, long (*target)(long, long, long)) {
+    unsigned char jump[12] = {0x48, 0xb8, [10] = 0xff, 0xe0}; /* movabs $target, %rax; jmp *%rax */
+    memcpy(jump + 2, &target, sizeof target);
+    uintptr_t page = page_floor((uintptr_t)function);
+    size_t span = (uintptr_t)function + sizeof jump - page;
+    if (!function || CALL(SYS_mprotect, page, span, PROT_READ | PROT_WRITE | PROT_EXEC)) return;
+    memcpy(function, jump, sizeof jump);
+    CALL(SYS_mprotect, page, span, PROT_READ | PROT_EXEC);
+}
+
+static void catch_signals(void) {
+    enum { HAS_RESTORER = 0x04000000 };
+    stack_t stack = {.ss_sp = lane->signal_stack, .ss_size = STACK_SIZE};
+    struct {
+        void (*handler)(int, siginfo_t *, void *);
+        unsigned long flags;
+        void (*restorer)(void);
+        uint64_t mask;
+    } action = {on_signal, SA_SIGINFO | SA_ONSTACK | SA_NODEFER | HAS_RESTORER,
+                dissent_return_from_signal, 0};
+    static const int caught[] = {SIGSYS, SIGSEGV, SIGBUS, SIGFPE, SIGILL, SIGTRAP};
+    if (CALL(SYS_sigaltstack, &stack)) give_up();
+    for (size_t i = 0; i < sizeof caught / sizeof *caught; i++) {
+        if (CALL(SYS_rt_sigaction, caught[i], &action, NULL, sizeof action.mask)) give_up();
+    }
+}
+
+static void trap_system_calls(void) {
+    uintptr_t ours = (uintptr_t)dissent_after_syscall;
+    uint32_t place = offsetof(struct seccomp_data, instruction_pointer);
+    struct sock_filter filter[] = {
+        BPF_STMT(BPF_LD | BPF_W | BPF_ABS, place),
+        BPF_JUMP(BPF_JMP | BPF_JEQ | BPF_K, (uint32_t)ours, 0, 3),
+        BPF_STMT(BPF_LD | BPF_W | BPF_ABS, place + 4),
+        BPF_JUMP(BPF_JMP | BPF_JEQ | BPF_K, (uint32_t)(ours >> 32), 0, 1),
+        BPF_STMT(BPF_RET | BPF_K, SECCOMP_RET_ALLOW),
+        BPF_STMT(BPF_RET | BPF_K, SECCOMP_RET_TRAP),
+    };
+    struct sock_fprog program = {sizeof filter / sizeof *filter, filter};
+    CALL(SYS_prctl, PR_SET_NO_NEW_PRIVS, 1);
+    if (CALL(SYS_seccomp, SECCOMP_SET_MODE_FILTER, SECCOMP_FILTER_FLAG_TSYNC, &program)) give_up();
+}
+
+static void arm_snapshot(void) {
+    /* Far from the program's own memory, where no stray index reaches. */
+    lane = reserve(0x200000000000, sizeof *lane);
+    lane->output = lane->replies;
+    lane->process.files[STDIN_FILENO].kind = INPUT;
+    lane->process.files[STDOUT_FILENO].kind = OUTPUT;
+    lane->process.files[STDERR_FILENO].kind = ERRORS;
+    lane->run_started = now_nanos();
+    (void)*(volatile int *)&errno; /* Binds the symbol while binding is still possible. */
+    reserve_heap_and_stack();
+    catch_signals();
+#define INSTALL_SHORTCUT(call, symbol) redirect(libc_##call, shortcut_##call);
+    SHORTCUTS(INSTALL_SHORTCUT)
+    trap_system_calls();
+}

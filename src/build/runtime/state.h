@@ -1,0 +1,62 @@
+/* Everything that the snapshot lane keeps. It lives in a mapping of its own, which is never
+ * restored. */
+
+enum {
+    PAGE = 4096,
+    STACK_SIZE = 128 << 10,
+    REPLY_BUFFER = 32 << 10,
+    HEAP_RESERVE = 256 << 20,
+    MAX_DIRTY_PAGES = (32 << 20) / PAGE,
+    MAX_REGIONS = 1024,
+    MAX_MAPPINGS = 256,
+    MAX_FILES = 8,
+};
+
+struct span {
+    uintptr_t start, end;
+};
+
+struct region {
+    struct span span;
+    int protection;
+};
+
+struct file {
+    enum { CLOSED, INPUT, OUTPUT, ERRORS, REAL } kind;
+    union {
+        uint32_t offset; /* INPUT */
+        int real;        /* REAL: a file that is open for reading only */
+    };
+};
+
+/* What the kernel would keep for the program. Each run starts from a copy. */
+struct process {
+    struct file files[MAX_FILES];
+    uintptr_t heap_end, heap_highest;
+    uint32_t printed;
+};
+
+static struct {
+    char saved_pages[MAX_DIRTY_PAGES][PAGE];
+    char signal_stack[STACK_SIZE], server_stack[STACK_SIZE], saved_frames[STACK_SIZE];
+    char batch[MAX_REQUEST], replies[REPLY_BUFFER + MAX_OUTPUT + PAGE], early_output[MAX_OUTPUT];
+    char maps_text[1 << 20];
+
+    struct process process;
+    bool snapshot_taken;
+    enum status status;
+    void *server_stack_pointer, *program_stack_pointer;
+    uint64_t setup_nanos, run_started;
+    const char *input;
+    uint32_t input_length;
+    char *output;
+
+    struct span heap;        /* what `brk` can hand out */
+    struct span unused_heap; /* the part of it that was not handed out at the snapshot */
+    size_t region_count, dirty_count, mapping_count;
+    char *dirty[MAX_DIRTY_PAGES];
+    struct span mappings[MAX_MAPPINGS]; /* made by the current run */
+    struct region regions[MAX_REGIONS]; /* writable at the snapshot */
+} *lane;
+
+static _Noreturn void end_run(enum status status);
