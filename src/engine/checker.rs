@@ -1,0 +1,156 @@
+//! The user's own judging programs: checkers, interactors, validators and generators.
+
+use std::ffi::OsString;
+
+use anyhow::{Error, Result, anyhow, bail};
+
+use super::Subject;
+use super::execution::bounds;
+use super::panel::Panel;
+use crate::blob::Blob;
+use crate::build::Program;
+use crate::compare::Difference;
+use crate::exec::{Bounds, Ending, Job, Usage};
+use crate::workspace::{HelperStyle, Limits, Rules};
+
+/// Roomy, as a tool's failure stops the whole command.
+const TOOL_LIMITS: Limits = Limits { time: 10.0, memory_mib: 2048, output_mib: 1024 };
+const ICPC_ACCEPT: i32 = 42;
+const ICPC_REJECT: i32 = 43;
+
+/// What is thought of an output, given a right one.
+#[derive(Debug, Clone)]
+pub enum Opinion {
+    Accepted,
+    Differs(Difference),
+    /// With the checker's message.
+    Rejected(String),
+    /// The checker failed, as testlib's does when the output is better than the answer.
+    Broken(String),
+}
+
+pub struct Tool {
+    /// Such as `the checker check.cpp`.
+    pub name: String,
+    program: Program,
+    pub style: HelperStyle,
+}
+
+impl Tool {
+    pub fn new(name: String, program: Program) -> Self {
+        Self { name, program, style: HelperStyle::Icpc }
+    }
+
+    pub fn styled(self, style: HelperStyle) -> Self {
+        Self { style, ..self }
+    }
+
+    pub fn job(&self, arguments: &[&str], more: &[String]) -> Job {
+        let mut job = self.program.job(TOOL_LIMITS);
+        job.argv.extend(
+            arguments.iter().copied().chain(more.iter().map(String::as_str)).map(OsString::from),
+        );
+        let bounds = bounds(self.program.allowed(TOOL_LIMITS), 1.0);
+        Job { bounds: Bounds { wall: bounds.cpu, ..bounds }, ..job }
+    }
+
+    /// The job that judges a run. It is to be given the files `input` and `answer`; testlib's
+    /// convention also names `output`, which a checker reads and an interactor writes.
+    pub fn judging_job(&self, rules: &Rules) -> Job {
+        let (arguments, collect) = match self.style {
+            HelperStyle::Testlib => (["input", "output", "answer"], "output"),
+            HelperStyle::Icpc => (["input", "answer", "./"], "judgemessage.txt"),
+        };
+        let provide = vec!["input".to_owned(), "answer".to_owned()];
+        Job {
+            provide,
+            collect: Some(collect.to_owned()),
+            ..self.job(&arguments, &rules.checker_args)
+        }
+    }
+
+    /// Reads a checker's or interactor's exit.
+    pub fn opinion(&self, usage: &Usage, collected: Option<&Blob>) -> Result<Opinion> {
+        let written = collected
+            .filter(|_| self.style == HelperStyle::Icpc)
+            .map(|file| file.slice(0, 4096))
+            .transpose()?;
+        let message = written.as_deref().filter(|text| !text.is_empty()).unwrap_or(&usage.stderr);
+        let message = String::from_utf8_lossy(message).trim().to_owned();
+        Ok(match (self.style, usage.ending) {
+            (HelperStyle::Icpc, Ending::Exited(ICPC_ACCEPT))
+            | (HelperStyle::Testlib, Ending::Exited(0)) => Opinion::Accepted,
+            (HelperStyle::Icpc, Ending::Exited(ICPC_REJECT)) => Opinion::Rejected(message),
+            // An uncaught exception ends with code 1 too, and says nothing about the output.
+            (HelperStyle::Testlib, Ending::Exited(1)) if is_stack_trace(&message) => {
+                Opinion::Broken(self.failure(usage, "").to_string())
+            }
+            // 4 and 8 are testlib's "extra output" and "unexpected end"; 7 gives part of the points.
+            (HelperStyle::Testlib, Ending::Exited(1 | 2 | 4 | 7 | 8)) => Opinion::Rejected(message),
+            (HelperStyle::Testlib, _) => {
+                Opinion::Broken(self.failure(usage, "0 accepts and 1 rejects").to_string())
+            }
+            (HelperStyle::Icpc, _) => {
+                Opinion::Broken(self.failure(usage, "42 accepts and 43 rejects").to_string())
+            }
+        })
+    }
+
+    pub fn failure(&self, usage: &Usage, convention: &str) -> Error {
+        let convention =
+            if convention.is_empty() { String::new() } else { format!("; {convention}") };
+        let said = self.program.localise(&usage.stderr);
+        let message = format!(
+            "{} failed ({}{convention})\n{}",
+            self.name,
+            usage.ending.describe(),
+            String::from_utf8_lossy(&said)
+        );
+        anyhow!("{}", message.trim_end())
+    }
+}
+
+fn is_stack_trace(message: &str) -> bool {
+    ["Traceback (most recent call last)", "Exception in thread \"", "\nNode.js v"]
+        .iter()
+        .any(|sign| message.contains(sign))
+}
+
+impl Panel<'_> {
+    /// Judges `output` by `reference`, through the checker if there is one.
+    pub fn check(&self, subject: &Subject, reference: &Blob, output: &Blob) -> Result<Opinion> {
+        let Some(checker) = &self.checker else {
+            return Ok(subject
+                .rules
+                .comparison
+                .difference(reference, output)?
+                .map_or(Opinion::Accepted, Opinion::Differs));
+        };
+        let mut job = checker.judging_job(&subject.rules);
+        let mut provided = vec![&subject.text, reference];
+        if checker.style == HelperStyle::Testlib {
+            job.provide.extend(job.collect.take());
+            provided.push(output);
+        }
+        let outcome = self.engine.executor.run(job, output, &provided)?;
+        checker.opinion(&outcome.usage, outcome.collected.as_ref())
+    }
+
+    /// Has the problem's input validators look at the input from `origin`.
+    pub fn validate(&self, subject: &Subject, origin: &str) -> Result<()> {
+        for (index, validator) in &self.validators {
+            let arguments = subject.rules.validator_args.get(*index).map_or(&[][..], Vec::as_slice);
+            let outcome =
+                self.engine.executor.run(validator.job(&[], arguments), &subject.text, &[])?;
+            if outcome.usage.ending != Ending::Exited(ICPC_ACCEPT) {
+                let said = String::from_utf8_lossy(&outcome.stdout.slice(0, 1024)?).into_owned();
+                bail!(
+                    "{origin} is not a valid input: {}\n{}",
+                    validator.failure(&outcome.usage, "42 accepts"),
+                    said.trim_end()
+                );
+            }
+        }
+        Ok(())
+    }
+}

@@ -1,0 +1,180 @@
+//! A solution in conversation with an interactor.
+//!
+//! ```text
+//! solution --> relay --> interactor
+//!     ^------- relay <-------'
+//! ```
+//!
+//! Which of the two ends first is a race, so the verdict does not rest on it. When the solution
+//! ends, the interactor is not told until it has used up all that was sent and is waiting for
+//! more. A rejection before that was earned by what the solution wrote, and is `WA`; whatever the
+//! interactor does after that is outranked by the solution's own crash or time-out.
+
+use std::io::{self, PipeReader, PipeWriter, Read, Write};
+use std::os::fd::AsFd;
+use std::sync::Mutex;
+use std::sync::atomic::{AtomicU64, Ordering};
+use std::thread::{self, ScopedJoinHandle};
+use std::time::{Duration, Instant};
+
+use anyhow::{Result, bail};
+
+use super::checker::{Opinion, Tool};
+use super::execution::Execution;
+use super::panel::Panel;
+use super::{Subject, lock};
+use crate::blob::Blob;
+use crate::exec::{Ending, Excess, Job, Running, Usage};
+use crate::verdict::Verdict;
+use crate::workspace::HelperStyle;
+
+const STEP: Duration = Duration::from_millis(2);
+/// How long an interactor may stay asleep after the solution has ended.
+const LINGER: Duration = Duration::from_secs(2);
+const TRANSCRIPT_BYTES: usize = 2048;
+
+impl Panel<'_> {
+    pub(super) fn converse(
+        &self,
+        interactor: &Tool,
+        job: Job,
+        subject: &Subject,
+    ) -> Result<(Execution, Usage)> {
+        let executor = &self.engine.executor;
+        let answer = subject.answer.clone().unwrap_or_default();
+        let mut judging = interactor.judging_job(&subject.rules);
+        judging.bounds.wall = None;
+        judging.bounds.cpu = judging.bounds.cpu.max(job.bounds.cpu);
+        let output_limit = job.bounds.output_bytes.unwrap_or(u64::MAX);
+        let (transcript, sent) = (Mutex::new(Transcript::default()), AtomicU64::new(0));
+
+        let (mut usage, (judge_usage, collected), told_of_end) =
+            thread::scope(|scope| -> Result<_> {
+                let start = |job, provided: &[&Blob]| -> Result<_> {
+                    let ((stdin, to), (from, stdout)) = (io::pipe()?, io::pipe()?);
+                    Ok((executor.start(job, &[stdin.as_fd(), stdout.as_fd()], provided)?, to, from))
+                };
+                let (mut judge, to_judge, from_judge) = start(judging, &[&subject.text, &answer])?;
+                let (mut solution, to_solution, from_solution) = start(job, &[])?;
+                let (transcript, sent) = (&transcript, &sent);
+                let queries = scope.spawn(move || {
+                    relay(from_solution, to_judge, |bytes| {
+                        sent.fetch_add(bytes.len() as u64, Ordering::Relaxed);
+                        lock(transcript).record('>', bytes);
+                    })
+                });
+                let replies = scope.spawn(move || {
+                    relay(from_judge, to_solution, |bytes| lock(transcript).record('<', bytes))
+                });
+                let (mut queries, mut replies) = (Some(queries), Some(replies));
+                let is_flooding = || sent.load(Ordering::Relaxed) > output_limit;
+
+                let mut alone_since = None;
+                while !judge.has_ended(STEP)? {
+                    if is_flooding() {
+                        solution.stop()?;
+                    }
+                    pass_on_end(&mut queries, &mut judge)?;
+                    pass_on_end(&mut replies, &mut judge)?;
+                    let is_alone = solution.has_ended(Duration::ZERO)?;
+                    if is_alone
+                        && alone_since.get_or_insert_with(Instant::now).elapsed() > LINGER
+                        && judge.is_idle()?
+                    {
+                        judge.stop()?;
+                    }
+                }
+                let (verdict, told_of_end) = (judge.wait()?, queries.is_none());
+                let accepted = matches!(interactor.opinion(&verdict.0, None)?, Opinion::Accepted);
+                if !accepted && !told_of_end {
+                    solution.stop()?;
+                }
+                while !solution.has_ended(STEP)? {
+                    drop(replies.take_if(|relay| relay.is_finished()).map(ScopedJoinHandle::join));
+                    if is_flooding() {
+                        solution.stop()?;
+                    }
+                }
+                Ok((solution.wait()?.0, verdict, told_of_end))
+            })?;
+
+        if sent.into_inner() > output_limit {
+            usage.ending = Ending::Stopped(Excess::Output);
+        }
+        let mut opinion = interactor.opinion(&judge_usage, collected.as_ref())?;
+        // A solution that waits for an interactor which never wakes is not at fault.
+        let both_slept = usage.ending == Ending::Stopped(Excess::Wall)
+            && judge_usage.ending == Ending::Stopped(Excess::Asked);
+        let failed_first = told_of_end && usage.ending != Ending::Exited(0) && !both_slept;
+        if let (Opinion::Accepted, Some(_), HelperStyle::Testlib) =
+            (&opinion, &self.checker, interactor.style)
+        {
+            opinion = self.check(subject, &answer, &collected.unwrap_or_default())?;
+        }
+        let mut run = Execution::default();
+        match &opinion {
+            Opinion::Broken(message) if !failed_first => bail!("{message}"),
+            Opinion::Rejected(message) if !told_of_end => {
+                (run.failure, run.reason) = (Some(Verdict::Wa), message.clone())
+            }
+            _ => {}
+        }
+        run.interaction = Some((opinion, lock(&transcript).text()));
+        Ok((run, usage))
+    }
+}
+
+/// Copies until the sender's end, and returns the receiver's pipe still open.
+fn relay(mut from: PipeReader, mut to: PipeWriter, mut observe: impl FnMut(&[u8])) -> PipeWriter {
+    let mut buffer = [0; 1 << 14];
+    while let Ok(count @ 1..) = from.read(&mut buffer) {
+        observe(&buffer[..count]);
+        // Writing to one who has left must not kill the other.
+        let _ = to.write_all(&buffer[..count]);
+    }
+    to
+}
+
+/// Closes the pipe of a relay that has finished, once the interactor has nothing left to do.
+fn pass_on_end(
+    relay: &mut Option<ScopedJoinHandle<PipeWriter>>,
+    judge: &mut Running,
+) -> Result<()> {
+    if relay.as_ref().is_some_and(ScopedJoinHandle::is_finished)
+        && judge.is_idle()?
+        && !judge.has_ended(STEP)?
+        && judge.is_idle()?
+    {
+        drop(relay.take().map(ScopedJoinHandle::join));
+    }
+    Ok(())
+}
+
+/// The end of the conversation: `>` is the solution speaking, `<` the interactor.
+#[derive(Default)]
+struct Transcript {
+    bytes: Vec<u8>,
+    speaker: Option<char>,
+    is_cut: bool,
+}
+
+impl Transcript {
+    fn record(&mut self, speaker: char, said: &[u8]) {
+        for line in said.split_inclusive(|byte| *byte == b'\n') {
+            if self.speaker != Some(speaker) {
+                self.bytes.extend(self.speaker.map(|_| b'\n'));
+                self.bytes.extend([speaker as u8, b' ']);
+            }
+            self.bytes.extend_from_slice(line);
+            self.speaker = (!line.ends_with(b"\n")).then_some(speaker);
+        }
+        if self.bytes.len() > 2 * TRANSCRIPT_BYTES {
+            self.bytes.drain(..self.bytes.len() - TRANSCRIPT_BYTES);
+            self.is_cut = true;
+        }
+    }
+
+    fn text(&self) -> String {
+        format!("{}{}", if self.is_cut { "..." } else { "" }, crate::text::printable(&self.bytes))
+    }
+}

@@ -1,0 +1,198 @@
+//! Fills a batch's columns through the lanes, and holds the lanes to account.
+
+use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
+use std::time::{Duration, Instant};
+
+use anyhow::Result;
+
+use super::batch::{Batch, Column, Slot};
+use crate::engine::execution::{Execution, unframe};
+use crate::engine::panel::Member;
+use crate::engine::{Panel, Subject};
+use crate::lane::{Ladder, Lane};
+use crate::verdict::Verdict;
+use crate::workspace::Role;
+
+/// The share of a lane's time that goes into repeating its work in fresh processes.
+const AUDIT_SHARE: f64 = 0.03;
+/// Each worker audits these of its batches whatever the cost, so that a short search has some.
+const FIRST_AUDITS: [u64; 2] = [2, 5];
+
+/// What all workers share about one member.
+pub struct Track {
+    pub ladder: Ladder,
+    /// A brute force gets no input as large as one on which it ran out of time or memory.
+    gave_up_at: AtomicU64,
+}
+
+impl Track {
+    pub fn all(panel: &Panel) -> Vec<Self> {
+        let problem = panel.problem;
+        let lanes_apply = panel.engine.options.fast_lanes && problem.interactor.is_none();
+        let uses_files = problem.input_file.is_some() || problem.output_file.is_some();
+        let track = |member: &Member| {
+            let program = member
+                .program()
+                .filter(|program| lanes_apply && (program.is_function || !uses_files));
+            let servers = program
+                .map(|program| panel.engine.builder.servers(program, member.limits))
+                .unwrap_or_default();
+            Self {
+                ladder: Ladder::new(servers, member.allowed(), panel.bounds_for(member)),
+                gave_up_at: u64::MAX.into(),
+            }
+        };
+        panel.members.iter().map(track).collect()
+    }
+}
+
+/// A lane has printed what a fresh process does not, so all that rests on it must be redone.
+#[derive(Debug)]
+pub struct LaneBetrayed;
+
+impl std::fmt::Display for LaneBetrayed {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        f.write_str("a fast lane differs from a fresh process")
+    }
+}
+
+impl std::error::Error for LaneBetrayed {}
+
+/// One worker's lanes.
+pub struct Runner<'a> {
+    pub panel: &'a Panel<'a>,
+    tracks: &'a [Track],
+    lanes: Vec<Lane<'a>>,
+    pub columns: Vec<Column>,
+    /// For each member: seconds that may be spent on audits, and batches seen.
+    audits: Vec<(f64, u64)>,
+}
+
+impl<'a> Runner<'a> {
+    pub fn new(panel: &'a Panel<'a>, tracks: &'a [Track]) -> Self {
+        let lanes =
+            tracks.iter().map(|track| Lane::new(&panel.engine.executor, &track.ladder)).collect();
+        let columns = tracks.iter().map(|_| Column::default()).collect();
+        Self { panel, tracks, lanes, columns, audits: vec![(0.0, 0); tracks.len()] }
+    }
+
+    /// Runs the `active` members on the batch, and returns how many inputs all of them have done.
+    /// With `halt_at_failure`, that goes no further than the first run that fails by itself.
+    /// `None` if `abandon` came true first.
+    pub fn run(
+        &mut self,
+        batch: &Batch,
+        active: &[bool],
+        halt_at_failure: bool,
+        abandon: &dyn Fn() -> bool,
+    ) -> Result<Option<usize>> {
+        let mut limit = batch.len();
+        self.columns.iter_mut().for_each(|column| column.reset(limit));
+        for member in (0..active.len()).filter(|member| active[*member]) {
+            let start = Instant::now();
+            match self.fill(batch, member, limit, halt_at_failure, abandon)? {
+                Some(done) => limit = done,
+                None => return Ok(None),
+            }
+            self.audit(batch, member, start.elapsed())?;
+        }
+        Ok(Some(limit))
+    }
+
+    fn fill(
+        &mut self,
+        batch: &Batch,
+        index: usize,
+        limit: usize,
+        halt_at_failure: bool,
+        abandon: &dyn Fn() -> bool,
+    ) -> Result<Option<usize>> {
+        let (panel, track) = (self.panel, &self.tracks[index]);
+        let (member, lane, column) =
+            (&panel.members[index], &mut self.lanes[index], &mut self.columns[index]);
+        let is_function = member.program().is_some_and(|program| program.is_function);
+        let within_reach = |input: &usize| batch.sizes[*input] < track.gave_up_at.load(Relaxed);
+        let mut wanted: Vec<_> = batch.admitting(index, limit).filter(within_reach).collect();
+        let stdins = |wanted: &[usize]| {
+            wanted.iter().map(|input| batch.stdin(*input, is_function)).collect::<Vec<_>>()
+        };
+        let (mut texts, mut next) = (stdins(&wanted), 0);
+        while next < wanted.len() {
+            let shared = panel.engine.machine.read();
+            lane.run(&texts[next..], abandon, |printed| {
+                let push = |bytes: &mut Vec<u8>| match is_function {
+                    true => bytes.extend_from_slice(&unframe(printed, |_| ())),
+                    false => bytes.extend_from_slice(printed),
+                };
+                column.slots[wanted[next]] = Slot::Lane(column.outputs.push_with(push));
+                next += 1;
+            })?;
+            drop(shared);
+            let Some(&input) = wanted.get(next) else { break };
+            if abandon() {
+                return Ok(None);
+            }
+            let run = panel.execute(member, &batch.subject(panel, input))?;
+            let failure = run.failure;
+            column.slots[input] = Slot::Fresh(Box::new(run));
+            next += 1;
+            match failure {
+                None => lane.note_false_alarm(texts[next - 1]),
+                Some(Verdict::Tle | Verdict::Mle) if member.role() == Role::BruteForce => {
+                    if track.gave_up_at.fetch_min(batch.sizes[input], Relaxed) == u64::MAX {
+                        let name = &member.variant.name;
+                        panel.engine.observer.notice(&format!("{name} ran out of time or memory, and skips inputs as large; `small` in problem.toml saves that wait"));
+                    }
+                    wanted = wanted.split_off(next).into_iter().filter(within_reach).collect();
+                    (texts, next) = (stdins(&wanted), 0);
+                }
+                Some(_) if halt_at_failure => return Ok(Some(input + 1)),
+                Some(_) => {}
+            }
+        }
+        Ok(Some(limit))
+    }
+
+    /// Repeats one of the lane's runs in a fresh process, as often as the budget allows.
+    fn audit(&mut self, batch: &Batch, member: usize, spent: Duration) -> Result<()> {
+        let (budget, batches) = &mut self.audits[member];
+        (*budget, *batches) = (*budget + spent.as_secs_f64() * AUDIT_SHARE, *batches + 1);
+        if *budget < 0.0 && !FIRST_AUDITS.contains(batches) {
+            return Ok(());
+        }
+        // Later runs have more behind them that could have leaked.
+        let slots = &self.columns[member].slots;
+        let scattered = (batches.wrapping_mul(0x9e37_79b9_7f4a_7c15) >> 32) as usize;
+        let aim = slots.len() - scattered % slots.len().div_ceil(2).max(1);
+        let Some(input) = slots[..aim].iter().rposition(|slot| matches!(slot, Slot::Lane(_)))
+        else {
+            return Ok(());
+        };
+        let start = Instant::now();
+        self.fresh(&batch.subject(self.panel, input), member, input)?;
+        self.audits[member].0 -= start.elapsed().as_secs_f64();
+        Ok(())
+    }
+
+    /// The run of `member` on `subject`, which is `input` of the batch, from a fresh process.
+    /// Fails with [`LaneBetrayed`] if its lane printed something else.
+    pub fn fresh(
+        &self,
+        subject: &Subject,
+        member: usize,
+        input: usize,
+    ) -> Result<Option<Execution>> {
+        let column = &self.columns[member];
+        let Slot::Lane(index) = column.slots[input] else { return Ok(column.run(input)) };
+        let (variant, lane) = (&self.panel.members[member], self.tracks[member].ladder.kind());
+        let run = self.panel.execute(variant, subject)?;
+        if run.failure.is_none() && *run.output.whole()? == *column.outputs.get(index) {
+            return Ok(Some(run));
+        }
+        if self.lanes[member].distrust() {
+            let name = &variant.variant.name;
+            self.panel.engine.observer.notice(&format!("{name} acts differently in the {lane} lane than in a fresh process; starting again without that lane"));
+        }
+        Err(LaneBetrayed.into())
+    }
+}

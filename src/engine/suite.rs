@@ -1,0 +1,245 @@
+//! Every variant on every stored case.
+
+use std::collections::HashSet;
+use std::sync::Mutex;
+use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
+
+use anyhow::{Context, Error, Result, bail};
+use globset::GlobSet;
+use rayon::prelude::*;
+
+use super::panel::{Member, Panel};
+use super::suite_report::{CaseReport, Cell, SuiteReport, VariantReport};
+use super::trial::Trial;
+use super::{Engine, Subject, lock};
+use crate::build::Built;
+use crate::spec::Coverage;
+use crate::text;
+use crate::verdict::Verdict;
+use crate::workspace::{Case, Problem};
+
+/// How many failures of each variant, and how many disagreements, keep their evidence.
+const KEPT_FAILURES: usize = 50;
+const KEPT_PREVIEWS: usize = 200;
+
+#[derive(Default)]
+pub struct SuiteOptions {
+    /// Only cases whose name, or a folder above it, matches.
+    pub cases: Option<GlobSet>,
+    /// Names of cases to run before the others.
+    pub first: HashSet<String>,
+    pub coverage: bool,
+    pub strict: bool,
+}
+
+pub fn run_suite(
+    engine: &Engine,
+    problem: &Problem,
+    options: &SuiteOptions,
+) -> Result<SuiteReport> {
+    let cases = chosen_cases(problem, options)?;
+    let panel = Panel::new(engine, problem, cases.iter().any(|case| case.answer.is_none()))?;
+    let coverage = problem
+        .spec
+        .as_ref()
+        .filter(|_| options.coverage)
+        .map(|spec| Mutex::new(Coverage::new(spec)));
+    let suite = Suite {
+        panel: &panel,
+        coverage,
+        kept: Mutex::new(vec![Vec::new(); 2 * panel.members.len() + 2]),
+    };
+
+    let mut order: Vec<_> = cases.iter().copied().enumerate().collect();
+    order.sort_by_key(|(_, case)| !options.first.contains(&case.name));
+    let (done, first_error) = (AtomicUsize::new(0), Mutex::new(None::<(usize, Error)>));
+    let judge = |(place, (index, case)): (usize, (usize, &Case))| {
+        // Earlier cases still finish, so that the error reported is the same on every run.
+        if lock(&first_error).as_ref().is_some_and(|(earliest, _)| *earliest < place) {
+            return None;
+        }
+        let judged = suite.judge(index, case).map_err(|error| {
+            let mut first_error = lock(&first_error);
+            if first_error.as_ref().is_none_or(|(earliest, _)| place < *earliest) {
+                *first_error = Some((place, error));
+            }
+        });
+        engine.counted(&problem.name, done.fetch_add(1, Relaxed) + 1, cases.len());
+        Some((index, judged.ok()?))
+    };
+    let mut judged: Vec<_> = engine
+        .pool
+        .install(|| order.into_iter().enumerate().par_bridge().filter_map(judge).collect());
+    if let Some((_, error)) = lock(&first_error).take() {
+        return Err(error);
+    }
+    judged.sort_by_key(|(index, _)| *index);
+    let mut report = SuiteReport {
+        name: problem.name.clone(),
+        argument: problem.argument.clone(),
+        variants: panel
+            .members
+            .iter()
+            .filter(|member| member.variant.selected)
+            .map(describe)
+            .collect(),
+        is_partial: cases.len() < problem.cases.len(),
+        cases: judged.into_iter().map(|(_, case)| case).collect(),
+        is_scored: problem.scored,
+        has_spec: problem.spec.is_some(),
+        unreached: suite
+            .coverage
+            .as_ref()
+            .map(|coverage| lock(coverage).unreached())
+            .unwrap_or_default(),
+        error: None,
+    };
+    report.error = report.obstacle(options.strict);
+    mention_narrow_time_outs(&panel, &report);
+    Ok(report)
+}
+
+fn chosen_cases<'a>(problem: &'a Problem, options: &SuiteOptions) -> Result<Vec<&'a Case>> {
+    if problem.cases.is_empty() {
+        bail!(
+            "{} has no cases: looked for pairs such as 1.in and 1.ans under {}",
+            problem.name,
+            text::shown(&problem.cases_dir)
+        );
+    }
+    require_variants(problem)?;
+    let is_chosen = |case: &&Case| {
+        let name = std::path::Path::new(&case.name);
+        options.cases.as_ref().is_none_or(|globs| {
+            name.ancestors()
+                .chain(name.file_name().map(AsRef::as_ref))
+                .any(|part| globs.is_match(part))
+        })
+    };
+    let cases: Vec<_> = problem.cases.iter().filter(is_chosen).collect();
+    if cases.is_empty() {
+        bail!(
+            "--case matches no case of {}; its first is named {}",
+            problem.name,
+            problem.cases[0].name
+        );
+    }
+    Ok(cases)
+}
+
+pub(super) fn require_variants(problem: &Problem) -> Result<()> {
+    if problem.variants.is_empty() {
+        bail!(
+            "{} has no variants: looked for sources such as a.cpp or a.py in {}",
+            problem.name,
+            text::shown(&problem.solutions_dir)
+        );
+    }
+    Ok(())
+}
+
+fn describe(member: &Member) -> VariantReport {
+    let variant = member.variant;
+    VariantReport {
+        name: variant.name.clone(),
+        path: variant.source.as_ref().ok().map(|source| source.path.clone()),
+        role: variant.role,
+        expectations: variant.expectations.clone(),
+        limits: member.limits,
+        compile_error: member.compile_error(),
+        skipped: member.skip_reason(),
+    }
+}
+
+/// A package wants its too-slow submissions to be clearly too slow.
+fn mention_narrow_time_outs(panel: &Panel, report: &SuiteReport) {
+    let Some(margin) = panel.problem.tle_margin.filter(|_| !report.is_partial) else { return };
+    for (index, variant) in report.variants.iter().enumerate() {
+        let time_outs = report.column(index).filter(|(_, cell)| cell.verdict == Verdict::Tle);
+        let slowest = time_outs
+            .map(|(_, cell)| cell.cpu.as_secs_f64() / variant.limits.time)
+            .reduce(f64::max);
+        let must_time_out = variant.expectations.iter().any(|it| it.required == [Verdict::Tle]);
+        if let Some(ratio) = slowest.filter(|ratio| must_time_out && (1.0..margin).contains(ratio))
+        {
+            panel.engine.observer.notice(&format!(
+                "{} takes only {ratio:.1} times the limit; the package asks for {margin}",
+                variant.name
+            ));
+        }
+    }
+}
+
+struct Suite<'a> {
+    panel: &'a Panel<'a>,
+    coverage: Option<Mutex<Coverage<'a>>>,
+    /// The cases that have kept evidence, in lists that each have room for the earliest few: the
+    /// expected and unexpected failures of each member, then disagreements, then disputes.
+    kept: Mutex<Vec<Vec<usize>>>,
+}
+
+impl Suite<'_> {
+    fn keeps(&self, list: usize, case: usize) -> bool {
+        let list = &mut lock(&self.kept)[list];
+        let place = list.partition_point(|kept| *kept < case);
+        list.insert(place, case);
+        list.truncate(KEPT_FAILURES);
+        place < KEPT_FAILURES
+    }
+
+    fn judge(&self, index: usize, case: &Case) -> Result<CaseReport> {
+        let panel = self.panel;
+        panel.engine.executor.cancel.check()?;
+        let subject = Subject::of_case(panel, case)?;
+        panel.validate(&subject, &text::shown(&case.input.path))?;
+        if let (Some(coverage), Some(input)) = (&self.coverage, &subject.parsed) {
+            lock(coverage).record(input);
+        }
+        let run = |member: &Member| {
+            let is_needed = member.variant.selected || subject.answer.is_none();
+            is_needed.then(|| panel.execute_or_recall(member, &subject)).transpose()
+        };
+        let trial = Trial::hold(panel, &subject, run)
+            .with_context(|| format!("cannot judge the case {}", case.name))?;
+
+        let mut cells = Vec::new();
+        for (place, member) in
+            panel.members.iter().enumerate().filter(|(_, member)| member.variant.selected)
+        {
+            let verdict = if matches!(member.built, Built::Failed(_)) {
+                Verdict::Ce
+            } else {
+                trial.ruling.verdicts[place]
+            };
+            let run = trial.runs[place].as_ref();
+            let is_permitted =
+                member.variant.expectations.iter().all(|it| it.permitted.contains(&verdict));
+            let is_kept = run.is_some()
+                && verdict.is_failure()
+                && self.keeps(2 * place + usize::from(is_permitted), index);
+            cells.push(Cell {
+                verdict,
+                cpu: run.map(|run| run.cpu).unwrap_or_default(),
+                memory_kib: run.map_or(0, |run| run.peak_kib),
+                excused: run.and_then(|run| run.failure).filter(|_| verdict == Verdict::Skip),
+                cached: run.is_some_and(|run| run.cached),
+                failure: is_kept.then(|| trial.failure(place)).transpose()?.map(Box::new),
+            });
+        }
+        let (is_dispute, differ) = (trial.ruling.is_dispute, trial.ruling.groups.len() > 1);
+        let with_diffs = (differ || is_dispute)
+            && self.keeps(2 * panel.members.len() + usize::from(is_dispute), index);
+        let is_shown =
+            index < KEPT_PREVIEWS || with_diffs || cells.iter().any(|cell| cell.failure.is_some());
+        Ok(CaseReport {
+            name: case.name.clone(),
+            input_path: case.input.path.clone(),
+            answer_path: case.answer.as_ref().map(|answer| answer.path.clone()),
+            cells,
+            groups: if differ { trial.groups(with_diffs)? } else { Vec::new() },
+            is_dispute,
+            suspects_answer: trial.ruling.suspects_answer,
+            preview: is_shown.then(|| trial.preview()).transpose()?.map(Box::new),
+        })
+    }
+}
