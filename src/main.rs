@@ -1,13 +1,28 @@
+//! A judge harness that finds the smallest input on which two solutions differ.
+
 mod blob;
+mod build;
+mod cache;
+mod cli;
 mod compare;
 mod diagnostic;
+mod engine;
+mod exec;
 mod import;
+mod lane;
+mod report;
 mod space;
 mod spec;
-mod exec;
 mod sys;
 mod text;
 mod verdict;
 mod workspace;
 
-fn main() {}
+use std::process::ExitCode;
+
+fn main() -> ExitCode {
+    if std::env::args_os().nth(1).is_some_and(|first| first == exec::warden::ARGUMENT) {
+        return if exec::warden::serve().is_ok() { ExitCode::SUCCESS } else { ExitCode::FAILURE };
+    }
+    cli::main()
+}

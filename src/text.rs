@@ -2,7 +2,8 @@
 
 use std::fmt::Write as _;
 use std::io::{self, BufRead, Read, Write};
-use std::path::Path;
+use std::path::{Path, PathBuf};
+use std::sync::LazyLock;
 
 use anyhow::{Context, Result, bail};
 
@@ -135,10 +136,12 @@ pub fn printable(bytes: &[u8]) -> String {
     shown
 }
 
-/// A path as the user would type it: relative to the current folder where it lies beneath it.
+/// Where the user is; it must be read before `-C` changes the current folder.
+pub static START: LazyLock<PathBuf> = LazyLock::new(|| std::env::current_dir().unwrap_or_default());
+
+/// A path as the user would type it: relative to their folder where it lies beneath it.
 pub fn shown(path: &Path) -> String {
-    let here = std::env::current_dir().unwrap_or_default();
-    match path.strip_prefix(&here) {
+    match path.strip_prefix(&*START) {
         Ok(inner) if inner.as_os_str().is_empty() => ".".to_owned(),
         Ok(inner) => printable(inner.as_os_str().as_encoded_bytes()),
         Err(_) => printable(path.as_os_str().as_encoded_bytes()),

@@ -118,3 +118,15 @@ impl Ending {
         }
     }
 }
+
+impl Containment {
+    /// Each thing that a solution could reach, and whether it is kept from it.
+    pub fn protections(self) -> [(&'static str, bool); 4] {
+        [
+            ("files", self.files),
+            ("network", self.network),
+            ("signals", self.signals),
+            ("descendants", self.descendants),
+        ]
+    }
+}

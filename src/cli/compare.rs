@@ -1,0 +1,52 @@
+//! `dissent compare`.
+
+use anyhow::Result;
+use clap::Args;
+
+use super::Context;
+use super::flags::{Judging, Output};
+use super::publish::Publisher;
+use super::run::case_globs;
+use crate::engine::{Status, SuiteOptions, SuiteReport, run_suite};
+use crate::exec::Cancel;
+use crate::report::Report;
+
+/// Set the variants side by side: agreement, diffs, time and memory
+#[derive(Args)]
+#[command(after_help = "\
+Examples:
+  dissent compare two-sum
+  dissent compare two-sum -s hash -s sort")]
+pub struct Compare {
+    /// A problem, or a path [default: the one here]
+    problem: Option<String>,
+    /// Only the cases that match (repeatable)
+    #[arg(long = "case", value_name = "GLOB")]
+    cases: Vec<String>,
+    #[command(flatten)]
+    judging: Judging,
+    #[command(flatten)]
+    output: Output,
+}
+
+impl Compare {
+    pub fn run(&self, context: &Context) -> Result<Status> {
+        let location = context.locate_one(self.problem.as_ref())?;
+        let engine = self.judging.engine(context, false, Cancel::new())?;
+        let options = SuiteOptions {
+            cases: case_globs(&self.cases)?,
+            coverage: true,
+            strict: self.judging.strict,
+            ..SuiteOptions::default()
+        };
+        let report = self
+            .judging
+            .load(context, &location)
+            .and_then(|problem| run_suite(&engine, &problem, &options));
+        let mut publisher = Publisher::new(context, &self.output, self.judging.invocation(context));
+        publisher.add(report.map(Report::Compare), |error| {
+            Report::Compare(SuiteReport::unjudged(location.name(), error))
+        })?;
+        publisher.finish()
+    }
+}

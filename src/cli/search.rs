@@ -1,0 +1,244 @@
+//! `dissent exhaust`, `stress` and `shrink`.
+
+use std::path::{Path, PathBuf};
+use std::time::Duration;
+
+use anyhow::{Result, anyhow};
+use clap::Args;
+
+use super::Context;
+use super::flags::{self, Judging, Output};
+use super::publish::Publisher;
+use crate::diagnostic::nearest;
+use crate::engine::search::{
+    Goal, Method, SearchOptions, SearchReport, Shard, search, shrink_case,
+};
+use crate::engine::{Engine, Observer, Status};
+use crate::exec::{self, Cancel};
+use crate::report::Report;
+use crate::workspace::{self, Case, CaseName, Location, Problem, Saved, Stored};
+
+/// Try every valid input, smallest first
+#[derive(Args)]
+#[command(after_help = "\
+Examples:
+  dissent exhaust two-sum                  As far as 10 seconds reach
+  dissent exhaust grid --max-size 16       Every input of up to 16 elements
+  dissent exhaust grid --where 'h == 2'    Only some of them
+  dissent exhaust grid --max-size 12 --all Count each variant's failures")]
+pub struct Exhaust {
+    /// Stop after the inputs of this many elements
+    #[arg(long, value_name = "N", value_parser = flags::count)]
+    max_size: Option<u64>,
+    /// How many values of a wide range to try in arrays [default: 3]
+    #[arg(long, value_name = "K", value_parser = clap::value_parser!(u32).range(1..))]
+    values: Option<u32>,
+    /// Keep a variant in after it fails, and count its failures
+    #[arg(long)]
+    all: bool,
+    #[command(flatten)]
+    reach: Reach,
+    #[command(flatten)]
+    common: Common,
+}
+
+/// Try random inputs up to the full constraints, and shrink each failure
+#[derive(Args)]
+#[command(after_help = "\
+Examples:
+  dissent stress two-sum                      For 10 seconds
+  dissent stress two-sum --count 5000 --seed 7
+  dissent stress two-sum --generator gen.py   Inputs from your own program")]
+pub struct Stress {
+    /// Stop after this many inputs
+    #[arg(long, value_name = "N", value_parser = flags::count)]
+    count: Option<u64>,
+    /// The same seed gives the same inputs
+    #[arg(long, value_name = "S", default_value = "1")]
+    seed: u64,
+    /// A program that prints one input, given a seed as its argument
+    #[arg(long, value_name = "FILE")]
+    generator: Option<PathBuf>,
+    #[command(flatten)]
+    reach: Reach,
+    #[command(flatten)]
+    common: Common,
+}
+
+/// Reduce a failing case to a small one that fails in the same way
+#[derive(Args)]
+#[command(
+    allow_missing_positional = true,
+    after_help = "\
+Examples:
+  dissent shrink two-sum secret/17
+  dissent shrink two-sum ~/Downloads/failed.txt"
+)]
+pub struct Shrink {
+    /// A problem, or a path [default: the one here]
+    problem: Option<String>,
+    /// A case's name, or a file with an input
+    case: String,
+    #[command(flatten)]
+    common: Common,
+}
+
+#[derive(Args)]
+struct Reach {
+    /// Problems, or paths [default: all here]
+    #[arg(value_name = "PROBLEM")]
+    problems: Vec<String>,
+    /// Only inputs where this holds
+    #[arg(long = "where", value_name = "EXPR", allow_hyphen_values = true)]
+    filter: Option<String>,
+    /// Stop after this long on each problem [default: 10, if nothing else ends it]
+    #[arg(long, value_name = "SECONDS", value_parser = flags::seconds)]
+    time: Option<Duration>,
+    /// Do share K of N; `merge` joins the JSON reports
+    #[arg(long, value_name = "K/N", value_parser = flags::shard)]
+    shard: Option<Shard>,
+}
+
+#[derive(Args)]
+struct Common {
+    /// Do not save counterexamples as cases
+    #[arg(long)]
+    no_save: bool,
+    #[command(flatten)]
+    judging: Judging,
+    #[command(flatten)]
+    output: Output,
+}
+
+impl Exhaust {
+    pub fn run(&self, context: &Context) -> Result<Status> {
+        let values = self.values.map(|values| values as usize);
+        self.reach.search(context, &self.common, Method::Exhaust, |_| {
+            Ok(Goal::Exhaust { max_size: self.max_size, values, counts_all: self.all })
+        })
+    }
+}
+
+impl Stress {
+    pub fn run(&self, context: &Context) -> Result<Status> {
+        self.reach.search(context, &self.common, Method::Stress, |problem| {
+            let generator = self
+                .generator
+                .as_ref()
+                .map(|path| problem.source(&beside(problem, path)))
+                .transpose()?;
+            Ok(Goal::Stress { count: self.count, seed: self.seed, generator })
+        })
+    }
+}
+
+/// A file that is not in the current folder may be in one of the problem's own.
+fn beside(problem: &Problem, path: &Path) -> PathBuf {
+    let places = [path.to_owned(), problem.solutions_dir.join(path), problem.cases_dir.join(path)];
+    places.into_iter().find(|place| place.exists()).unwrap_or_else(|| path.to_owned())
+}
+
+impl Shrink {
+    pub fn run(&self, context: &Context) -> Result<Status> {
+        let location = context.locate_one(self.problem.as_ref())?;
+        self.common.each(context, &[location], Method::Shrink, |engine, problem| {
+            let file = std::path::absolute(&self.case).ok().filter(|path| path.is_file());
+            let name = self.case.strip_suffix(".in").unwrap_or(&self.case);
+            let named = problem
+                .cases
+                .iter()
+                .find(|case| case.name == name || Some(&case.input.path) == file.as_ref());
+            let loose = file.map(|path| Case {
+                name: self.case.clone(),
+                input: Stored { path, inline: None },
+                answer: None,
+                rules: problem.rules.clone(),
+            });
+            let case = named.or(loose.as_ref()).ok_or_else(|| {
+                let hint = nearest(name, problem.cases.iter().map(|case| &*case.name))
+                    .map(|name| format!("did you mean {name}?"));
+                anyhow!(
+                    "there is no case or file named {}; {}",
+                    self.case,
+                    hint.as_deref().unwrap_or("`dissent run` lists the cases")
+                )
+            })?;
+            shrink_case(engine, problem, case, self.common.judging.strict)
+        })
+    }
+}
+
+impl Reach {
+    fn search(
+        &self,
+        context: &Context,
+        common: &Common,
+        method: Method,
+        goal: impl Fn(&Problem) -> Result<Goal>,
+    ) -> Result<Status> {
+        let locations = common.judging.narrow(workspace::locate(&context.start, &self.problems)?);
+        common.each(context, &locations, method, |engine, problem| {
+            let options = SearchOptions {
+                goal: goal(problem)?,
+                filter: self.filter.clone(),
+                time: self.time,
+                shard: self.shard,
+                strict: common.judging.strict,
+            };
+            search(engine, problem, &options)
+        })
+    }
+}
+
+impl Common {
+    fn each(
+        &self,
+        context: &Context,
+        locations: &[Location],
+        method: Method,
+        search: impl Fn(&Engine, &Problem) -> Result<SearchReport>,
+    ) -> Result<Status> {
+        let engine = self.judging.engine(context, false, Cancel::new())?;
+        let mut publisher = Publisher::new(context, &self.output, self.judging.invocation(context));
+        for location in locations.iter().take_while(|_| !exec::interrupted()) {
+            let report = self.judging.load(context, location).and_then(|problem| {
+                let mut report = search(&engine, &problem)?;
+                if !self.no_save {
+                    save_findings(context, &problem, &mut report);
+                }
+                Ok(Report::Search(report))
+            });
+            let name = location.name().to_owned();
+            publisher.add(report, |error| {
+                Report::Search(SearchReport {
+                    name,
+                    method,
+                    error: Some(error),
+                    ..SearchReport::default()
+                })
+            })?;
+        }
+        publisher.finish()
+    }
+}
+
+/// A finding that cannot be saved is still reported.
+fn save_findings(context: &Context, problem: &Problem, report: &mut SearchReport) {
+    for index in 0..report.findings.len() {
+        let finding = &report.findings[index];
+        if report.is_unexpected(finding) {
+            match problem.save_case(
+                CaseName::Found,
+                &finding.evidence.input,
+                finding.evidence.expected.as_deref(),
+            ) {
+                Ok(Saved::New { name, .. } | Saved::Duplicate { name }) => {
+                    report.findings[index].saved_as = Some(name)
+                }
+                Err(error) => {
+                    context.console.notice(&format!("a counterexample was not saved: {error:#}"))
+                }
+            }
+        }
+    }
+}

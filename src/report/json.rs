@@ -1,0 +1,145 @@
+//! The JSON report, which `docs/json.md` describes. Fields may be added, never changed.
+
+use std::io::Write;
+
+use anyhow::{Context, Result, ensure};
+use serde::{Deserialize, Serialize};
+
+use super::{Report, overall};
+use crate::engine::search::SearchReport;
+use crate::engine::{Group, Standing, Status, SuiteReport};
+use crate::verdict::Verdict;
+use crate::workspace::Role;
+
+const SCHEMA: u32 = 1;
+
+#[derive(Serialize, Deserialize)]
+struct Document<P> {
+    schema: u32,
+    ok: bool,
+    problems: Vec<P>,
+}
+
+#[derive(Serialize)]
+#[serde(untagged)]
+enum Problem<'a> {
+    Suite(Suite<'a>),
+    Search(&'a SearchReport),
+}
+
+#[derive(Serialize)]
+struct Suite<'a> {
+    name: &'a str,
+    variants: Vec<Variant<'a>>,
+    results: Vec<Outcome<'a>>,
+    disagreements: Vec<Disagreement<'a>>,
+    suspect_answers: Vec<&'a str>,
+    disputes: Vec<&'a str>,
+    #[serde(skip_serializing_if = "<[_]>::is_empty")]
+    unreached_bounds: &'a [String],
+    #[serde(skip_serializing_if = "Option::is_none")]
+    error: Option<&'a str>,
+}
+
+#[derive(Serialize)]
+struct Variant<'a> {
+    variant: &'a str,
+    role: Role,
+    ok: Option<bool>,
+    time_limit: f64,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    skipped: Option<&'a str>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    compile_error: Option<&'a str>,
+}
+
+#[derive(Serialize)]
+struct Outcome<'a> {
+    variant: &'a str,
+    case: &'a str,
+    verdict: Verdict,
+    cpu_ms: f64,
+    memory_kib: u64,
+    cached: bool,
+    #[serde(skip_serializing_if = "str::is_empty")]
+    reason: &'a str,
+}
+
+#[derive(Serialize)]
+struct Disagreement<'a> {
+    case: &'a str,
+    groups: &'a [Group],
+}
+
+pub fn write(reports: &[Report], mut out: impl Write) -> Result<()> {
+    let problems = reports.iter().map(|report| match report {
+        Report::Run(report) | Report::Compare(report) => Problem::Suite(suite(report)),
+        Report::Search(report) => Problem::Search(report),
+    });
+    let document = Document {
+        schema: SCHEMA,
+        ok: overall(reports) == Status::Passed,
+        problems: problems.collect(),
+    };
+    serde_json::to_writer(&mut out, &document).map_err(std::io::Error::from)?;
+    Ok(writeln!(out)?)
+}
+
+fn suite(report: &SuiteReport) -> Suite<'_> {
+    let variants = report.variants.iter().enumerate().map(|(index, variant)| Variant {
+        variant: &variant.name,
+        role: variant.role,
+        ok: Some(report.standing(index))
+            .filter(|it| *it != Standing::Unjudged)
+            .map(|it| it == Standing::AsExpected),
+        time_limit: variant.limits.time,
+        skipped: variant.skipped.as_deref(),
+        compile_error: variant.compile_error.as_deref(),
+    });
+    let results = report.variants.iter().enumerate().flat_map(|(index, variant)| {
+        report.column(index).map(|(case, cell)| Outcome {
+            variant: &variant.name,
+            case: &case.name,
+            verdict: cell.verdict,
+            cpu_ms: cell.cpu.as_micros() as f64 / 1000.0,
+            memory_kib: cell.memory_kib,
+            cached: cell.cached,
+            reason: cell.failure.as_ref().map_or("", |failure| &failure.reason),
+        })
+    });
+    let cases = report.cases.iter();
+    Suite {
+        name: &report.name,
+        variants: variants.collect(),
+        results: results.collect(),
+        disagreements: cases
+            .clone()
+            .filter(|case| !case.groups.is_empty())
+            .map(|case| Disagreement { case: &case.name, groups: &case.groups })
+            .collect(),
+        suspect_answers: cases
+            .clone()
+            .filter(|case| case.suspects_answer)
+            .map(|case| &*case.name)
+            .collect(),
+        disputes: cases.filter(|case| case.is_dispute).map(|case| &*case.name).collect(),
+        unreached_bounds: &report.unreached,
+        error: report.error.as_deref(),
+    }
+}
+
+/// The searches in the JSON report `text`, which came from `origin`.
+pub fn read_searches(text: &str, origin: &str) -> Result<Vec<SearchReport>> {
+    let not_one = || {
+        format!(
+            "{origin} is not a JSON report of `exhaust` or `stress`; make it with --shard K/N --format json"
+        )
+    };
+    let Document::<serde::de::IgnoredAny> { schema, .. } =
+        serde_json::from_str(text).with_context(not_one)?;
+    ensure!(
+        schema == SCHEMA,
+        "{origin} has schema {schema}; merge it with the release of dissent that wrote it"
+    );
+    Ok(serde_json::from_str::<Document<SearchReport>>(text).with_context(not_one)?.problems)
+}

@@ -1,0 +1,137 @@
+//! One row for each variant and one mark for each case.
+
+use std::collections::BTreeMap;
+
+use unicode_width::UnicodeWidthStr;
+
+use super::page::{Page, Span, clip_start, pad};
+use super::{BAD, BOLD, FAINT, GOOD, PLAIN, WARN, style_of};
+use crate::engine::{CaseReport, Standing, SuiteReport};
+use crate::report::words::{self, counted};
+use crate::verdict::Verdict;
+
+const LISTED_CASES: usize = 30;
+const SHORT_NAME: usize = 20;
+/// For the time and the memory.
+const FIGURES: usize = 16;
+
+fn mark(verdict: Verdict) -> char {
+    match verdict {
+        Verdict::Ac => '.',
+        Verdict::Skip => '-',
+        Verdict::Unchecked => '?',
+        failure => failure.to_string().chars().next().unwrap_or('!'),
+    }
+}
+
+pub fn write(page: &mut Page, report: &SuiteReport) {
+    let (cases, variants) = (&report.cases, &report.variants);
+    page.spans([
+        (BOLD, report.name.clone()),
+        (
+            PLAIN,
+            format!(": {}, {}", counted(variants.len(), "variant"), counted(cases.len(), "case")),
+        ),
+    ]);
+    let outcomes: Vec<_> = (0..variants.len()).map(|index| words::outcome(report, index)).collect();
+    let outcome_width = outcomes.iter().map(String::len).max().unwrap_or(0);
+    let room = page.width - FIGURES - outcome_width - 6;
+    let longest_name = variants.iter().map(|variant| variant.name.width()).max().unwrap_or(0);
+    // Names give way, up to a point, before cases have to share marks.
+    let name_width =
+        longest_name.min(room - if cases.len() + SHORT_NAME <= room { cases.len() } else { 16 });
+    let per_mark = cases.len().div_ceil(room - name_width).max(1);
+
+    let mut used = BTreeMap::new();
+    for (index, variant) in variants.iter().enumerate() {
+        let mut row: Vec<Span> = vec![(
+            PLAIN,
+            format!("  {}  ", pad(&clip_start(&variant.name, name_width), name_width)),
+        )];
+        for chunk in cases.chunks(per_mark) {
+            let verdicts = chunk.iter().map(|case| {
+                (
+                    case.cells[index].verdict,
+                    variant.is_unexpected(&case.name, case.cells[index].verdict),
+                )
+            });
+            let gravity = |(verdict, is_unexpected): &(Verdict, bool)| {
+                (
+                    *is_unexpected,
+                    verdict.is_failure(),
+                    *verdict == Verdict::Unchecked,
+                    *verdict == Verdict::Ac,
+                )
+            };
+            if let Some((verdict, is_unexpected)) = verdicts.max_by_key(gravity) {
+                used.insert(verdict, mark(verdict));
+                row.push((style_of(verdict, is_unexpected), mark(verdict).to_string()));
+            }
+        }
+        let style = match report.standing(index) {
+            Standing::AsExpected => GOOD,
+            Standing::Unjudged => WARN,
+            Standing::Failed | Standing::NotCaught(_) => BAD,
+        };
+        row.extend([(PLAIN, "  ".to_owned()), (style, pad(&outcomes[index], outcome_width))]);
+        let ran = report.column(index).map(|(_, cell)| cell).filter(|cell| cell.memory_kib > 0);
+        if let Some((cpu, memory)) =
+            ran.clone().map(|cell| cell.cpu).max().zip(ran.map(|cell| cell.memory_kib).max())
+        {
+            row.push((FAINT, format!("{:>8}{:>8}", words::time(cpu), words::memory(memory))));
+        }
+        page.spans(row);
+    }
+    let mut legend: Vec<_> =
+        used.iter().map(|(verdict, mark)| format!("{mark} {verdict}")).collect();
+    legend.extend((per_mark > 1).then(|| format!("(a mark is the worst of {per_mark} cases)")));
+    page.paragraph(FAINT, 2, &legend.join("   "));
+    let names: Vec<_> = cases.iter().map(|case| &*case.name).collect();
+    let order = match names[..] {
+        [first, .., last] if names.len() > LISTED_CASES => format!("{first} to {last}"),
+        _ => names.join(", "),
+    };
+    page.paragraph(FAINT, 2, &format!("cases: {order}"));
+    if report.is_scored {
+        groups(page, report);
+    }
+}
+
+/// A scoring package's verdicts by group: the first that is not `AC`.
+fn groups(page: &mut Page, report: &SuiteReport) {
+    let group_of = |name: &str| name.rsplit_once('/').map_or("", |(group, _)| group).to_owned();
+    let groups: Vec<_> =
+        report.cases.chunk_by(|a, b| group_of(&a.name) == group_of(&b.name)).collect();
+    let heading = |cases: &&[CaseReport]| {
+        let group = group_of(&cases[0].name);
+        (BOLD, group.strip_prefix("secret/").unwrap_or(&group).to_owned())
+    };
+    let widest = groups.iter().map(|cases| heading(cases).1.width().max(4) + 2).max().unwrap_or(1);
+    for groups in groups.chunks(((page.width - 30) / widest).max(1)) {
+        let mut rows = vec![
+            [(BOLD, "by group".to_owned())].into_iter().chain(groups.iter().map(heading)).collect(),
+        ];
+        for (index, variant) in report.variants.iter().enumerate() {
+            let verdict_of = |cases: &&[CaseReport]| {
+                let mut verdicts = cases.iter().map(|case| case.cells[index].verdict);
+                let verdict = verdicts
+                    .clone()
+                    .find(|verdict| verdict.is_failure())
+                    .or_else(|| verdicts.find(|it| *it != Verdict::Ac))
+                    .unwrap_or(Verdict::Ac);
+                (
+                    style_of(verdict, variant.is_unexpected(&cases[0].name, verdict)),
+                    verdict.to_string(),
+                )
+            };
+            rows.push(
+                [(PLAIN, variant.name.clone())]
+                    .into_iter()
+                    .chain(groups.iter().map(verdict_of))
+                    .collect(),
+            );
+        }
+        page.gap();
+        page.table(&rows, usize::MAX);
+    }
+}

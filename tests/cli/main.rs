@@ -1,0 +1,7 @@
+//! Tests that drive the real binary with real compilers. They share one executable, as each
+//! would otherwise be linked by itself.
+
+#[macro_use]
+mod harness;
+
+mod bundled;
