@@ -10,6 +10,7 @@ use std::time::Duration;
 
 use anyhow::Result;
 
+pub use protocol::Cutoff;
 use protocol::{Comfort, Halt, Session};
 
 use crate::blob;
@@ -76,14 +77,14 @@ impl<'a> Lane<'a> {
         Self { executor, ladder, rung: 0, session: None, singly: 0 }
     }
 
-    /// Passes on the outputs for a prefix of `inputs`. The input after
-    /// that prefix needs a fresh process, unless `abandon` has come true.
+    /// Passes on the outputs for a prefix of `inputs`; the input after it needs a fresh process.
+    /// Returns whether that input gave trouble, and was not just too large or too late.
     pub fn run(
         &mut self,
         inputs: &[&[u8]],
-        abandon: &dyn Fn() -> bool,
+        cutoff: Cutoff,
         mut output: impl FnMut(&[u8]),
-    ) -> Result<()> {
+    ) -> Result<bool> {
         let mut done = 0;
         while done < inputs.len() {
             let rung = self.ladder.rung.load(Relaxed);
@@ -106,8 +107,9 @@ impl<'a> Lane<'a> {
                 .session
                 .take()
                 .map_or_else(|| Session::start(self.executor, server.job.clone()), Ok)?;
+            let cutoff = if self.singly > 0 { cutoff.without_deadline() } else { cutoff };
             let mut count = 0;
-            let halt = session.run(request, self.ladder.comfort, abandon, |text| {
+            let halt = session.run(request, self.ladder.comfort, cutoff, |text| {
                 count += 1;
                 output(text);
             })?;
@@ -126,20 +128,19 @@ impl<'a> Lane<'a> {
                 }
                 Halt::Lost | Halt::Doubt | Halt::Strained | Halt::Abandoned => {
                     self.singly = 0;
-                    break;
+                    return Ok(halt != Halt::Abandoned);
                 }
             }
         }
-        Ok(())
+        Ok(false)
     }
 
-    /// Notes that `input`, which was handed back, ran cleanly. A lane that cries wolf often is left.
-    pub fn note_false_alarm(&self, input: &[u8]) {
-        if self.rung < self.ladder.servers.len() && input.len() as u64 <= blob::SMALL {
-            let alarms = self.ladder.false_alarms.fetch_add(1, Relaxed) + 1;
-            if alarms >= 4 && alarms * 8 > self.ladder.delivered.load(Relaxed) {
-                self.ladder.step_down(self.rung);
-            }
+    /// Notes that the input which gave trouble ran cleanly.
+    /// A lane that cries wolf often is left.
+    pub fn note_false_alarm(&self) {
+        let alarms = self.ladder.false_alarms.fetch_add(1, Relaxed) + 1;
+        if alarms >= 4 && alarms * 8 > self.ladder.delivered.load(Relaxed) {
+            self.ladder.step_down(self.rung);
         }
     }
 

@@ -16,14 +16,36 @@ use crate::blob::Blob;
 use crate::exec::{Executor, Job, PATIENCE, Running, readable, ready};
 
 const HEADER: usize = 16;
-/// Added to the first wait, for a runtime to start on a busy machine.
-const START_UP: Duration = Duration::from_secs(3);
+/// Added to each wait for a busy machine, and to the first for a runtime to start on one.
+const SLACK: Duration = Duration::from_millis(300);
+const START_UP: Duration = Duration::from_secs(2);
 
 /// A run that takes more than this is left for a fresh process to judge.
 #[derive(Clone, Copy)]
 pub struct Comfort {
     pub time: Duration,
     pub memory_kib: u64,
+}
+
+/// When to give up work.
+#[derive(Clone, Copy)]
+pub struct Cutoff<'a> {
+    /// Whether its results are no longer wanted.
+    pub is_void: &'a dyn Fn() -> bool,
+    /// Work that is going well stops here. An input that hangs or fails is still seen through.
+    pub deadline: Option<Instant>,
+}
+
+impl Cutoff<'_> {
+    pub const NEVER: Self = Self { is_void: &|| false, deadline: None };
+
+    pub fn is_reached(&self) -> bool {
+        (self.is_void)() || self.deadline.is_some_and(|deadline| Instant::now() > deadline)
+    }
+
+    pub fn without_deadline(self) -> Self {
+        Self { deadline: None, ..self }
+    }
 }
 
 /// Why a server gave no more outputs.
@@ -72,17 +94,17 @@ impl<'a> Session<'a> {
         &mut self,
         inputs: &[&[u8]],
         comfort: Comfort,
-        abandon: &dyn Fn() -> bool,
+        cutoff: Cutoff,
         mut output: impl FnMut(&[u8]),
     ) -> Result<Halt> {
-        let patience = comfort.time * 2 + if self.has_replied { Duration::ZERO } else { START_UP };
+        let patience = comfort.time + if self.has_replied { SLACK } else { START_UP };
         // A server that gave up before reading has still left its reason.
         self.send(inputs, patience)?;
         self.buffer.clear();
         let (mut waiting, mut heard) = (inputs.len(), Instant::now());
         while waiting > 0 {
             self.executor.cancel.check()?;
-            if abandon() {
+            if (cutoff.is_void)() {
                 return Ok(Halt::Abandoned);
             }
             if !readable(&self.replies, PATIENCE)? {
@@ -121,6 +143,9 @@ impl<'a> Session<'a> {
             }
             let used = self.buffer.len() - rest.len();
             self.buffer.drain(..used);
+            if waiting > 0 && cutoff.is_reached() {
+                return Ok(Halt::Abandoned);
+            }
         }
         Ok(Halt::Finished)
     }

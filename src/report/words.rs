@@ -84,7 +84,11 @@ pub fn finding(report: &SearchReport, finding: &Finding) -> String {
         .map_or("Dispute".to_owned(), |variant| format!("{}: {variant}", finding.verdict));
     let size = finding.size.map_or("an input".to_owned(), |size| format!("size {}", number(size)));
     match (report.method, finding.evidence.shrunk_from) {
-        (Method::Exhaust, _) => format!("{who}, first at {size}"),
+        (Method::Exhaust, _)
+            if report.complete || finding.size <= report.scope.max_size.map(|done| done + 1) =>
+        {
+            format!("{who}, first at {size}")
+        }
         (_, Some(from)) if Some(from) != finding.size => {
             format!("{who}, shrunk from size {} to {size}", number(from))
         }
@@ -116,11 +120,11 @@ pub fn scope(report: &SearchReport) -> Vec<String> {
         _ if scope.whole_space && report.unchecked == 0 => {
             format!("Checked {inputs}{took}: {shard}every valid input{filter}.")
         }
-        (_, Some(size @ 1..)) if report.checked > 0 => format!(
+        (_, Some(size @ 1..)) if report.checked > 0 && scope.has_finished_a_size => format!(
             "Checked {inputs}{took}: {shard}every input{filter} up to size {}.",
             number(size)
         ),
-        _ => format!("Checked {inputs}{took}; no size was finished."),
+        _ => format!("Checked {inputs}{took}, and finished no size."),
     }];
     if report.unchecked > 0 {
         let from =
@@ -133,7 +137,7 @@ pub fn scope(report: &SearchReport) -> Vec<String> {
     lines.extend(
         match report.end {
             End::OutOfTime if report.method == Method::Exhaust => {
-                Some("Time ran out in the next size; --time or --max-size goes further.")
+                Some("Time ran out there; --time or --max-size goes further.")
             }
             End::NothingToCompare if report.findings.iter().any(|it| it.variant.is_none()) => {
                 Some("The search ended at the dispute.")

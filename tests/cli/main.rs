@@ -5,3 +5,7 @@
 mod harness;
 
 mod bundled;
+mod lanes;
+mod run;
+mod search;
+mod shards;

@@ -15,6 +15,7 @@ use super::runner::{Runner, Track};
 use super::worker::Worker;
 use crate::engine::{Panel, Progress, lock};
 use crate::exec::{Cancelled, PATIENCE};
+use crate::lane::Cutoff;
 
 /// A chunk grows until it takes about this long: short enough to lose little when one is void.
 const CHUNK_TIME: Duration = Duration::from_millis(60);
@@ -78,8 +79,9 @@ impl<'a> Drive<'a> {
         ends.into_iter()
             .filter(|end| !end.as_ref().is_err_and(|error| error.is::<Cancelled>()))
             .collect::<Result<()>>()?;
-        let State { ledger, refusal, .. } =
+        let State { mut ledger, refusal, .. } =
             shared.state.into_inner().expect("no panic holds this lock");
+        ledger.close();
         Ok((ledger, refusal))
     }
 
@@ -92,7 +94,7 @@ impl<'a> Drive<'a> {
             batch: Batch::default(),
             inputs_seen: 0,
         };
-        let is_late = || self.time.is_some_and(|time| shared.start.elapsed() > time);
+        let deadline = self.time.map(|time| shared.start + time);
         let mut size = 1;
         let mut state = lock(&shared.state);
         loop {
@@ -101,7 +103,7 @@ impl<'a> Drive<'a> {
             let ledger = &mut state.ledger;
             shared.epoch.store(if ledger.end.is_some() { u64::MAX } else { ledger.epoch }, Relaxed);
             shared.changed.notify_all();
-            if ledger.end.is_some() || is_late() {
+            if ledger.end.is_some() || deadline.is_some_and(|deadline| Instant::now() > deadline) {
                 // The ledger stays open for a worker that is still confirming a finding.
                 return Ok(());
             }
@@ -115,8 +117,8 @@ impl<'a> Drive<'a> {
             };
             drop(state);
             let start = Instant::now();
-            let judged =
-                worker.judge(&chunk, &|| shared.epoch.load(Relaxed) != ticket.epoch || is_late());
+            let is_void = &|| shared.epoch.load(Relaxed) != ticket.epoch;
+            let judged = worker.judge(&chunk, Cutoff { is_void, deadline });
             size = match start.elapsed() {
                 // The first runs start the lanes, and say nothing about their speed.
                 spent if spent < CHUNK_TIME / 2 || worker.inputs_seen < 4 => {

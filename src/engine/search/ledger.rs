@@ -14,6 +14,7 @@ use super::runner::LaneBetrayed;
 use super::tally::{Tally, nothing_left};
 use super::worker::{Chunk, Judged};
 use crate::engine::Panel;
+use crate::workspace::Role;
 
 /// How many finished chunks may wait for an earlier one.
 const MAX_WAITING: usize = 256;
@@ -80,7 +81,7 @@ impl<'a> Ledger<'a> {
             .collect()
     }
 
-    fn remaining(&self) -> Vec<(crate::workspace::Role, bool)> {
+    fn remaining(&self) -> Vec<(Role, bool)> {
         let members = self.panel.members.iter().zip(self.active()).filter(|(_, active)| *active);
         members.map(|(member, _)| (member.role(), member.variant.selected)).collect()
     }
@@ -140,6 +141,18 @@ impl<'a> Ledger<'a> {
             (self.end, self.whole_space) = (Some(end), whole_space);
         }
         Ok(())
+    }
+
+    /// A search that was cut short keeps what was found past the last chunk that it finished.
+    pub fn close(&mut self) {
+        let waiting =
+            std::mem::take(&mut self.waiting).into_values().filter_map(|(_, judged)| judged.ok());
+        for (member, finding) in waiting.flat_map(|judged| judged.tally.findings) {
+            if let Some(member) = member {
+                self.tally.failures[member] += 1;
+            }
+            self.tally.add_finding(member, finding);
+        }
     }
 
     fn resume_after(&mut self, position: Position) {

@@ -27,6 +27,7 @@ pub fn merge(shards: Vec<(String, SearchReport)>, strict: bool) -> Result<Search
         ..SearchReport::default()
     };
     merged.scope.max_size = reports.iter().map(|report| report.scope.max_size).min().flatten();
+    merged.scope.has_finished_a_size = true;
     merged.scope.whole_space = reports.iter().all(|report| report.scope.whole_space);
     merged.scope.unchecked_from =
         reports.iter().filter_map(|report| report.scope.unchecked_from).min();

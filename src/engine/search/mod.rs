@@ -130,6 +130,8 @@ pub fn search(engine: &Engine, problem: &Problem, options: &SearchOptions) -> Re
         let finished = ledger.reached.size.checked_sub(1);
         scope.max_size =
             if end == End::Finished { max_size.or(finished) } else { finished.or(Some(0)) };
+        scope.has_finished_a_size =
+            ledger.tally.first_checked.map(|first| first.size) <= scope.max_size;
         scope.whole_space = ledger.whole_space;
         scope.unchecked_from = ledger.tally.unchecked_spans.first().map(|[first, _]| first.size);
     }

@@ -4,7 +4,7 @@ use std::time::{Duration, Instant};
 
 use anyhow::Result;
 
-use super::batch::Batch;
+use super::batch::{Batch, Column};
 use super::finding::{blamed, describe};
 use super::plan::{Candidate, Position};
 use super::report::Finding;
@@ -13,6 +13,7 @@ use crate::engine::execution::Execution;
 use crate::engine::panel::Member;
 use crate::engine::trial::Trial;
 use crate::engine::{Progress, Subject};
+use crate::lane::Cutoff;
 use crate::space;
 use crate::spec::{Condition, Input};
 use crate::verdict::Verdict;
@@ -28,6 +29,14 @@ pub struct Reducer<'r, 'a> {
     filter: Option<&'r Condition>,
     active: &'r [bool],
     batch: Batch,
+    /// The runner's columns for the search's own batch, which it gets back afterwards.
+    set_aside: Vec<Column>,
+}
+
+impl Drop for Reducer<'_, '_> {
+    fn drop(&mut self) {
+        self.runner.columns = std::mem::take(&mut self.set_aside);
+    }
 }
 
 impl<'r, 'a> Reducer<'r, 'a> {
@@ -36,7 +45,8 @@ impl<'r, 'a> Reducer<'r, 'a> {
         filter: Option<&'r Condition>,
         active: &'r [bool],
     ) -> Self {
-        Self { runner, filter, active, batch: Batch::default() }
+        let set_aside = runner.columns.iter_mut().map(std::mem::take).collect();
+        Self { runner, filter, active, batch: Batch::default(), set_aside }
     }
 
     /// The findings on the smallest input that shows what `trial` shows of `member`. A dispute
@@ -120,7 +130,7 @@ impl<'r, 'a> Reducer<'r, 'a> {
                     && (Some(index) == member || judges_it)
             };
             let asked: Vec<_> = panel.members.iter().enumerate().map(is_asked).collect();
-            self.runner.run(&self.batch, &asked, false, &|| false)?;
+            self.runner.run(&self.batch, &asked, false, Cutoff::NEVER)?;
             for index in (0..asked.len()).filter(|index| asked[*index]) {
                 runs[index] = if confirm {
                     self.runner.fresh(&subject, index, 0)?

@@ -59,6 +59,9 @@ pub struct Scope {
     /// In `exhaust`, the size up to which every input was run.
     pub max_size: Option<u64>,
     pub cuts: Vec<String>,
+    /// False where no valid input is as small as `max_size`.
+    #[serde(skip)]
+    pub has_finished_a_size: bool,
     /// Whether no larger input exists.
     #[serde(default, skip_serializing_if = "std::ops::Not::not")]
     pub whole_space: bool,

@@ -9,7 +9,7 @@ use super::batch::{Batch, Column, Slot};
 use crate::engine::execution::{Execution, unframe};
 use crate::engine::panel::Member;
 use crate::engine::{Panel, Subject};
-use crate::lane::{Ladder, Lane};
+use crate::lane::{Cutoff, Ladder, Lane};
 use crate::verdict::Verdict;
 use crate::workspace::Role;
 
@@ -78,19 +78,19 @@ impl<'a> Runner<'a> {
 
     /// Runs the `active` members on the batch, and returns how many inputs all of them have done.
     /// With `halt_at_failure`, that goes no further than the first run that fails by itself.
-    /// `None` if `abandon` came true first.
+    /// `None` if the cutoff came first.
     pub fn run(
         &mut self,
         batch: &Batch,
         active: &[bool],
         halt_at_failure: bool,
-        abandon: &dyn Fn() -> bool,
+        mut cutoff: Cutoff,
     ) -> Result<Option<usize>> {
         let mut limit = batch.len();
         self.columns.iter_mut().for_each(|column| column.reset(limit));
         for member in (0..active.len()).filter(|member| active[*member]) {
             let start = Instant::now();
-            match self.fill(batch, member, limit, halt_at_failure, abandon)? {
+            match self.fill(batch, member, limit, halt_at_failure, &mut cutoff)? {
                 Some(done) => limit = done,
                 None => return Ok(None),
             }
@@ -105,7 +105,7 @@ impl<'a> Runner<'a> {
         index: usize,
         limit: usize,
         halt_at_failure: bool,
-        abandon: &dyn Fn() -> bool,
+        cutoff: &mut Cutoff,
     ) -> Result<Option<usize>> {
         let (panel, track) = (self.panel, &self.tracks[index]);
         let (member, lane, column) =
@@ -119,7 +119,7 @@ impl<'a> Runner<'a> {
         let (mut texts, mut next) = (stdins(&wanted), 0);
         while next < wanted.len() {
             let shared = panel.engine.machine.read();
-            lane.run(&texts[next..], abandon, |printed| {
+            let gave_trouble = lane.run(&texts[next..], *cutoff, |printed| {
                 let push = |bytes: &mut Vec<u8>| match is_function {
                     true => bytes.extend_from_slice(&unframe(printed, |_| ())),
                     false => bytes.extend_from_slice(printed),
@@ -129,7 +129,7 @@ impl<'a> Runner<'a> {
             })?;
             drop(shared);
             let Some(&input) = wanted.get(next) else { break };
-            if abandon() {
+            if (cutoff.is_void)() || (!gave_trouble && cutoff.is_reached()) {
                 return Ok(None);
             }
             let run = panel.execute(member, &batch.subject(panel, input))?;
@@ -137,7 +137,7 @@ impl<'a> Runner<'a> {
             column.slots[input] = Slot::Fresh(Box::new(run));
             next += 1;
             match failure {
-                None => lane.note_false_alarm(texts[next - 1]),
+                None if gave_trouble => lane.note_false_alarm(),
                 Some(Verdict::Tle | Verdict::Mle) if member.role() == Role::BruteForce => {
                     if track.gave_up_at.fetch_min(batch.sizes[input], Relaxed) == u64::MAX {
                         let name = &member.variant.name;
@@ -146,8 +146,11 @@ impl<'a> Runner<'a> {
                     wanted = wanted.split_off(next).into_iter().filter(within_reach).collect();
                     (texts, next) = (stdins(&wanted), 0);
                 }
-                Some(_) if halt_at_failure => return Ok(Some(input + 1)),
-                Some(_) => {}
+                Some(_) if halt_at_failure => {
+                    *cutoff = cutoff.without_deadline();
+                    return Ok(Some(input + 1));
+                }
+                _ => {}
             }
         }
         Ok(Some(limit))

@@ -13,6 +13,7 @@ use crate::compare::Layout;
 use crate::engine::execution::Execution;
 use crate::engine::trial::Trial;
 use crate::engine::{Panel, Subject};
+use crate::lane::Cutoff;
 use crate::verdict::Verdict;
 use crate::workspace::Role;
 
@@ -46,8 +47,8 @@ pub struct Worker<'a> {
 }
 
 impl Worker<'_> {
-    /// `None` if `abandon` came true first.
-    pub fn judge(&mut self, chunk: &Chunk, abandon: &dyn Fn() -> bool) -> Result<Option<Judged>> {
+    /// `None` if the cutoff came first.
+    pub fn judge(&mut self, chunk: &Chunk, cutoff: Cutoff) -> Result<Option<Judged>> {
         let panel = self.runner.panel;
         let mut judged = Judged { tally: Tally::new(panel.members.len()), halted_at: None };
         let step = if self.plan.is_exhaustive() { 256 } else { 1 };
@@ -65,7 +66,7 @@ impl Worker<'_> {
             while let Some((stretch, ranks)) =
                 pieces.next_if(|_| filled.is_ok() && self.batch.bytes() < BATCH_BYTES)
             {
-                if abandon() {
+                if cutoff.is_reached() {
                     return Ok(None);
                 }
                 let mut pushed = Ok(());
@@ -78,7 +79,7 @@ impl Worker<'_> {
             }
             filled?;
             let Some(limit) =
-                self.runner.run(&self.batch, &chunk.active, !self.counts_all, abandon)?
+                self.runner.run(&self.batch, &chunk.active, !self.counts_all, cutoff)?
             else {
                 return Ok(None);
             };
@@ -87,7 +88,7 @@ impl Worker<'_> {
                 let position = self.batch.positions[input];
                 let is_checked = match self.unanimous(input) {
                     Some(is_checked) => is_checked,
-                    None if abandon() => return Ok(None),
+                    None if (cutoff.is_void)() => return Ok(None),
                     None => self.examine(chunk, input, &mut judged.tally)?,
                 };
                 judged.tally.count(position, is_checked);

@@ -1,0 +1,159 @@
+//! Every fast lane against fresh processes, on programs that were chosen to break it.
+//!
+//! Each fixture sums an array. Its name says what a fresh process gives it: `ok_` is right, and
+//! any other verdict comes exactly where `n >= 3` and the last value is 2.
+
+use serde_json::Value;
+
+use crate::harness::{Workspace, entry};
+
+pub const SUM_SPEC: &str = "n : 1..6\na[n] : 0..2\n";
+pub const SUM: &str = r#"fn main() {
+    let text = std::io::read_to_string(std::io::stdin()).unwrap();
+    println!("{}", text.split_whitespace().skip(1).map(|it| it.parse::<i64>().unwrap()).sum::<i64>());
+}"#;
+
+const HAS_SNAPSHOTS: bool =
+    cfg!(all(target_os = "linux", target_arch = "x86_64", target_env = "gnu"));
+
+fn holds_to_fresh_processes(folder: &str, fastest: &str) {
+    let workspace = Workspace::problem(SUM_SPEC);
+    workspace
+        .copy(&format!("tests/fixtures/lanes/{folder}"), "solutions/p")
+        .variant("brute.rs", SUM);
+    workspace.settings("[variants.\"tle_loop.c\"]\ntime_limit = 0.3");
+    if folder != "native" {
+        workspace.settings("time_limit = 10");
+    }
+    let ran = workspace.run("exhaust --max-size 4 --no-save --format json").exits(1);
+    assert!(!ran.stderr.contains("acts differently"), "{}", ran.stderr);
+    let (fast, fresh) = (ran.problem(), workspace.judge("exhaust --max-size 3 --where 'a[0] == 0 and a[n-1] != 1 and sum(a) <= 2' --no-save --lane fresh", 1));
+    assert_eq!((&fast["checked"], &fast["findings"]), (&120.into(), &fresh["findings"]));
+    for variant in
+        fast["variants"].as_array().unwrap().iter().filter(|it| it["variant"] != "brute.rs")
+    {
+        let name = variant["variant"].as_str().unwrap();
+        if name.starts_with("ok_") {
+            assert_eq!(variant["failures"], 0, "{name}");
+            let stays = !name.starts_with("ok_stepdown");
+            assert!(
+                (variant["lane"] == fastest) == stays || (fastest == "snapshot" && !HAS_SNAPSHOTS),
+                "{variant}"
+            );
+        } else {
+            let finding = entry(&fast, "findings", name);
+            let verdict = name.split('_').next().unwrap().to_uppercase();
+            assert_eq!(
+                (&finding["verdict"], &finding["input"]),
+                (&verdict.into(), &"3\n0 0 2\n".into()),
+                "{name}"
+            );
+        }
+    }
+}
+
+#[test]
+fn native_programs() {
+    needs!("gcc", "g++");
+    holds_to_fresh_processes("native", "snapshot");
+}
+
+#[test]
+fn python_programs() {
+    needs!("python3");
+    holds_to_fresh_processes("python", "snapshot");
+}
+
+#[test]
+fn java_programs() {
+    needs!("javac");
+    holds_to_fresh_processes("java", "loader");
+}
+
+#[test]
+fn javascript_programs() {
+    needs!("node");
+    holds_to_fresh_processes("js", "context");
+}
+
+fn failures(report: &Value, variant: &str) -> u64 {
+    entry(report, "variants", variant)["failures"].as_u64().unwrap()
+}
+
+#[test]
+fn crashes_in_mid_batch_are_each_charged_to_their_input() {
+    needs!("gcc");
+    let workspace = Workspace::problem(SUM_SPEC);
+    let crashers =
+        ["re_null.c", "re_abort.c", "re_exit_code.c", "wa_early_exit.c", "wa_warm_table.c"];
+    for name in crashers {
+        workspace
+            .copy(&format!("tests/fixtures/lanes/native/{name}"), &format!("solutions/p/{name}"));
+    }
+    let report =
+        workspace.variant("brute.rs", SUM).judge("exhaust --max-size 5 --all --no-save", 1);
+    assert_eq!(report["checked"], 363);
+    assert_eq!(crashers.map(|name| failures(&report, name)), [9 + 27 + 81; 5]);
+}
+
+#[test]
+fn a_hang_is_found_even_when_the_time_runs_out_during_it() {
+    needs!("gcc");
+    let workspace = Workspace::problem("n : 3..3\na[n] : 2..2");
+    workspace
+        .copy("tests/fixtures/lanes/native/tle_loop.c", "solutions/p/loop.c")
+        .variant("brute.rs", SUM);
+    let report = workspace.settings("time_limit = 0.5").judge("exhaust --time 2 --no-save", 1);
+    assert_eq!(entry(&report, "findings", "loop.c")["verdict"], "TLE");
+}
+
+/// It can tell that it is in a lane by the variable that started the lane.
+fn two_faced(in_lane: &str, fresh: &str) -> String {
+    let answer =
+        format!("if std::env::var(\"_ISSENT_LANE\").is_ok() {{ {in_lane} }} else {{ {fresh} }}");
+    SUM.replace("sum::<i64>()", &format!("sum::<i64>() + {answer}"))
+}
+
+#[test]
+fn a_failure_that_only_a_lane_shows_is_not_reported() {
+    let workspace = Workspace::problem(SUM_SPEC);
+    workspace
+        .variant("brute.rs", SUM)
+        .variant("a.rs", &two_faced("i64::from(text.len() > 8)", "0"));
+    let report = workspace.judge("exhaust --max-size 4", 0);
+    assert_eq!(
+        (&report["checked"], &entry(&report, "variants", "a.rs")["lane"]),
+        (&120.into(), &"fresh".into())
+    );
+}
+
+#[test]
+fn the_audit_finds_a_failure_that_a_lane_hides_and_the_work_is_redone() {
+    let workspace = Workspace::problem(SUM_SPEC);
+    workspace
+        .variant("brute.rs", SUM)
+        .variant("a.rs", &two_faced("0", "i64::from(text.len() > 4)"));
+    let report = workspace.judge("exhaust --max-size 6 --no-save", 1);
+    assert_eq!(
+        (&report["checked"], &entry(&report, "findings", "a.rs")["input"]),
+        (&4.into(), &"2\n0 0\n".into())
+    );
+}
+
+#[test]
+fn state_in_a_function_does_not_reach_the_next_input() {
+    needs!("g++", "python3", "javac", "node");
+    let workspace = Workspace::problem(&format!("{SUM_SPEC}call total(a) -> int"));
+    workspace
+        .variant("brute.rs", SUM)
+        .variant("a.cpp", "int sum;\nint total(vector<int>& a) { for (int x : a) sum += x; return sum; }")
+        .variant("b.py", "def total(a, seen=[]):\n    seen += a\n    return sum(seen)\n")
+        .variant("C.java", "class Solution { static int sum; int total(int[] a) { for (int x : a) sum += x; return sum; } }")
+        .variant("d.js", "let sum = 0;\nvar total = function(a) { a.forEach(x => sum += x); return sum; };");
+    let report = workspace.judge("exhaust --max-size 4", 0);
+    assert_eq!(report["checked"], 120);
+    assert!(
+        report["variants"].as_array().unwrap().iter().all(|it| it["lane"] != "fresh"),
+        "{report}"
+    );
+}
