@@ -16,13 +16,17 @@ use crate::report::Report;
 #[command(after_help = "\
 Examples:
   dissent compare two-sum
-  dissent compare two-sum -s hash -s sort")]
+  dissent compare two-sum -s hash -s sort
+  dissent compare two-sum --scale    Which are fast enough at full size?")]
 pub struct Compare {
     /// A problem, or a path [default: the one here]
     problem: Option<String>,
     /// Only the cases that match (repeatable)
     #[arg(long = "case", value_name = "GLOB")]
     cases: Vec<String>,
+    /// Also time the variants on generated inputs of growing size
+    #[arg(long)]
+    scale: bool,
     #[command(flatten)]
     judging: Judging,
     #[command(flatten)]
@@ -36,6 +40,7 @@ impl Compare {
         let options = SuiteOptions {
             cases: case_globs(&self.cases)?,
             coverage: true,
+            scale: self.scale,
             strict: self.judging.strict,
             ..SuiteOptions::default()
         };

@@ -2,21 +2,25 @@
 
 mod add;
 mod compare;
+mod completions;
 mod doctor;
 mod flags;
+mod html_file;
 mod import;
 mod listen;
+mod lookout;
 mod merge;
 mod new;
 mod publish;
 mod run;
 mod search;
+mod watch;
 
 use std::path::PathBuf;
 use std::process::ExitCode;
 
 use anyhow::{Context as _, Result, bail};
-use clap::{ColorChoice, CommandFactory, Parser, Subcommand, ValueHint};
+use clap::{ColorChoice, CommandFactory, FromArgMatches, Parser, Subcommand, ValueHint};
 
 use crate::cache::Cache;
 use crate::engine::{Observer, Status};
@@ -67,11 +71,7 @@ enum Command {
     Doctor,
     /// Empty the cache of builds and results
     Clean,
-    /// Print a completion script for a shell
-    #[command(after_help = "Example:\n  source <(dissent completions bash)")]
-    Completions {
-        shell: clap_complete::Shell,
-    },
+    Completions(completions::Completions),
 }
 
 /// What every command has.
@@ -82,7 +82,9 @@ struct Context {
 }
 
 pub fn main() -> ExitCode {
-    let cli = Cli::parse();
+    let matches = Cli::command().get_matches();
+    let cli = Cli::from_arg_matches(&matches).unwrap_or_else(|error| error.exit());
+    let page = matches.subcommand().and_then(|(_, it)| it.try_get_one::<PathBuf>("html").ok()?);
     match cli.color {
         ColorChoice::Always => anstream::ColorChoice::Always.write_global(),
         ColorChoice::Never => anstream::ColorChoice::Never.write_global(),
@@ -93,7 +95,10 @@ pub fn main() -> ExitCode {
         console: Console::new(),
         invocation: Invocation::default(),
     };
-    let ended = context.enter(cli.directory).and_then(|()| dispatch(cli.command, &context));
+    let ended = context
+        .enter(cli.directory)
+        .and_then(|()| page.map_or(Ok(()), |path| html_file::check(path)))
+        .and_then(|()| dispatch(cli.command, &context));
     context.console.clear();
     if exec::interrupted() {
         return INTERRUPTED_EXIT.into();
@@ -124,11 +129,7 @@ fn dispatch(command: Command, context: &Context) -> Result<Status> {
             cache.empty()?;
             context.console.print(&format!("Emptied {}\n", text::shown(&cache.root)));
         }
-        Command::Completions { shell } => {
-            let mut script = Vec::new();
-            clap_complete::generate(shell, &mut Cli::command(), "dissent", &mut script);
-            context.console.print(&String::from_utf8_lossy(&script));
-        }
+        Command::Completions(command) => command.run(context)?,
     }
     Ok(Status::Passed)
 }

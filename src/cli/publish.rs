@@ -4,8 +4,8 @@ use std::io::{BufWriter, ErrorKind, Write};
 
 use anyhow::{Context as _, Result};
 
-use super::Context;
 use super::flags::{Format, Output};
+use super::{Context, html_file};
 use crate::engine::Status;
 use crate::exec::{self, Cancelled};
 use crate::report::terminal::{self, Invocation};
@@ -63,7 +63,7 @@ impl<'a> Publisher<'a> {
         let written = match self.output.format {
             Format::Text => Ok(()),
             Format::Json => report::json::write(&self.reports, &mut stdout),
-            Format::Junit => anyhow::bail!("JUnit is not written yet"),
+            Format::Junit => report::junit::write(&self.reports, &mut stdout),
         };
         match written.and_then(|()| Ok(stdout.flush()?)) {
             Err(error)
@@ -71,6 +71,9 @@ impl<'a> Publisher<'a> {
                     .downcast_ref::<std::io::Error>()
                     .is_some_and(|it| it.kind() == ErrorKind::BrokenPipe) => {}
             written => written.context("cannot write the report")?,
+        }
+        if let Some(path) = &self.output.html {
+            html_file::write(path, &report::html::render(&self.reports, &self.invocation))?;
         }
         Ok(report::overall(&self.reports))
     }

@@ -9,7 +9,8 @@ use globset::{Glob, GlobSet};
 use super::Context;
 use super::flags::{Judging, Output};
 use super::publish::Publisher;
-use crate::engine::{Status, SuiteOptions, SuiteReport, run_suite};
+use super::watch::watch;
+use crate::engine::{Engine, Status, SuiteOptions, SuiteReport, run_suite};
 use crate::exec::Cancel;
 use crate::report::Report;
 use crate::workspace::{self, Location};
@@ -21,6 +22,7 @@ Examples:
   dissent run                             Every problem here
   dissent run two-sum -s fast             One variant of one problem
   dissent run two-sum --case 'sample/*'   Some of its cases
+  dissent run two-sum --watch             Again whenever a file is saved
   dissent run ~/contest/a                 A folder of sources and tests, or a package")]
 pub struct Run {
     /// Problems, or paths to folders or ICPC packages [default: all here]
@@ -29,47 +31,67 @@ pub struct Run {
     /// Only the cases that match (repeatable)
     #[arg(long = "case", value_name = "GLOB")]
     cases: Vec<String>,
+    /// Stay, and run again what each saved file affects
+    #[arg(long)]
+    watch: bool,
     /// Run everything, even where an earlier result still holds
     #[arg(long)]
     no_cache: bool,
     #[command(flatten)]
     judging: Judging,
     #[command(flatten)]
-    output: Output,
+    pub(super) output: Output,
 }
 
 impl Run {
     pub fn run(&self, context: &Context) -> Result<Status> {
-        let locations = self.judging.narrow(workspace::locate(&context.start, &self.problems)?);
-        self.judge(context, &locations, HashSet::new(), Cancel::new())?.finish()
+        case_globs(&self.cases)?;
+        if self.watch {
+            return watch(context, self);
+        }
+        let locations = self.locate(context)?;
+        let engine = self.engine(context, Cancel::new())?;
+        let mut publisher = self.publisher(context);
+        for location in &locations {
+            self.judge(context, &engine, location, HashSet::new(), &mut publisher)?;
+        }
+        publisher.finish()
+    }
+
+    pub(super) fn locate(&self, context: &Context) -> Result<Vec<Location>> {
+        Ok(self.judging.narrow(workspace::locate(&context.start, &self.problems)?))
+    }
+
+    pub(super) fn engine<'a>(&self, context: &'a Context, cancel: Cancel) -> Result<Engine<'a>> {
+        self.judging.engine(context, !self.no_cache, cancel)
+    }
+
+    pub(super) fn publisher<'a>(&'a self, context: &'a Context) -> Publisher<'a> {
+        Publisher::new(context, &self.output, self.judging.invocation(context))
     }
 
     /// Runs the cases named in `first` before the others.
-    fn judge<'a>(
-        &'a self,
-        context: &'a Context,
-        locations: &[Location],
+    pub(super) fn judge(
+        &self,
+        context: &Context,
+        engine: &Engine,
+        location: &Location,
         first: HashSet<String>,
-        cancel: Cancel,
-    ) -> Result<Publisher<'a>> {
+        publisher: &mut Publisher,
+    ) -> Result<()> {
         let options = SuiteOptions {
             cases: case_globs(&self.cases)?,
             first,
-            coverage: false,
             strict: self.judging.strict,
+            ..SuiteOptions::default()
         };
-        let engine = self.judging.engine(context, !self.no_cache, cancel)?;
-        let mut publisher = Publisher::new(context, &self.output, self.judging.invocation(context));
-        for location in locations {
-            let report = self
-                .judging
-                .load(context, location)
-                .and_then(|problem| run_suite(&engine, &problem, &options));
-            publisher.add(report.map(Report::Run), |error| {
-                Report::Run(SuiteReport::unjudged(location.name(), error))
-            })?;
-        }
-        Ok(publisher)
+        let report = self
+            .judging
+            .load(context, location)
+            .and_then(|problem| run_suite(engine, &problem, &options));
+        publisher.add(report.map(Report::Run), |error| {
+            Report::Run(SuiteReport::unjudged(location.name(), error))
+        })
     }
 }
 

@@ -4,9 +4,11 @@ mod agreement;
 mod checker;
 mod evidence;
 mod execution;
+mod growth;
 mod interaction;
 mod panel;
 mod results;
+mod scale;
 pub mod search;
 mod subject;
 mod suite;
@@ -20,7 +22,9 @@ use std::time::Duration;
 use anyhow::Result;
 
 pub use evidence::{Diff, Excerpt, Failure, Group, Preview};
+pub use growth::{Curve, Growth, Point, Prospect, Stop};
 pub use panel::Panel;
+pub use results::RecentRuns;
 pub use subject::Subject;
 pub use suite::{SuiteOptions, run_suite};
 pub use suite_report::{CaseReport, Cell, Standing, SuiteReport, VariantReport};
@@ -65,6 +69,8 @@ pub struct Options {
 pub struct Engine<'a> {
     pub options: Options,
     pub observer: &'a dyn Observer,
+    /// Set where one process judges the same problems again and again.
+    pub recent_runs: Option<&'a RecentRuns>,
     builder: Builder,
     executor: Executor,
     pool: rayon::ThreadPool,
@@ -79,6 +85,7 @@ impl<'a> Engine<'a> {
         Ok(Self {
             options,
             observer,
+            recent_runs: None,
             builder: Builder::new(cancel.clone())?,
             executor: Executor::new(options.sandbox, cancel),
             pool: rayon::ThreadPoolBuilder::new()

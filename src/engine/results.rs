@@ -2,8 +2,10 @@
 //!
 //! Only the output is kept, not the verdict: answers and checkers are always applied anew.
 
+use std::collections::HashMap;
 use std::io::Write;
 use std::path::Path;
+use std::sync::Mutex;
 
 use anyhow::Result;
 
@@ -12,6 +14,32 @@ use super::panel::{Member, Panel};
 use super::{Subject, lock};
 use crate::blob::Blob;
 use crate::cache::{Key, Shelf};
+
+/// The failed and the slow runs, which are never taken from disk: they are too likely to be the
+/// doing of the machine to outlive the process that saw them.
+#[derive(Default)]
+pub struct RecentRuns(Mutex<HashMap<String, Execution>>);
+
+impl RecentRuns {
+    const MOST: usize = 20_000;
+
+    fn recall(&self, key: &str) -> Option<Execution> {
+        lock(&self.0).get(key).map(|run| Execution { cached: true, ..run.clone() })
+    }
+
+    fn keep(&self, key: String, run: &Execution) {
+        let output = match (run.failure, &run.output) {
+            (Some(_), _) => Blob::default(),
+            (None, Blob::Bytes(_)) => run.output.clone(),
+            (None, Blob::File { .. }) => return,
+        };
+        let mut runs = lock(&self.0);
+        if runs.len() >= Self::MOST {
+            runs.clear();
+        }
+        runs.insert(key, Execution { output, ..run.clone() });
+    }
+}
 
 impl Panel<'_> {
     pub fn execute_or_recall(&self, member: &Member, subject: &Subject) -> Result<Execution> {
@@ -34,6 +62,12 @@ impl Panel<'_> {
         let key = key.with(stdin.digest()?.as_bytes()).name();
         let path = engine.builder.cache.shelf(Shelf::Results).join(&key);
 
+        let recent = engine.recent_runs.filter(|_| engine.options.reuse_results);
+        let recent_key =
+            Key::new(&key).with_debug((member.limits, self.bounds_for(member).cpu)).name();
+        if let Some(run) = recent.and_then(|recent| recent.recall(&recent_key)) {
+            return Ok(run);
+        }
         let is_own = problem.derived_time.is_some() && lock(&engine.own_results).contains(&key);
         if (is_own || engine.options.reuse_results)
             && let Some(run) = read(&path, &key).filter(|run| is_far_from_limits(run, member))
@@ -41,6 +75,11 @@ impl Panel<'_> {
             return Ok(Execution { cached: !is_own, ..run });
         }
         let run = self.execute(member, subject)?;
+        if let Some(recent) = recent
+            && (run.failure.is_some() || !is_far_from_limits(&run, member))
+        {
+            recent.keep(recent_key, &run);
+        }
         if let (None, Blob::Bytes(output)) = (run.failure, &run.output) {
             if engine.options.reuse_results || problem.derived_time.is_some() {
                 // A result that cannot be stored is only computed again.

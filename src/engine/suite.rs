@@ -1,8 +1,8 @@
 //! Every variant on every stored case.
 
 use std::collections::HashSet;
-use std::sync::Mutex;
 use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
+use std::sync::{Mutex, OnceLock};
 
 use anyhow::{Context, Error, Result, bail};
 use globset::GlobSet;
@@ -11,8 +11,9 @@ use rayon::prelude::*;
 use super::panel::{Member, Panel};
 use super::suite_report::{CaseReport, Cell, SuiteReport, VariantReport};
 use super::trial::Trial;
-use super::{Engine, Subject, lock};
+use super::{Engine, Subject, lock, scale};
 use crate::build::Built;
+use crate::exec::Cancelled;
 use crate::spec::Coverage;
 use crate::text;
 use crate::verdict::Verdict;
@@ -29,6 +30,8 @@ pub struct SuiteOptions {
     /// Names of cases to run before the others.
     pub first: HashSet<String>,
     pub coverage: bool,
+    /// Whether to time the variants on growing inputs too, for which no case is needed.
+    pub scale: bool,
     pub strict: bool,
 }
 
@@ -37,12 +40,15 @@ pub fn run_suite(
     problem: &Problem,
     options: &SuiteOptions,
 ) -> Result<SuiteReport> {
+    if options.scale {
+        scale::spec_of(problem)?;
+    }
     let cases = chosen_cases(problem, options)?;
     let panel = Panel::new(engine, problem, cases.iter().any(|case| case.answer.is_none()))?;
     let coverage = problem
         .spec
         .as_ref()
-        .filter(|_| options.coverage)
+        .filter(|_| options.coverage && !cases.is_empty())
         .map(|spec| Mutex::new(Coverage::new(spec)));
     let suite = Suite {
         panel: &panel,
@@ -50,6 +56,9 @@ pub fn run_suite(
         kept: Mutex::new(vec![Vec::new(); 2 * panel.members.len() + 2]),
     };
 
+    let variants: Vec<_> =
+        panel.members.iter().filter(|member| member.variant.selected).map(describe).collect();
+    let activity = OnceLock::new();
     let mut order: Vec<_> = cases.iter().copied().enumerate().collect();
     order.sort_by_key(|(_, case)| !options.first.contains(&case.name));
     let (done, first_error) = (AtomicUsize::new(0), Mutex::new(None::<(usize, Error)>));
@@ -64,7 +73,15 @@ pub fn run_suite(
                 *first_error = Some((place, error));
             }
         });
-        engine.counted(&problem.name, done.fetch_add(1, Relaxed) + 1, cases.len());
+        // A long run tells of its first failure at once.
+        if let Some(failure) = judged.as_ref().ok().and_then(|case| bad_news(&variants, case)) {
+            activity.get_or_init(|| format!("{} ({failure})", problem.name));
+        }
+        engine.counted(
+            activity.get().unwrap_or(&problem.name),
+            done.fetch_add(1, Relaxed) + 1,
+            cases.len(),
+        );
         Some((index, judged.ok()?))
     };
     let mut judged: Vec<_> = engine
@@ -77,13 +94,8 @@ pub fn run_suite(
     let mut report = SuiteReport {
         name: problem.name.clone(),
         argument: problem.argument.clone(),
-        variants: panel
-            .members
-            .iter()
-            .filter(|member| member.variant.selected)
-            .map(describe)
-            .collect(),
-        is_partial: cases.len() < problem.cases.len(),
+        variants,
+        is_partial: cases.is_empty() || cases.len() < problem.cases.len(),
         cases: judged.into_iter().map(|(_, case)| case).collect(),
         is_scored: problem.scored,
         has_spec: problem.spec.is_some(),
@@ -92,15 +104,29 @@ pub fn run_suite(
             .as_ref()
             .map(|coverage| lock(coverage).unreached())
             .unwrap_or_default(),
+        growth: None,
         error: None,
     };
     report.error = report.obstacle(options.strict);
     mention_narrow_time_outs(&panel, &report);
+    if options.scale {
+        match scale::measure(&panel) {
+            Ok(growth) => report.growth = Some(growth),
+            Err(error) if error.is::<Cancelled>() => return Err(error),
+            Err(error) => report.error = Some(format!("{error:#}")),
+        }
+    }
     Ok(report)
 }
 
+fn bad_news(variants: &[VariantReport], case: &CaseReport) -> Option<String> {
+    let mut cells = variants.iter().zip(&case.cells);
+    let (variant, cell) = cells.find(|(it, cell)| it.is_unexpected(&case.name, cell.verdict))?;
+    Some(format!("{}: {} on {}", cell.verdict, variant.name, case.name))
+}
+
 fn chosen_cases<'a>(problem: &'a Problem, options: &SuiteOptions) -> Result<Vec<&'a Case>> {
-    if problem.cases.is_empty() {
+    if problem.cases.is_empty() && !options.scale {
         bail!(
             "{} has no cases: looked for pairs such as 1.in and 1.ans under {}",
             problem.name,
@@ -117,7 +143,7 @@ fn chosen_cases<'a>(problem: &'a Problem, options: &SuiteOptions) -> Result<Vec<
         })
     };
     let cases: Vec<_> = problem.cases.iter().filter(is_chosen).collect();
-    if cases.is_empty() {
+    if cases.is_empty() && !problem.cases.is_empty() {
         bail!(
             "--case matches no case of {}; its first is named {}",
             problem.name,

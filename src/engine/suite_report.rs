@@ -5,6 +5,7 @@ use std::time::Duration;
 
 use super::Status;
 use super::evidence::{Failure, Group, Preview};
+use super::growth::Growth;
 use crate::verdict::Verdict;
 use crate::workspace::{Expectation, Limits, Role};
 
@@ -21,6 +22,8 @@ pub struct SuiteReport {
     pub has_spec: bool,
     /// The spec's bounds that no case reaches, where that was asked for.
     pub unreached: Vec<String>,
+    /// Timings on generated inputs, where they were asked for. They change no standing.
+    pub growth: Option<Growth>,
     /// Why the problem could not be judged, if it could not.
     pub error: Option<String>,
 }
@@ -74,7 +77,26 @@ pub enum Standing {
     NotCaught(Vec<Verdict>),
 }
 
+/// What the runs of one variant took.
+pub struct Cost {
+    pub runs: usize,
+    pub total: Duration,
+    pub slowest: Duration,
+    pub memory_kib: u64,
+}
+
+impl CaseReport {
+    /// For choosing the case that is easiest to read; one without a preview comes last.
+    pub fn length(&self) -> u64 {
+        self.preview.as_ref().map_or(u64::MAX, |preview| preview.total_bytes)
+    }
+}
+
 impl Cell {
+    pub fn has_run(&self) -> bool {
+        self.memory_kib > 0
+    }
+
     fn own_verdict(&self) -> Verdict {
         self.excused.unwrap_or(self.verdict)
     }
@@ -83,6 +105,11 @@ impl Cell {
 impl VariantReport {
     fn expectations_on<'a>(&'a self, case: &'a str) -> impl Iterator<Item = &'a Expectation> {
         self.expectations.iter().filter(move |it| covers(it, case))
+    }
+
+    /// Whether it should be right, and does not even compile.
+    fn is_broken(&self) -> bool {
+        self.compile_error.is_some() && self.role != Role::KnownBad
     }
 
     pub fn is_unexpected(&self, case: &str, verdict: Verdict) -> bool {
@@ -105,9 +132,55 @@ impl SuiteReport {
         self.cases.iter().map(move |case| (case, &case.cells[index]))
     }
 
+    pub fn cost(&self, index: usize) -> Option<Cost> {
+        let ran = self.column(index).map(|(_, cell)| cell).filter(|cell| cell.has_run());
+        Some(Cost {
+            runs: ran.clone().count(),
+            total: ran.clone().map(|cell| cell.cpu).sum(),
+            slowest: ran.clone().map(|cell| cell.cpu).max()?,
+            memory_kib: ran.map(|cell| cell.memory_kib).max()?,
+        })
+    }
+
+    /// The runs that gave the variant at `index` this verdict against expectation and through its
+    /// own fault. The one that shows it best comes first.
+    pub fn faults(&self, index: usize, verdict: Verdict) -> Vec<(&CaseReport, &Cell)> {
+        let is_fault = |(case, cell): &(&CaseReport, &Cell)| {
+            cell.verdict == verdict
+                && self.variants[index].is_unexpected(&case.name, verdict)
+                && !(case.suspects_answer && verdict == Verdict::Wa)
+        };
+        let mut faults: Vec<_> = self.column(index).filter(is_fault).collect();
+        let clarity =
+            |place: &usize| (faults[*place].1.failure.is_none(), faults[*place].0.length());
+        if let Some(best) = (0..faults.len()).min_by_key(clarity) {
+            faults[..=best].rotate_right(1);
+        }
+        faults
+    }
+
+    /// The gravest verdict of the variant at `index` on `cases`, and whether it is unexpected.
+    pub fn worst(&self, index: usize, cases: &[CaseReport]) -> (Verdict, bool) {
+        let verdicts = cases.iter().map(|case| {
+            let verdict = case.cells[index].verdict;
+            (verdict, self.variants[index].is_unexpected(&case.name, verdict))
+        });
+        let gravity = |&(verdict, is_unexpected): &(Verdict, bool)| {
+            (
+                is_unexpected,
+                verdict.is_failure(),
+                verdict == Verdict::Unchecked,
+                verdict == Verdict::Ac,
+            )
+        };
+        verdicts.max_by_key(gravity).unwrap_or((Verdict::Skip, false))
+    }
+
     pub fn standing(&self, index: usize) -> Standing {
         let (variant, column) = (&self.variants[index], self.column(index));
-        if column.clone().any(|(case, cell)| variant.is_unexpected(&case.name, cell.verdict)) {
+        if column.clone().any(|(case, cell)| variant.is_unexpected(&case.name, cell.verdict))
+            || (self.cases.is_empty() && variant.is_broken())
+        {
             return Standing::Failed;
         }
         let is_met = |it: &&Expectation| {
@@ -170,17 +243,15 @@ impl SuiteReport {
     /// Why the problem could not be judged, if it could not.
     pub(super) fn obstacle(&self, strict: bool) -> Option<String> {
         let unchecked = self.unchecked_cases().count();
-        let trusted_fails_to_compile =
-            self.variants.iter().any(|it| it.compile_error.is_some() && it.role != Role::KnownBad);
         if let Some(variant) =
             self.variants.iter().find(|variant| strict && variant.skipped.is_some())
         {
             Some(format!("{} could not be run (--strict)", variant.name))
-        } else if trusted_fails_to_compile {
+        } else if self.variants.iter().any(VariantReport::is_broken) {
             None
         } else if self.variants.iter().all(|variant| variant.skipped.is_some()) {
             Some("nothing was compared: no variant could be run".to_owned())
-        } else if unchecked == self.cases.len() {
+        } else if unchecked > 0 && unchecked == self.cases.len() {
             Some(
                 "nothing was compared: add answer files, a brute force or a second variant"
                     .to_owned(),

@@ -7,7 +7,7 @@ use serde::{Deserialize, Serialize};
 
 use super::{Report, overall};
 use crate::engine::search::SearchReport;
-use crate::engine::{Group, Standing, Status, SuiteReport};
+use crate::engine::{Curve, Group, Growth, Point, Prospect, Standing, Status, Stop, SuiteReport};
 use crate::verdict::Verdict;
 use crate::workspace::Role;
 
@@ -37,6 +37,8 @@ struct Suite<'a> {
     disputes: Vec<&'a str>,
     #[serde(skip_serializing_if = "<[_]>::is_empty")]
     unreached_bounds: &'a [String],
+    #[serde(skip_serializing_if = "Option::is_none")]
+    scale: Option<Scale<'a>>,
     #[serde(skip_serializing_if = "Option::is_none")]
     error: Option<&'a str>,
 }
@@ -69,6 +71,34 @@ struct Outcome<'a> {
 struct Disagreement<'a> {
     case: &'a str,
     groups: &'a [Group],
+}
+
+#[derive(Serialize)]
+struct Scale<'a> {
+    full_size: u64,
+    variants: Vec<Scaled<'a>>,
+    ranking: Vec<Vec<&'a str>>,
+}
+
+#[derive(Serialize)]
+struct Scaled<'a> {
+    variant: &'a str,
+    points: Vec<Timing>,
+    at_full_size: Prospect,
+    extrapolated_ms: Option<f64>,
+    exponent: Option<f64>,
+    stopped: Option<String>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    failed_at: Option<u64>,
+}
+
+#[derive(Serialize)]
+struct Timing {
+    size: u64,
+    runs: usize,
+    min_ms: f64,
+    median_ms: f64,
+    max_ms: f64,
 }
 
 pub fn write(reports: &[Report], mut out: impl Write) -> Result<()> {
@@ -124,7 +154,42 @@ fn suite(report: &SuiteReport) -> Suite<'_> {
             .collect(),
         disputes: cases.filter(|case| case.is_dispute).map(|case| &*case.name).collect(),
         unreached_bounds: &report.unreached,
+        scale: report.growth.as_ref().map(scale),
         error: report.error.as_deref(),
+    }
+}
+
+fn scale<'a>(growth: &'a Growth) -> Scale<'a> {
+    let ms = |seconds: f64| (seconds * 1e6).round() / 1e3;
+    let timing = |point: &Point| Timing {
+        size: point.size,
+        runs: point.times.len(),
+        min_ms: ms(point.least()),
+        median_ms: ms(point.median()),
+        max_ms: ms(point.most()),
+    };
+    let scaled = |curve: &'a Curve| {
+        let outlook = growth.outlook(curve);
+        let (stopped, failed_at) = match &curve.stop {
+            None => (None, None),
+            Some(Stop::Small) => (Some("small".to_owned()), None),
+            Some(Stop::OutOfTime) => (Some("budget".to_owned()), None),
+            Some(Stop::Failed { verdict, size, .. }) => (Some(verdict.to_string()), Some(*size)),
+        };
+        Scaled {
+            variant: &curve.variant,
+            points: curve.points.iter().map(timing).collect(),
+            at_full_size: outlook.prospect,
+            extrapolated_ms: outlook.estimate.map(ms),
+            exponent: curve.exponent().map(|it| (it * 100.0).round() / 100.0),
+            stopped,
+            failed_at,
+        }
+    };
+    Scale {
+        full_size: growth.full_size,
+        variants: growth.curves.iter().map(scaled).collect(),
+        ranking: growth.tiers(),
     }
 }
 

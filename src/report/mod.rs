@@ -1,14 +1,19 @@
 //! Shows what the engine found: in a terminal, or as a file for another program.
 
 mod console;
+mod diff;
+mod growth;
+pub mod html;
 pub mod json;
+pub mod junit;
 pub mod terminal;
 pub mod words;
 
 pub use console::Console;
 
-use crate::engine::search::SearchReport;
-use crate::engine::{Status, SuiteReport};
+use crate::engine::search::{Finding, SearchReport};
+use crate::engine::{Failure, Status, SuiteReport};
+use crate::verdict::Verdict;
 
 /// The result for one problem.
 pub enum Report {
@@ -39,6 +44,33 @@ impl Report {
             Self::Search(search) => search.error.as_deref(),
         }
     }
+}
+
+/// A verdict in one character.
+fn mark(verdict: Verdict) -> char {
+    match verdict {
+        Verdict::Ac => '.',
+        Verdict::Skip => '-',
+        Verdict::Unchecked => '?',
+        failure => failure.to_string().chars().next().unwrap_or('!'),
+    }
+}
+
+fn failure_of(finding: &Finding) -> Failure {
+    let evidence = &finding.evidence;
+    Failure {
+        reason: finding.reason.clone(),
+        diff: evidence.diff.clone(),
+        stderr: evidence.stderr.clone(),
+        transcript: evidence.transcript.clone(),
+    }
+}
+
+/// The labelled outputs of a wrong answer that has no diff, as after a merge.
+fn bare_outputs(finding: &Finding) -> impl Iterator<Item = (&'static str, &str)> {
+    let is_needed = finding.verdict == Verdict::Wa && finding.evidence.diff.is_none();
+    let outputs = [("expected", &finding.expected), ("actual", &finding.actual)].into_iter();
+    outputs.filter(move |_| is_needed).filter_map(|(label, text)| Some((label, text.as_deref()?)))
 }
 
 pub fn overall(reports: &[Report]) -> Status {

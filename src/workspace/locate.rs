@@ -9,7 +9,7 @@ use crate::diagnostic::nearest;
 use crate::text;
 
 /// Where a problem is. Nothing of it has been read yet.
-#[derive(Debug, Clone)]
+#[derive(Debug, Clone, PartialEq)]
 pub struct Location {
     pub(super) name: String,
     pub(super) argument: Option<String>,

@@ -1,13 +1,24 @@
 //! The report of `compare`.
 
-use std::time::Duration;
-
 use super::page::Page;
-use super::{BOLD, FAINT, Invocation, PLAIN, matrix, suite};
+use super::{BOLD, FAINT, Invocation, PLAIN, growth, matrix, suite};
 use crate::engine::{CaseReport, SuiteReport};
 use crate::report::words::{self, counted, some_of};
 
 pub fn write(page: &mut Page, report: &SuiteReport, invocation: &Invocation) {
+    if report.cases.is_empty() {
+        page.spans([(BOLD, report.name.clone()), (PLAIN, ": no cases to judge by".to_owned())]);
+        suite::troubles(page, report, invocation);
+    } else {
+        stored_cases(page, report, invocation);
+    }
+    if let Some(growth) = &report.growth {
+        heading(page, "CPU time by input size");
+        growth::write(page, growth);
+    }
+}
+
+fn stored_cases(page: &mut Page, report: &SuiteReport, invocation: &Invocation) {
     matrix::write(page, report);
     let classes = report.agreement();
     heading(
@@ -44,7 +55,7 @@ fn differences(page: &mut Page, report: &SuiteReport) {
     let mut cases: Vec<_> =
         report.cases.iter().filter(|case| !case.groups.is_empty() && !case.is_dispute).collect();
     let total = cases.len();
-    cases.sort_by_key(|case| case.preview.as_ref().map_or(u64::MAX, |preview| preview.total_bytes));
+    cases.sort_by_key(|case| case.length());
     let dissenters = |case: &CaseReport| {
         case.groups[1..].iter().map(|group| group.variants.clone()).collect::<Vec<_>>()
     };
@@ -70,15 +81,14 @@ fn resources(page: &mut Page, report: &SuiteReport) {
             .to_vec(),
     ];
     for (index, variant) in report.variants.iter().enumerate() {
-        let ran = report.column(index).map(|(_, cell)| cell).filter(|cell| cell.memory_kib > 0);
-        let Some(slowest) = ran.clone().map(|cell| cell.cpu).max() else { continue };
+        let Some(cost) = report.cost(index) else { continue };
         let cells = [
             variant.name.clone(),
-            words::number(ran.clone().count() as u64),
-            words::time(ran.clone().map(|cell| cell.cpu).sum::<Duration>()),
-            words::time(slowest),
-            format!("{:.0}%", 100.0 * slowest.as_secs_f64() / variant.limits.time),
-            words::memory(ran.map(|cell| cell.memory_kib).max().unwrap_or(0)),
+            words::number(cost.runs as u64),
+            words::time(cost.total),
+            words::time(cost.slowest),
+            format!("{:.0}%", 100.0 * cost.slowest.as_secs_f64() / variant.limits.time),
+            words::memory(cost.memory_kib),
         ];
         rows.push(cells.map(|cell| (PLAIN, cell)).to_vec());
     }

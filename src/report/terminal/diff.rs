@@ -1,15 +1,12 @@
 //! Two outputs around their first difference, with the differing token marked.
 
-use std::time::Duration;
-
-use similar::{ChangeTag, TextDiff};
+use similar::ChangeTag;
 use unicode_width::UnicodeWidthStr;
 
 use super::page::{GUTTER, Page, Span, clip, clip_start};
 use super::{BAD, FAINT, GOOD, PLAIN};
 use crate::engine::{Diff, Excerpt};
-
-const DEADLINE: Duration = Duration::from_millis(100);
+use crate::report::diff::{later_lines, marked_token};
 
 /// `labels` name the two sides, such as `expected` and `actual`.
 pub fn write(page: &mut Page, diff: &Diff, labels: [&str; 2]) {
@@ -27,16 +24,13 @@ pub fn write(page: &mut Page, diff: &Diff, labels: [&str; 2]) {
     let (line, caret) = marked(actual, BAD, room);
     lines.extend([[vec![sign(BAD, "+")], line].concat(), vec![sign(PLAIN, " "), (BAD, caret)]]);
 
-    let [old, new] =
-        [expected, actual].map(|side| side.after.iter().map(String::as_str).collect::<Vec<_>>());
-    for change in TextDiff::configure().timeout(DEADLINE).diff_slices(&old, &new).iter_all_changes()
-    {
-        let (style, mark) = match change.tag() {
+    for (change, line) in later_lines(diff) {
+        let (style, mark) = match change {
             ChangeTag::Equal => (PLAIN, " "),
             ChangeTag::Delete => (GOOD, "-"),
             ChangeTag::Insert => (BAD, "+"),
         };
-        lines.push(vec![sign(style, mark), (style, clip(change.value(), room))]);
+        lines.push(vec![sign(style, mark), (style, clip(&line, room))]);
     }
     page.labelled("diff", lines);
 }
@@ -44,12 +38,7 @@ pub fn write(page: &mut Page, diff: &Diff, labels: [&str; 2]) {
 /// The marked line, and the carets that go beneath its token.
 fn marked(excerpt: &Excerpt, style: anstyle::Style, room: usize) -> (Vec<Span>, String) {
     let head = clip_start(&excerpt.head, room / 2);
-    let token = if excerpt.token.is_empty() && excerpt.tail.is_empty() {
-        "<end of output>"
-    } else {
-        &excerpt.token
-    };
-    let token = clip(token, room - head.width() - 4);
+    let token = clip(marked_token(excerpt), room - head.width() - 4);
     let tail = clip(&excerpt.tail, room - head.width() - token.width());
     let caret = " ".repeat(head.width()) + &"^".repeat(token.width().max(1));
     (vec![(PLAIN, head), (style.underline(), token), (PLAIN, tail)], caret)

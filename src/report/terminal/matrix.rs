@@ -7,6 +7,7 @@ use unicode_width::UnicodeWidthStr;
 use super::page::{Page, Span, clip_start, pad};
 use super::{BAD, BOLD, FAINT, GOOD, PLAIN, WARN, style_of};
 use crate::engine::{CaseReport, Standing, SuiteReport};
+use crate::report::mark;
 use crate::report::words::{self, counted};
 use crate::verdict::Verdict;
 
@@ -14,15 +15,6 @@ const LISTED_CASES: usize = 30;
 const SHORT_NAME: usize = 20;
 /// For the time and the memory.
 const FIGURES: usize = 16;
-
-fn mark(verdict: Verdict) -> char {
-    match verdict {
-        Verdict::Ac => '.',
-        Verdict::Skip => '-',
-        Verdict::Unchecked => '?',
-        failure => failure.to_string().chars().next().unwrap_or('!'),
-    }
-}
 
 pub fn write(page: &mut Page, report: &SuiteReport) {
     let (cases, variants) = (&report.cases, &report.variants);
@@ -49,24 +41,9 @@ pub fn write(page: &mut Page, report: &SuiteReport) {
             format!("  {}  ", pad(&clip_start(&variant.name, name_width), name_width)),
         )];
         for chunk in cases.chunks(per_mark) {
-            let verdicts = chunk.iter().map(|case| {
-                (
-                    case.cells[index].verdict,
-                    variant.is_unexpected(&case.name, case.cells[index].verdict),
-                )
-            });
-            let gravity = |(verdict, is_unexpected): &(Verdict, bool)| {
-                (
-                    *is_unexpected,
-                    verdict.is_failure(),
-                    *verdict == Verdict::Unchecked,
-                    *verdict == Verdict::Ac,
-                )
-            };
-            if let Some((verdict, is_unexpected)) = verdicts.max_by_key(gravity) {
-                used.insert(verdict, mark(verdict));
-                row.push((style_of(verdict, is_unexpected), mark(verdict).to_string()));
-            }
+            let (verdict, is_unexpected) = report.worst(index, chunk);
+            used.insert(verdict, mark(verdict));
+            row.push((style_of(verdict, is_unexpected), mark(verdict).to_string()));
         }
         let style = match report.standing(index) {
             Standing::AsExpected => GOOD,
@@ -74,11 +51,9 @@ pub fn write(page: &mut Page, report: &SuiteReport) {
             Standing::Failed | Standing::NotCaught(_) => BAD,
         };
         row.extend([(PLAIN, "  ".to_owned()), (style, pad(&outcomes[index], outcome_width))]);
-        let ran = report.column(index).map(|(_, cell)| cell).filter(|cell| cell.memory_kib > 0);
-        if let Some((cpu, memory)) =
-            ran.clone().map(|cell| cell.cpu).max().zip(ran.map(|cell| cell.memory_kib).max())
-        {
-            row.push((FAINT, format!("{:>8}{:>8}", words::time(cpu), words::memory(memory))));
+        if let Some(cost) = report.cost(index) {
+            let (cpu, memory) = (words::time(cost.slowest), words::memory(cost.memory_kib));
+            row.push((FAINT, format!("{cpu:>8}{memory:>8}")));
         }
         page.spans(row);
     }

@@ -3,6 +3,7 @@
 mod blocks;
 mod comparison;
 mod diff;
+mod growth;
 mod matrix;
 mod page;
 mod search;
@@ -13,6 +14,7 @@ use anstyle::{AnsiColor, Style};
 pub use page::Page;
 
 use super::Report;
+use crate::engine::{CaseReport, SuiteReport, VariantReport};
 use crate::verdict::Verdict;
 
 pub const GOOD: Style = AnsiColor::Green.on_default();
@@ -32,6 +34,21 @@ pub struct Invocation {
 }
 
 impl Invocation {
+    /// The command that runs one case again.
+    pub fn repeat(
+        &self,
+        report: &SuiteReport,
+        case: &CaseReport,
+        variant: Option<&VariantReport>,
+    ) -> String {
+        let glob = globset::escape(&case.name);
+        // Without an answer file, a verdict rests on the other variants too.
+        let chosen =
+            variant.filter(|_| case.answer_path.is_some()).map(|variant| ["-s", &variant.name]);
+        let flags: Vec<_> = chosen.into_iter().flatten().chain(["--case", &glob]).collect();
+        self.command("run", report.argument.as_deref(), &flags)
+    }
+
     pub fn command(&self, name: &str, problem: Option<&str>, rest: &[&str]) -> String {
         let (global, judging) =
             (self.global.iter().map(String::as_str), self.judging.iter().map(String::as_str));

@@ -87,19 +87,8 @@ fn the_rest(page: &mut Page, heading: &str, cases: &[&CaseReport]) {
 fn failures(page: &mut Page, report: &SuiteReport, index: usize, invocation: &Invocation) {
     let variant = &report.variants[index];
     for verdict in Verdict::FAILURES {
-        let failed = report.column(index).filter(|(case, cell)| {
-            cell.verdict == verdict
-                && variant.is_unexpected(&case.name, verdict)
-                && !(case.suspects_answer && verdict == Verdict::Wa)
-        });
-        let length = |case: &CaseReport| {
-            case.preview.as_ref().map_or(u64::MAX, |preview| preview.total_bytes)
-        };
-        let Some((case, cell)) =
-            failed.clone().min_by_key(|(case, cell)| (cell.failure.is_none(), length(case)))
-        else {
-            continue;
-        };
+        let faults = report.faults(index, verdict);
+        let Some(((case, cell), others)) = faults.split_first() else { continue };
         page.gap();
         page.line(BAD, format!("{verdict}: {} on {}", variant.name, case.name));
         page.case_input(case);
@@ -114,10 +103,11 @@ fn failures(page: &mut Page, report: &SuiteReport, index: usize, invocation: &In
             );
         }
         pointers(page, report, case, Some(index), invocation);
-        let others: Vec<_> =
-            failed.map(|(case, _)| &case.name).filter(|name| **name != case.name).collect();
         if !others.is_empty() {
-            page.labelled_paragraph("also on", &some_of(others, 8));
+            page.labelled_paragraph(
+                "also on",
+                &some_of(others.iter().map(|(case, _)| &case.name), 8),
+            );
         }
     }
 }
@@ -140,12 +130,7 @@ fn pointers(
         "files",
         paths.into_iter().flatten().map(|path| vec![(PLAIN, text::shown(path))]),
     );
-    let glob = globset::escape(&case.name);
-    // Without an answer file, a verdict rests on the other variants too.
-    let chosen =
-        variant.filter(|_| case.answer_path.is_some()).map(|variant| ["-s", &variant.name]);
-    let flags: Vec<_> = chosen.into_iter().flatten().chain(["--case", &glob]).collect();
-    page.labelled_line("repeat", invocation.command("run", report.argument.as_deref(), &flags));
+    page.labelled_line("repeat", invocation.repeat(report, case, variant));
 }
 
 pub fn summary(page: &mut Page, report: &SuiteReport, invocation: &Invocation) {

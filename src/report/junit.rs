@@ -1,0 +1,180 @@
+//! The JUnit report. It has a failure or an error exactly when the exit code is not 0.
+
+use std::io::Write;
+
+use anyhow::Result;
+use quick_junit::{NonSuccessKind, TestCase, TestCaseStatus, TestSuite};
+
+use super::terminal::Page;
+use super::{Report, words};
+use crate::engine::search::{End, Finding, SearchReport, Searched};
+use crate::engine::{CaseReport, Standing, SuiteReport};
+use crate::text;
+use crate::verdict::Verdict;
+use crate::workspace::Role;
+
+const QUOTED_LINES: usize = 30;
+
+pub fn write(reports: &[Report], mut out: impl Write) -> Result<()> {
+    let mut document = quick_junit::Report::new("dissent");
+    for report in reports {
+        let mut tests = match report {
+            Report::Run(report) | Report::Compare(report) => suite(report),
+            Report::Search(report) => search(report),
+        };
+        tests.extend(report.error().map(|why| test(report.name(), None, "(judging)", error(why))));
+        let mut suite = TestSuite::new(safe(report.name()));
+        suite.set_time(tests.iter().filter_map(|test| test.time).sum()).add_test_cases(tests);
+        document.add_test_suite(suite);
+    }
+    Ok(out.write_all(document.to_string()?.as_bytes())?)
+}
+
+/// XML cannot hold most control characters, even escaped.
+fn safe(text: &str) -> String {
+    text::printable(text.as_bytes())
+}
+
+/// CI systems tell tests apart by class and name alone, so the class names the problem too.
+fn test(problem: &str, variant: Option<&str>, name: &str, status: TestCaseStatus) -> TestCase {
+    let class = variant.map_or(problem.to_owned(), |variant| format!("{problem}/{variant}"));
+    let mut test = TestCase::new(safe(name), status);
+    test.set_classname(safe(&class));
+    test
+}
+
+fn failure(kind: &str, message: &str, describe: impl FnOnce(&mut Page)) -> TestCaseStatus {
+    let (mut status, mut page) =
+        (TestCaseStatus::non_success(NonSuccessKind::Failure), Page::new());
+    describe(&mut page);
+    status.set_type(kind).set_message(safe(message)).set_description(page.finish());
+    status
+}
+
+fn error(message: &str) -> TestCaseStatus {
+    let mut status = TestCaseStatus::non_success(NonSuccessKind::Error);
+    status.set_message(safe(message.lines().next().unwrap_or_default()));
+    status.set_description(safe(message));
+    status
+}
+
+fn skipped(message: &str) -> TestCaseStatus {
+    let mut status = TestCaseStatus::skipped();
+    status.set_message(safe(message));
+    status
+}
+
+fn does_not_compile(variant: &str, complaint: Option<&str>) -> TestCaseStatus {
+    failure("CE", &format!("CE: {variant} does not compile"), |page| {
+        complaint.into_iter().for_each(|complaint| page.compile_error(variant, complaint));
+    })
+}
+
+fn suite(report: &SuiteReport) -> Vec<TestCase> {
+    let mut tests = Vec::new();
+    for (index, variant) in report.variants.iter().enumerate() {
+        let named = |name: &str, status| test(&report.name, Some(&variant.name), name, status);
+        for (case, cell) in report.column(index) {
+            let mut test = named(&case.name, run(report, index, case));
+            test.set_time(cell.cpu);
+            if cell.verdict.is_failure() && !variant.is_unexpected(&case.name, cell.verdict) {
+                test.set_system_out(format!("{}, which its folder allows", cell.verdict));
+            }
+            tests.push(test);
+        }
+        match report.standing(index) {
+            Standing::NotCaught(required) => {
+                let message = words::not_caught(&variant.name, &required);
+                tests.push(named("(caught)", failure("not caught", &message, |_| {})));
+            }
+            _ if !report.cases.is_empty() => {}
+            Standing::Failed => tests.push(named(
+                "(no cases)",
+                does_not_compile(&variant.name, variant.compile_error.as_deref()),
+            )),
+            _ => tests.push(named("(no cases)", skipped("there is no case to judge it by"))),
+        }
+    }
+    for case in report.cases.iter().filter(|case| case.is_dispute) {
+        let status = failure("dispute", &format!("Dispute on {}", case.name), |page| {
+            page.case_input(case);
+            page.groups(&case.groups);
+        });
+        tests.push(test(&report.name, None, &format!("(dispute) {}", case.name), status));
+    }
+    tests
+}
+
+fn run(report: &SuiteReport, index: usize, case: &CaseReport) -> TestCaseStatus {
+    let (variant, cell) = (&report.variants[index], &case.cells[index]);
+    match cell.verdict {
+        Verdict::Skip => skipped(&match (&variant.skipped, cell.excused) {
+            (Some(reason), _) => format!("SKIP: {reason}"),
+            (None, Some(verdict)) => format!("SKIP: a brute force may get {verdict}"),
+            (None, None) => "SKIP: the input is outside its `small`".to_owned(),
+        }),
+        Verdict::Unchecked => skipped("UNCHECKED: there is nothing to judge the output by"),
+        verdict if !variant.is_unexpected(&case.name, verdict) => TestCaseStatus::success(),
+        // The complaint is the same on every case, and is given once.
+        Verdict::Ce => does_not_compile(
+            &variant.name,
+            variant.compile_error.as_deref().filter(|_| case.name == report.cases[0].name),
+        ),
+        verdict => {
+            let doubt = case.suspects_answer && verdict == Verdict::Wa;
+            let doubt = if doubt { "; the answer file is the suspect" } else { "" };
+            let message = format!("{verdict}: {} on {}{doubt}", variant.name, case.name);
+            failure(&verdict.to_string(), &message, |page| {
+                if let Some(failure) = &cell.failure {
+                    page.case_input(case);
+                    page.failure(failure);
+                }
+            })
+        }
+    }
+}
+
+fn search(report: &SearchReport) -> Vec<TestCase> {
+    let method = format!("{:?}", report.method).to_lowercase();
+    let mut tests = Vec::new();
+    for variant in &report.variants {
+        let mut test =
+            test(&report.name, Some(&variant.variant), &method, searched(report, variant));
+        let summary = [vec![words::searched(report, variant)], words::scope(report)].concat();
+        test.set_system_out(safe(&summary.join("\n")));
+        tests.push(test);
+    }
+    for dispute in report.findings.iter().filter(|finding| finding.variant.is_none()) {
+        tests.push(test(&report.name, None, "(dispute)", found(report, dispute)));
+    }
+    if report.end == End::Interrupted {
+        tests.push(test(&report.name, None, &method, error("the search was interrupted")));
+    }
+    tests
+}
+
+fn searched(report: &SearchReport, variant: &Searched) -> TestCaseStatus {
+    let finding = report.findings.iter().find(|it| it.variant.as_ref() == Some(&variant.variant));
+    let is_trusted = variant.role != Role::KnownBad;
+    let was_compared = variant.lane.is_some() && report.checked > 0 && variant.compared != Some(0);
+    let is_disputed = report.findings.iter().any(|it| it.variant.is_none());
+    match (finding, &variant.compile_error) {
+        (_, Some(complaint)) if is_trusted => does_not_compile(&variant.variant, Some(complaint)),
+        (Some(finding), _) if report.is_unexpected(finding) => found(report, finding),
+        (Some(_), _) => TestCaseStatus::success(),
+        _ if is_trusted && was_compared && !is_disputed => TestCaseStatus::success(),
+        _ => skipped(&words::searched(report, variant)),
+    }
+}
+
+fn found(report: &SearchReport, finding: &Finding) -> TestCaseStatus {
+    let kind = finding.variant.as_ref().map_or("dispute".into(), |_| finding.verdict.to_string());
+    failure(&kind, &words::finding(report, finding), |page| {
+        page.input(&finding.input, finding.literal.as_deref(), QUOTED_LINES);
+        page.failure(&super::failure_of(finding));
+        for (label, output) in super::bare_outputs(finding) {
+            page.quoted(label, output, QUOTED_LINES);
+        }
+        page.groups(&finding.groups);
+    })
+}
