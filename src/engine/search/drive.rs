@@ -47,6 +47,8 @@ struct State<'a> {
     ledger: Ledger<'a>,
     /// The time and the count of candidates after the warm-up.
     warm: Option<(Duration, u64)>,
+    /// The smallest size so far in which no input was checked.
+    unchecked_size: Option<u64>,
     reviewed: bool,
     refusal: Option<String>,
 }
@@ -57,6 +59,7 @@ impl<'a> Drive<'a> {
         let state = State {
             ledger: Ledger::new(self.panel, self.plan, self.counts_all),
             warm: None,
+            unchecked_size: None,
             reviewed: false,
             refusal: None,
         };
@@ -166,12 +169,12 @@ impl<'a> Drive<'a> {
         });
 
         let Supply::Exhaustive { max_size, .. } = self.plan.supply else { return };
-        let outgrew_small = tally.last_checked.zip(tally.unchecked_spans.last()).is_some_and(
-            |(checked, [_, last])| {
-                last.size > checked.size && ledger.reached.size > last.size.min(checked.size + 1)
-            },
-        );
-        if max_size.is_none() && outgrew_small {
+        // With no size asked for, one whole size that nothing could check is enough.
+        let latest = tally.unchecked_spans.last().map(|[_, last]| last.size);
+        let is_past_checks = |size: &u64| tally.last_checked.is_some_and(|it| it.size < *size);
+        state.unchecked_size = state.unchecked_size.or(latest).filter(is_past_checks);
+        if max_size.is_none() && state.unchecked_size.is_some_and(|size| size < ledger.reached.size)
+        {
             ledger.end.get_or_insert(End::NothingToCompare);
         }
         if let Some((speed, needed)) = speed

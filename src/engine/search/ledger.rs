@@ -9,7 +9,7 @@ use std::collections::BTreeMap;
 use anyhow::Result;
 
 use super::plan::{Next, Plan, Position};
-use super::report::End;
+use super::report::{End, Finding};
 use super::runner::LaneBetrayed;
 use super::tally::{Tally, nothing_left};
 use super::worker::{Chunk, Judged};
@@ -39,6 +39,8 @@ pub struct Ledger<'a> {
     waiting: BTreeMap<u64, (Ticket, Result<Judged>)>,
     /// What the plan said when it ran out: how the search ends, and whether no input is left.
     run_out: Option<(End, bool)>,
+    /// Findings from before a new start. They were confirmed, but may not be the smallest.
+    earlier: Vec<(Option<usize>, Finding)>,
     pub tally: Tally,
     /// Every position before this is booked.
     pub reached: Position,
@@ -59,6 +61,7 @@ impl<'a> Ledger<'a> {
             booked: 0,
             waiting: BTreeMap::new(),
             run_out: None,
+            earlier: Vec::new(),
             tally: Tally::new(panel.members.len()),
             reached: Position::default(),
             candidates: 0,
@@ -119,8 +122,10 @@ impl<'a> Ledger<'a> {
     /// An error counts only in its turn, as an earlier finding may end the search before it.
     pub fn book(&mut self, ticket: Ticket, judged: Result<Judged>) -> Result<()> {
         if judged.as_ref().is_err_and(|error| error.is::<LaneBetrayed>()) {
-            *self =
-                Self { epoch: self.epoch + 1, ..Self::new(self.panel, self.plan, self.counts_all) };
+            let mut earlier = std::mem::take(&mut self.tally.findings);
+            earlier.append(&mut self.earlier);
+            let start = Self::new(self.panel, self.plan, self.counts_all);
+            *self = Self { epoch: self.epoch + 1, earlier, ..start };
         } else if ticket.epoch == self.epoch {
             self.waiting.insert(ticket.number, (ticket, judged));
         }
@@ -145,10 +150,16 @@ impl<'a> Ledger<'a> {
 
     /// A search that was cut short keeps what was found past the last chunk that it finished.
     pub fn close(&mut self) {
+        if matches!(self.end, Some(End::Finished | End::NothingToCompare))
+            && self.earlier.is_empty()
+        {
+            return;
+        }
         let waiting =
             std::mem::take(&mut self.waiting).into_values().filter_map(|(_, judged)| judged.ok());
-        for (member, finding) in waiting.flat_map(|judged| judged.tally.findings) {
-            if let Some(member) = member {
+        let ahead = waiting.flat_map(|judged| judged.tally.findings);
+        for (member, finding) in ahead.chain(std::mem::take(&mut self.earlier)) {
+            if let Some(member) = member.filter(|member| !self.tally.has_found(Some(*member))) {
                 self.tally.failures[member] += 1;
             }
             self.tally.add_finding(member, finding);
