@@ -13,14 +13,15 @@ use super::store::{self, Attempt};
 use super::{Builder, Made, Order, flags, imports, source_text, words};
 use crate::cache::Key;
 use crate::text;
-use crate::workspace::Family;
+use crate::workspace::{Family, Source};
 
 const COPIES: &str = "src";
 
 /// The sources as they are laid out in the build's folder.
 struct Mirror<'a> {
     /// The user's folder that [`COPIES`] stands for.
-    root: &'a Path,
+    root: PathBuf,
+    source: &'a Source,
     files: Vec<(PathBuf, Vec<u8>)>,
     /// Where the entry file's folder is.
     home: PathBuf,
@@ -29,11 +30,26 @@ struct Mirror<'a> {
 impl<'a> Mirror<'a> {
     fn of(order: &Order<'a>) -> Result<Self> {
         let gathered = imports::gather(order.source, &order.above)?;
-        let holds_all = |folder: &&Path| gathered.keys().all(|path| path.starts_with(folder));
-        let root = order.folder.ancestors().find(holds_all).unwrap_or(order.folder);
-        let place = |path: &Path| Path::new(COPIES).join(path.strip_prefix(root).unwrap_or(path));
-        let files = gathered.into_iter().map(|(path, content)| (place(&path), content)).collect();
-        Ok(Self { root, files, home: place(order.folder) })
+        let source = order.source;
+        let holds_all =
+            |folder: &&Path| gathered.keys().all(|path| source.place_of(path).starts_with(folder));
+        let home = source.place_of(order.folder);
+        let root = home.ancestors().find(holds_all).unwrap_or(&home).to_owned();
+        let mut mirror = Self { root, source, files: Vec::new(), home: PathBuf::new() };
+        mirror.home = mirror.copy_of(order.folder);
+        // Of two files with one place, the included one is kept.
+        let is_replaced = |path: &Path| {
+            source.files.iter().any(|other| other != path && source.place_of(other) == path)
+        };
+        let kept = gathered.into_iter().filter(|(path, _)| !is_replaced(path));
+        mirror.files = kept.map(|(path, content)| (mirror.copy_of(&path), content)).collect();
+        Ok(mirror)
+    }
+
+    /// Where the user's `path` is in the build's folder.
+    fn copy_of(&self, path: &Path) -> PathBuf {
+        let path = self.source.place_of(path);
+        Path::new(COPIES).join(path.strip_prefix(&self.root).unwrap_or(&path))
     }
 
     /// Adds generated files beside the entry file, in place of any with the same names.
@@ -55,7 +71,7 @@ impl<'a> Mirror<'a> {
         let key = key.with_debug(compile(Path::new("")));
         let key =
             self.files.iter().fold(key, |key, (path, content)| key.with_debug(path).with(content));
-        let folder = store::fetch(&builder.cache, &key, self.root, |unfinished| {
+        let folder = store::fetch(&builder.cache, &key, &self.root, |unfinished| {
             store::write_files(
                 unfinished,
                 self.files.iter().map(|(path, content)| (path, content)),
@@ -69,7 +85,7 @@ impl<'a> Mirror<'a> {
             Ok(compiled.map(|()| Vec::new()))
         })?;
         Ok(folder.map(|folder| {
-            let mirror = Some((folder.join(COPIES).display().to_string(), text::shown(self.root)));
+            let mirror = Some((folder.join(COPIES).display().to_string(), text::shown(&self.root)));
             Made { folder, mirror, ..Made::default() }
         }))
     }
@@ -124,8 +140,8 @@ pub fn java(builder: &Builder, order: &Order) -> Attempt<Made> {
     };
     mirror.add(&program.files);
     let generated = program.files.iter().map(|(name, _)| Path::new(".").join(name));
-    let others =
-        order.source.files[1..].iter().filter_map(|file| file.strip_prefix(mirror.root).ok());
+    let copies: Vec<_> = order.source.files[1..].iter().map(|file| mirror.copy_of(file)).collect();
+    let others = copies.iter().filter_map(|copy| copy.strip_prefix(COPIES).ok());
     let up: PathBuf = mirror.home.iter().skip(1).map(|_| "..").collect();
     let inputs: Vec<OsString> = generated
         .chain(others.map(|file| Path::new(".").join(&up).join(file)))

@@ -1,6 +1,9 @@
 //! Who is right: from the runs of all variants on one input to a verdict for each.
 
-use anyhow::{Result, bail};
+use std::cell::RefCell;
+use std::collections::hash_map::{Entry, HashMap};
+
+use anyhow::{Context, Result, bail};
 
 use super::checker::Opinion;
 use super::execution::Execution;
@@ -50,11 +53,11 @@ pub fn rule(roles: &[Role], runs: &[Option<Execution>], standard: &Standard) -> 
         is_dispute: false,
         suspects_answer: false,
     };
-    let mut court = Court { roles, runs, standard, clean, ruling };
+    let mut court = Court { roles, runs, standard, clean, ruling, known: RefCell::default() };
     if runs.iter().flatten().any(|run| run.interaction.is_some()) {
         court.hear_interactor()?;
-    } else if let Some(answer) = standard.answer {
-        court.judge_by(answer, None)?;
+    } else if standard.answer.is_some() {
+        court.judge_by(None)?;
         court.consider_answer();
     } else {
         court.find_reference()?;
@@ -68,6 +71,8 @@ struct Court<'a> {
     standard: &'a Standard<'a>,
     clean: Vec<usize>,
     ruling: Ruling,
+    /// Opinions so far, by the first runs with the two outputs.
+    known: RefCell<HashMap<(Option<usize>, usize), Opinion>>,
 }
 
 impl<'a> Court<'a> {
@@ -77,6 +82,13 @@ impl<'a> Court<'a> {
 
     fn clean_where(&self, wanted: impl Fn(Role) -> bool) -> Vec<usize> {
         self.clean.iter().copied().filter(|index| wanted(self.roles[*index])).collect()
+    }
+
+    /// The clean runs of `role` that are not yet known to be wrong.
+    fn candidates(&self, role: Role) -> Vec<usize> {
+        let mut runs = self.clean_where(|own| own == role);
+        runs.retain(|index| self.ruling.opinions[*index].is_none());
+        runs
     }
 
     fn record(&mut self, index: usize, opinion: Opinion) -> Result<()> {
@@ -100,51 +112,52 @@ impl<'a> Court<'a> {
         Ok(())
     }
 
-    /// Judges every clean run but the one that `reference` is from, and groups them.
-    fn judge_by(&mut self, reference: &Blob, from: Option<usize>) -> Result<()> {
-        let judged: Vec<_> =
-            self.clean.iter().copied().filter(|index| Some(*index) != from).collect();
-        for (place, &index) in judged.iter().enumerate() {
-            let output = self.output(index);
-            let twin = judged[..place]
-                .iter()
-                .find(|other| self.output(**other).same_bytes(output).unwrap_or(false));
-            let known = twin.and_then(|twin| self.ruling.opinions[*twin].clone());
-            self.record(
-                index,
-                known.map_or_else(|| (self.standard.check)(reference, output), Ok)?,
-            )?;
+    /// What is thought of the output of `run`, given that of `by` or else the answer file.
+    fn opinion(&self, by: Option<usize>, run: usize) -> Result<Opinion> {
+        let reference = by.map(|by| self.output(by)).or(self.standard.answer);
+        let check = || (self.standard.check)(reference.context("no reference")?, self.output(run));
+        let first_twin = |index| {
+            let is_twin =
+                |other: &usize| self.output(*other).same_bytes(self.output(index)).unwrap_or(false);
+            self.clean.iter().copied().take_while(|it| *it < index).find(is_twin).unwrap_or(index)
+        };
+        Ok(match self.known.borrow_mut().entry((by.map(first_twin), first_twin(run))) {
+            Entry::Occupied(known) => known.get().clone(),
+            Entry::Vacant(unknown) => unknown.insert(check()?).clone(),
+        })
+    }
+
+    /// Judges the clean runs by the output of `by`, or else by the answer file, and groups them.
+    fn judge_by(&mut self, by: Option<usize>) -> Result<()> {
+        for index in self.clean.clone() {
+            if Some(index) != by && self.ruling.opinions[index].is_none() {
+                self.record(index, self.opinion(by, index)?)?;
+            }
         }
         let (wrong, right): (Vec<_>, Vec<_>) =
             self.clean.iter().partition(|index| self.ruling.verdicts[**index] == Verdict::Wa);
         // A checker is promised a right answer, so wrong outputs are grouped by their bytes.
-        let same = |a: &Blob, b: &Blob| -> Result<bool> {
-            Ok(a.same_bytes(b)?
+        let same = |a, b| -> Result<bool> {
+            Ok(self.output(a).same_bytes(self.output(b))?
                 || (!self.standard.is_checker
-                    && matches!((self.standard.check)(a, b)?, Opinion::Accepted)))
+                    && matches!(self.opinion(Some(a), b)?, Opinion::Accepted)))
         };
-        let mut groups = self.group(&wrong, same)?;
+        let mut groups = group(&wrong, same)?;
         groups.splice(0..0, (!right.is_empty()).then_some(right));
         self.ruling.groups = groups;
         Ok(())
     }
 
-    fn group(
-        &self,
-        members: &[usize],
-        mut same: impl FnMut(&Blob, &Blob) -> Result<bool>,
-    ) -> Result<Vec<Vec<usize>>> {
-        let mut groups: Vec<Vec<usize>> = Vec::new();
-        'members: for &index in members {
-            for group in &mut groups {
-                if same(self.output(group[0]), self.output(index))? {
-                    group.push(index);
-                    continue 'members;
-                }
+    /// An output that the checker rejects even as its own answer is wrong whatever the others
+    /// say, and must not become the reference.
+    fn reject_invalid_outputs(&mut self) -> Result<()> {
+        let brutes = self.clean_where(|role| role == Role::BruteForce);
+        for index in if brutes.is_empty() { self.clean.clone() } else { brutes } {
+            if let opinion @ Opinion::Rejected(_) = self.opinion(Some(index), index)? {
+                self.record(index, opinion)?;
             }
-            groups.push(vec![index]);
         }
-        Ok(groups)
+        Ok(())
     }
 
     fn consider_answer(&mut self) {
@@ -159,57 +172,77 @@ impl<'a> Court<'a> {
     }
 
     fn find_reference(&mut self) -> Result<()> {
-        let brutes = self.clean_where(|role| role == Role::BruteForce);
-        let brute_crashed = self
+        if self.standard.is_checker {
+            self.reject_invalid_outputs()?;
+        }
+        let brutes = self.candidates(Role::BruteForce);
+        let brute_failed = self
             .roles
             .iter()
             .zip(&self.ruling.verdicts)
             .any(|(role, verdict)| *role == Role::BruteForce && verdict.is_failure());
-        let voters = if brutes.is_empty() {
-            self.clean_where(|role| role == Role::Solution)
-        } else {
-            brutes.clone()
-        };
+        let voters =
+            if brutes.is_empty() { self.candidates(Role::Solution) } else { brutes.clone() };
 
         // Any of these outputs may be wrong, which is a fair reason for a checker to fail. It is
         // broken only if it fails on every pair, and on each output against itself.
         let (mut failure, mut has_worked) = (None, false);
-        let mut accepts = |a: &Blob, b: &Blob| -> Result<bool> {
-            let opinion = (self.standard.check)(a, b)?;
+        let mut accepts = |a, b| -> Result<bool> {
+            let opinion = self.opinion(Some(a), b)?;
             match &opinion {
                 Opinion::Broken(message) => failure = Some(message.clone()),
                 _ => has_worked = true,
             }
             Ok(matches!(opinion, Opinion::Accepted))
         };
-        let camps = self.group(&voters, &mut accepts)?;
+        // A checker may accept whatever is at least as good as its answer, so both ways are asked.
+        let is_checker = self.standard.is_checker;
+        let mut agree = |a, b| Ok(accepts(a, b)? && (!is_checker || accepts(b, a)?));
+        let camps = group(&voters, &mut agree)?;
         let winner = match &camps[..] {
-            _ if brute_crashed => None,
+            _ if brute_failed => None,
             [all] if !brutes.is_empty() => Some(all),
             _ if !brutes.is_empty() => None,
             _ => camps.iter().find(|camp| camp.len() >= 2 && camp.len() * 2 > voters.len()),
         };
         let Some(winner) = winner else {
-            self.ruling.groups = self.group(&self.clean, &mut accepts)?;
-            if self.standard.is_checker && camps.len() > 1 {
-                voters.iter().try_for_each(|index| {
-                    accepts(self.output(*index), self.output(*index)).map(drop)
-                })?;
+            let same = |a, b| Ok(self.output(a).same_bytes(self.output(b))? || agree(a, b)?);
+            let groups = group(&self.clean, same)?;
+            if is_checker {
+                voters.iter().try_for_each(|index| agree(*index, *index).map(drop))?;
             }
             if let Some(message) = failure.filter(|_| !has_worked) {
                 bail!(message);
             }
-            self.ruling.is_dispute = brute_crashed || camps.len() > 1;
+            (self.ruling.groups, self.ruling.is_dispute) =
+                (groups, brute_failed || camps.len() > 1);
             return Ok(());
         };
         let reference = winner[0];
-        self.judge_by(self.output(reference), Some(reference))?;
+        self.judge_by(Some(reference))?;
         self.ruling.reference = Some(reference);
         if winner.len() > 1 {
             self.ruling.verdicts[reference] = Verdict::Ac;
         }
         Ok(())
     }
+}
+
+fn group(
+    members: &[usize],
+    mut same: impl FnMut(usize, usize) -> Result<bool>,
+) -> Result<Vec<Vec<usize>>> {
+    let mut groups: Vec<Vec<usize>> = Vec::new();
+    'members: for &index in members {
+        for group in &mut groups {
+            if same(group[0], index)? {
+                group.push(index);
+                continue 'members;
+            }
+        }
+        groups.push(vec![index]);
+    }
+    Ok(groups)
 }
 
 #[cfg(test)]

@@ -18,6 +18,7 @@ use std::thread::{self, ScopedJoinHandle};
 use std::time::{Duration, Instant};
 
 use anyhow::{Result, bail};
+use rustix::io::ioctl_fionread;
 
 use super::checker::{Opinion, Tool};
 use super::execution::Execution;
@@ -29,8 +30,10 @@ use crate::verdict::Verdict;
 use crate::workspace::HelperStyle;
 
 const STEP: Duration = Duration::from_millis(2);
-/// How long an interactor may stay asleep after the solution has ended.
+/// How long an interactor may stay asleep and silent after the solution has ended.
 const LINGER: Duration = Duration::from_secs(2);
+/// How long it may go on then, even if it keeps talking.
+const LAST_WORDS: Duration = Duration::from_secs(60);
 const TRANSCRIPT_BYTES: usize = 2048;
 
 impl Panel<'_> {
@@ -52,10 +55,14 @@ impl Panel<'_> {
             thread::scope(|scope| -> Result<_> {
                 let start = |job, provided: &[&Blob]| -> Result<_> {
                     let ((stdin, to), (from, stdout)) = (io::pipe()?, io::pipe()?);
-                    Ok((executor.start(job, &[stdin.as_fd(), stdout.as_fd()], provided)?, to, from))
+                    let running =
+                        executor.start(job, &[stdin.as_fd(), stdout.as_fd()], provided)?;
+                    Ok((running, stdin, to, from))
                 };
-                let (mut judge, to_judge, from_judge) = start(judging, &[&subject.text, &answer])?;
-                let (mut solution, to_solution, from_solution) = start(job, &[])?;
+                let (mut judge, unread, to_judge, from_judge) =
+                    start(judging, &[&subject.text, &answer])?;
+                let (mut solution, solution_input, to_solution, from_solution) = start(job, &[])?;
+                drop(solution_input);
                 let (transcript, sent) = (&transcript, &sent);
                 let queries = scope.spawn(move || {
                     relay(from_solution, to_judge, |bytes| {
@@ -69,21 +76,24 @@ impl Panel<'_> {
                 let (mut queries, mut replies) = (Some(queries), Some(replies));
                 let is_flooding = || sent.load(Ordering::Relaxed) > output_limit;
 
-                let mut alone_since = None;
+                let mut solitude = None;
                 while !judge.has_ended(STEP)? {
                     if is_flooding() {
                         solution.stop()?;
                     }
-                    pass_on_end(&mut queries, &mut judge)?;
+                    let progress = (ioctl_fionread(&unread)?, lock(transcript).length);
+                    if progress.0 == 0 {
+                        pass_on_end(&mut queries, &mut judge)?;
+                    }
                     pass_on_end(&mut replies, &mut judge)?;
-                    let is_alone = solution.has_ended(Duration::ZERO)?;
-                    if is_alone
-                        && alone_since.get_or_insert_with(Instant::now).elapsed() > LINGER
-                        && judge.is_idle()?
-                    {
-                        judge.stop()?;
+                    if solution.has_ended(Duration::ZERO)? {
+                        let solitude = solitude.get_or_insert_with(Solitude::new);
+                        if solitude.is_over(progress, &mut judge)? {
+                            judge.stop()?;
+                        }
                     }
                 }
+                drop(unread);
                 let (verdict, told_of_end) = (judge.wait()?, queries.is_none());
                 let accepted = matches!(interactor.opinion(&verdict.0, None)?, Opinion::Accepted);
                 if !accepted && !told_of_end {
@@ -150,16 +160,41 @@ fn pass_on_end(
     Ok(())
 }
 
+/// The interactor's time after the solution has ended, in which it works off what was sent.
+struct Solitude {
+    start: Instant,
+    /// The bytes that it has yet to read, and all that have passed.
+    progress: (u64, usize),
+    last_progress: Instant,
+}
+
+impl Solitude {
+    fn new() -> Self {
+        Self { start: Instant::now(), progress: (0, 0), last_progress: Instant::now() }
+    }
+
+    fn is_over(&mut self, progress: (u64, usize), judge: &mut Running) -> Result<bool> {
+        if std::mem::replace(&mut self.progress, progress) != progress {
+            self.last_progress = Instant::now();
+        }
+        Ok(self.start.elapsed() > LAST_WORDS
+            || (self.last_progress.elapsed() > LINGER && judge.is_idle()?))
+    }
+}
+
 /// The end of the conversation: `>` is the solution speaking, `<` the interactor.
 #[derive(Default)]
 struct Transcript {
     bytes: Vec<u8>,
     speaker: Option<char>,
     is_cut: bool,
+    /// Of all that was said.
+    length: usize,
 }
 
 impl Transcript {
     fn record(&mut self, speaker: char, said: &[u8]) {
+        self.length += said.len();
         for line in said.split_inclusive(|byte| *byte == b'\n') {
             if self.speaker != Some(speaker) {
                 self.bytes.extend(self.speaker.map(|_| b'\n'));

@@ -3,14 +3,15 @@
 use std::sync::atomic::{AtomicUsize, Ordering};
 use std::time::Duration;
 
-use anyhow::{Result, bail};
+use anyhow::{Error, Result, bail};
 use rayon::prelude::*;
 
 use super::checker::Tool;
 use super::{Engine, Subject};
 use crate::build::{Built, Program, title};
 use crate::text;
-use crate::workspace::{DerivedTime, Limits, Problem, Role, Source, Variant};
+use crate::verdict::Verdict;
+use crate::workspace::{Case, DerivedTime, Limits, Problem, Role, Source, Variant};
 
 pub struct Panel<'a> {
     pub engine: &'a Engine<'a>,
@@ -77,8 +78,9 @@ impl<'a> Panel<'a> {
             (0, _) => Some(Role::BruteForce),
             _ => None,
         };
-        let sets_time =
-            |variant: &Variant| problem.derived_time.is_some() && variant.role != Role::KnownBad;
+        let sets_time = |variant: &Variant| {
+            problem.derived_time.is_some() && variant.expectations.iter().any(|it| it.bounds_time)
+        };
         let takes_part = |variant: &Variant| variant.selected || Some(variant.role) == witnesses;
         let variants: Vec<_> =
             problem.variants.iter().filter(|it| takes_part(it) || sets_time(it)).collect();
@@ -129,35 +131,50 @@ impl<'a> Panel<'a> {
                 Some(self.tool("interactor", &interactor.source)?.styled(interactor.style));
         }
         for (index, source) in problem.input_validators.iter().enumerate() {
-            self.validators.push((index, self.tool("input validator", source)?));
+            match self.tool_if_runnable("input validator", source)? {
+                Ok(validator) => self.validators.push((index, validator)),
+                Err(gap) => self.engine.observer.notice(&gap),
+            }
         }
         Ok(())
     }
 
     /// Builds a program that the judging itself needs.
     pub fn tool(&self, job: &str, source: &Source) -> Result<Tool> {
+        self.tool_if_runnable(job, source)?.map_err(Error::msg)
+    }
+
+    /// The inner error says which toolchain is missing.
+    fn tool_if_runnable(&self, job: &str, source: &Source) -> Result<Result<Tool, String>> {
         let name = format!("the {job} {}", text::shown(&source.path));
         self.engine.counted(&format!("building the {job}"), 0, 1);
         match self.engine.builder.build(self.problem, source, None, false)? {
-            Built::Ready(program) => Ok(Tool::new(name, program)),
+            Built::Ready(program) => Ok(Ok(Tool::new(name, program))),
             Built::Failed(complaint) => bail!("{name} does not compile:\n{complaint}"),
-            Built::NoToolchain(mend) => bail!("{name} cannot be run: {mend}"),
+            Built::NoToolchain(mend) => Ok(Err(format!("{name} cannot be run: {mend}"))),
         }
     }
 
     fn derive_time_limit(&mut self, rule: DerivedTime) -> Result<()> {
         let cases = &self.problem.cases;
         let done = AtomicUsize::new(0);
-        let slowest_on = |case| -> Result<Option<Duration>> {
+        let slowest_on = |case: &Case| -> Result<Option<Duration>> {
             let subject = Subject::of_case(self, case)?;
-            let accepted = self.members.iter().filter(|member| member.role() != Role::KnownBad);
+            let bounds_time = |member: &&Member| {
+                let mut expectations = member.variant.expectations.iter();
+                member.program().is_some()
+                    && expectations.any(|it| it.bounds_time && it.covers(&case.name))
+            };
             let mut slowest = None;
-            for member in accepted.filter(|member| member.program().is_some()) {
+            for member in self.members.iter().filter(bounds_time) {
                 let run = self.execute_or_recall(member, &subject)?;
-                slowest = slowest.max(run.failure.is_none().then_some(run.cpu));
+                let counts = run.failure.is_none_or(|verdict| {
+                    verdict != Verdict::Tle && member.role() == Role::KnownBad
+                });
+                slowest = slowest.max(counts.then_some(run.cpu));
             }
             self.engine.counted(
-                "timing the accepted submissions",
+                "deriving the time limit",
                 done.fetch_add(1, Ordering::Relaxed),
                 cases.len(),
             );
@@ -178,7 +195,7 @@ impl<'a> Panel<'a> {
             .iter_mut()
             .for_each(|member| member.limits.time = time.min(member.limits.time));
         self.engine.observer.notice(&format!(
-            "{}: the time limit is {time} s, from the slowest accepted run ({:.2} s)",
+            "{}: the time limit is {time} s, from the slowest run that must fit ({:.2} s)",
             self.problem.name,
             slowest.as_secs_f64()
         ));

@@ -104,7 +104,7 @@ impl Cell {
 
 impl VariantReport {
     fn expectations_on<'a>(&'a self, case: &'a str) -> impl Iterator<Item = &'a Expectation> {
-        self.expectations.iter().filter(move |it| covers(it, case))
+        self.expectations.iter().filter(move |it| it.covers(case))
     }
 
     /// Whether it should be right, and does not even compile.
@@ -116,10 +116,6 @@ impl VariantReport {
         verdict.is_decided()
             && self.expectations_on(case).any(|it| !it.permitted.contains(&verdict))
     }
-}
-
-fn covers(expectation: &Expectation, case: &str) -> bool {
-    expectation.cases.as_ref().is_none_or(|cases| cases.is_match(case))
 }
 
 impl SuiteReport {
@@ -186,7 +182,7 @@ impl SuiteReport {
         let is_met = |it: &&Expectation| {
             it.required.is_empty()
                 || column.clone().any(|(case, cell)| {
-                    covers(it, &case.name) && it.required.contains(&cell.own_verdict())
+                    it.covers(&case.name) && it.required.contains(&cell.own_verdict())
                 })
         };
         match variant.expectations.iter().find(|it| !is_met(it)) {

@@ -1,6 +1,6 @@
 //! The one form in which every layout reaches the rest of the harness.
 
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use globset::GlobSet;
@@ -90,7 +90,22 @@ pub struct Source {
     pub path: PathBuf,
     /// The files to compile, the entry point first.
     pub files: Vec<PathBuf>,
+    /// A folder whose files count as lying beside the program's own: a package's `include/`.
+    pub included: Option<PathBuf>,
     pub language: Arc<Language>,
+}
+
+impl Source {
+    /// The folder of the program's own files.
+    pub fn folder(&self) -> &Path {
+        self.path.parent().filter(|_| !self.path.is_dir()).unwrap_or(&self.path)
+    }
+
+    /// Where `file` lies, as the program sees it.
+    pub fn place_of(&self, file: &Path) -> PathBuf {
+        let inner = self.included.as_ref().and_then(|folder| file.strip_prefix(folder).ok());
+        inner.map_or_else(|| file.to_owned(), |inner| self.folder().join(inner))
+    }
 }
 
 pub struct Variant {
@@ -125,6 +140,14 @@ pub struct Expectation {
     pub permitted: Vec<Verdict>,
     /// Unless this is empty, some case must give one of these.
     pub required: Vec<Verdict>,
+    /// Whether a derived time limit must leave room for the runs that this covers.
+    pub bounds_time: bool,
+}
+
+impl Expectation {
+    pub fn covers(&self, case: &str) -> bool {
+        self.cases.as_ref().is_none_or(|cases| cases.is_match(case))
+    }
 }
 
 #[derive(Debug, Clone, Copy, PartialEq)]
@@ -135,7 +158,7 @@ pub struct Limits {
     pub output_mib: u64,
 }
 
-/// The time limit is the slowest accepted run times `multiplier`, rounded up to `resolution`.
+/// The time limit is the slowest run that bounds it, times `multiplier`, rounded up to `resolution`.
 #[derive(Debug, Clone, Copy)]
 pub struct DerivedTime {
     pub multiplier: f64,

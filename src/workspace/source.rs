@@ -67,7 +67,7 @@ pub fn assemble(
     }
     let first = entry_point(path, &files, entry).ok_or("its entry point cannot be told")?;
     files[..=first].rotate_right(1);
-    Ok(Source { path: path.to_owned(), files, language: Arc::clone(language) })
+    Ok(Source { path: path.to_owned(), files, included: None, language: Arc::clone(language) })
 }
 
 fn no_language(files: &[PathBuf]) -> String {

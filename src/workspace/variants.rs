@@ -49,7 +49,8 @@ impl Variant {
 
 impl Expectation {
     pub(super) fn on_all_cases(permitted: &[Verdict], required: &[Verdict]) -> Self {
-        Self { cases: None, permitted: permitted.to_vec(), required: required.to_vec() }
+        let (permitted, required) = (permitted.to_vec(), required.to_vec());
+        Self { cases: None, permitted, required, bounds_time: false }
     }
 }
 

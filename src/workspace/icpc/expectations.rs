@@ -91,6 +91,9 @@ impl Declarations {
             declared.language = yaml::scalar(&entry["language"]).or(declared.language);
             declared.entry_point = yaml::scalar(&entry["entrypoint"]).or(declared.entry_point);
         }
+        if metadata.is_legacy && folder != "accepted" {
+            declared.expectations.iter_mut().for_each(|it| it.bounds_time = false);
+        }
         Ok(declared)
     }
 
@@ -132,6 +135,8 @@ impl Declarations {
                 );
             }
         }
+        expectation.bounds_time =
+            !expectation.permitted.contains(&Tle) && entry["use_for_time_limit"] != false;
         Ok(())
     }
 }

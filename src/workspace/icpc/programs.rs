@@ -14,8 +14,8 @@ use crate::workspace::{files, language, source};
 pub const PYTHON_2: &str = "Python 2 is not supported";
 /// Builds a copy of a program that has its own scripts. `$1` is one of them, `$2` the copy.
 const SCRIPTED_BUILD: &str = r#"from=$(dirname "$1"); files=$(mktemp -d) && cp -RL "$from/." "$files" &&
-mv "$files" "$2" && cd "$2" && chmod -R u+w . &&
-if [ -f build ]; then chmod +x build && ./build; fi && chmod +x run"#;
+mv "$files" "$2" && cd "$2" && chmod -R u+wx . &&
+if [ -f build ]; then ./build; fi && chmod +x run"#;
 
 static PYTHON_2_ONLY: LazyLock<Regex> = LazyLock::new(|| {
     Regex::new(r#"(?m)(^|:)[ \t]*print[ \t]+[\w"'\[-]|\b(raw_input|xrange) *\("#)
@@ -69,7 +69,7 @@ fn validator(path: &Path, problem: &Problem, metadata: &Metadata) -> Result<Sour
         run: words(&["{exe}.files/run"]),
         ..Language::new("script", Family::Custom, &[])
     });
-    Ok(Source { path: path.to_owned(), files, language })
+    Ok(Source { path: path.to_owned(), files, included: None, language })
 }
 
 /// Whether `path` is meant as a program, and is not a README, a header or an editor's backup.

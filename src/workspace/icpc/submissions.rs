@@ -110,8 +110,10 @@ fn submission(
         if is_single { source::assemble(path, files, only, Some(&name)) } else { Err(reason) }
     })?;
     if matches!(language.family, Family::C | Family::Cpp) {
-        Arc::make_mut(&mut source.language).flags.push(format!("-I{}", dir.display()));
+        let searched = [dir, base].map(|folder| format!("-I{}", folder.display()));
+        Arc::make_mut(&mut source.language).flags.extend(searched);
     }
+    source.included = Some(dir.clone());
     Ok(source)
 }
 
