@@ -85,6 +85,8 @@ impl<'a> Mirror<'a> {
             Ok(compiled.map(|()| Vec::new()))
         })?;
         Ok(folder.map(|folder| {
+            // Interpreters resolve links in the paths that they print.
+            let folder = folder.canonicalize().unwrap_or(folder);
             let mirror = Some((folder.join(COPIES).display().to_string(), text::shown(&self.root)));
             Made { folder, mirror, ..Made::default() }
         }))

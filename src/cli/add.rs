@@ -43,6 +43,12 @@ impl Add {
     pub fn run(&self, context: &Context) -> Result<Status> {
         let problem = self.judging.load(context, &context.locate_one(self.problem.as_ref())?)?;
         let spec = problem.spec.as_ref();
+        let is_piped = |path: &Path| path == Path::new("-");
+        ensure!(
+            !(self.input.as_deref().is_none_or(is_piped)
+                && self.answer.as_deref().is_some_and(is_piped)),
+            "standard input cannot give both the input and the answer; name a file for one"
+        );
         let (typed, origin) = read(context, self.input.as_deref())?;
         ensure!(
             !typed.is_empty(),
@@ -56,15 +62,17 @@ impl Add {
         }
         let mut page = Page::new();
         let mut status = Status::Passed;
-        if answer.is_none() || !problem.input_validators.is_empty() {
+        if answer.is_some() && !problem.input_validators.is_empty() {
+            let engine = self.judging.engine(context, false, Cancel::new())?;
+            let panel = Panel::of_tools(&engine, &problem)?;
+            panel
+                .validate(&Subject::of_text(&panel, example.input[..].into(), &origin)?, &origin)?;
+        } else if answer.is_none() {
             let consultation = self.consult(context, &problem, &example.input, &origin)?;
             status = show(&mut page, &consultation);
-            if let (None, Some((output, variants))) = (&answer, consultation.answer) {
+            if let Some((output, variants)) = consultation.answer {
                 (answer, source) = (Some(output), some_of(variants, 4));
-            } else if answer.is_none()
-                && !self.judging.solutions.is_empty()
-                && status == Status::Passed
-            {
+            } else if !self.judging.solutions.is_empty() && status == Status::Passed {
                 bail!(
                     "{} gave no output for this input, so nothing was saved",
                     self.judging.solutions.join(" and ")

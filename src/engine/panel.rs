@@ -104,20 +104,21 @@ impl<'a> Panel<'a> {
         let members = engine
             .pool
             .install(|| variants.par_iter().with_max_len(1).map(build).collect::<Result<_>>())?;
-        let mut panel = Self {
-            engine,
-            problem,
-            members,
-            checker: None,
-            interactor: None,
-            validators: Vec::new(),
-        };
-        panel.build_tools()?;
+        let mut panel = Self { members, ..Self::of_tools(engine, problem)? };
         if let Some(rule) = problem.derived_time {
             panel.derive_time_limit(rule)?;
         }
         panel.members.retain(|member| takes_part(member.variant));
         panel.mention_gaps()?;
+        Ok(panel)
+    }
+
+    /// With the problem's checker, interactor and validators, but none of its variants.
+    pub fn of_tools(engine: &'a Engine<'a>, problem: &'a Problem) -> Result<Self> {
+        let (members, validators) = Default::default();
+        let mut panel =
+            Self { engine, problem, members, checker: None, interactor: None, validators };
+        panel.build_tools()?;
         Ok(panel)
     }
 

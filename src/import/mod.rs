@@ -19,8 +19,8 @@ mod table;
 #[cfg(test)]
 mod tests;
 
-pub use batch::{Batch, read_examples};
-pub use convert::{Example, typed_answer, typed_input};
+pub use batch::read_examples;
+pub use convert::{typed_answer, typed_input};
 pub use function::guess_function;
 pub use listener::{Listener, Received};
 pub use scaffold::scaffold;

@@ -4,8 +4,17 @@
 #[macro_use]
 mod harness;
 
+mod add;
 mod bundled;
+mod checkers;
+mod functions;
+mod importing;
+mod interactive;
 mod lanes;
+mod layouts;
+mod listen;
+mod new;
+mod packages;
 mod run;
 mod search;
 mod shards;

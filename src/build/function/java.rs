@@ -51,6 +51,17 @@ fn unpublish(code: &Code) -> Vec<Edit> {
     public.into_iter().map(|found| erasure(found.start..found.start + "public".len())).collect()
 }
 
+/// Takes out JUnit and TestNG tests, whose libraries are not here: imports and annotated methods.
+fn without_tests(code: &Code) -> Vec<Edit> {
+    let mut ranges =
+        code.top_level(r"\bimport\s+(static\s+)?(org\.)?(junit|testng|hamcrest)\.[^;]*;");
+    let annotation = r"@(org\.[\w.]+\.)?(\w*Test|Before\w*|After\w*)\b";
+    for found in code.matches(annotation) {
+        ranges.extend(code.tail(found.end).1.map(|body| found.start..code.past(&body)));
+    }
+    ranges.into_iter().map(|range| (range, String::new())).collect()
+}
+
 /// The name of the package, and where its line ends.
 fn package(code: &Code) -> Option<(String, usize)> {
     let found = pattern(r"^\s*package\s+([^;]+);").captures(&code.masked)?;
@@ -81,7 +92,7 @@ impl Dialect for Java {
 
     fn driver(&self, code: &Code, file_name: &str, call: &Call, function: &Definition) -> Driver {
         let mut files = Vec::new();
-        let mut edits = unpublish(code);
+        let mut edits = [unpublish(code), without_tests(code)].concat();
         let imports_at = package(code).map_or(0, |(_, end)| end);
         edits.push(insertion(imports_at, IMPORTS));
         let imports = code.top_level(r"\bimport\s[^;]*;");

@@ -68,6 +68,8 @@ constexpr bool supports<Use, T, std::void_t<Use<T>>> = true;
 template <class T>
 using Growing = decltype(std::declval<T&>().push_back(std::declval<typename T::value_type>()));
 template <class T>
+using Keyed = typename T::key_type;
+template <class T>
 using Reserving = decltype(std::declval<T&>().reserve(0));
 template <class T>
 using Viewing = decltype(T(std::declval<typename T::value_type*>(), std::size_t{}));
@@ -140,12 +142,12 @@ private:
             static_assert(Text && Rank == 0, "a parameter's type does not match input.spec");
             require(length == 1);
             fill<Rank, Text>(list);
-        } else if constexpr (supports<Growing, T>) {
+        } else if constexpr (supports<Growing, T> || supports<Keyed, T>) {
             if constexpr (supports<Reserving, T>) list.reserve(length);
             while (length-- > 0) {
                 typename T::value_type item{};
                 fill<Rank, Text>(item);
-                list.push_back(std::move(item));
+                list.insert(list.end(), std::move(item));
             }
         } else if constexpr (supports<Paired, T>) {
             require(length == 2);

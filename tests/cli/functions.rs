@@ -1,0 +1,118 @@
+//! Solutions that are only a function, in the shapes in which people keep them.
+
+use crate::harness::{Workspace, entry, verdicts};
+
+const SPEC: &str = "n k : 1..9, 0..9\na[n] : 0..9\ncall countAbove(a, k) -> int";
+
+/// Runs and searches the fixtures of one problem, each of which must be judged and right.
+fn passes(name: &str, search: &str) {
+    needs!("g++", "python3", "javac", "node");
+    let workspace = Workspace::new();
+    for side in ["cases", "solutions"] {
+        workspace
+            .copy(&format!("tests/fixtures/function/{side}/{name}"), &format!("{side}/{name}"));
+    }
+    let report = workspace.judge("run --strict", 0);
+    assert!(report["results"].as_array().unwrap().iter().all(|it| it["verdict"] == "AC"));
+    let search = workspace.judge(&format!("exhaust --strict {search}"), 0);
+    assert!(search["complete"] == true && search["checked"].as_u64() > Some(1), "{search}");
+    let count = |report: &serde_json::Value| report["variants"].as_array().unwrap().len();
+    assert!(count(&search) == count(&report) && count(&report) >= 5);
+}
+
+#[test]
+fn every_sites_shape_passes() {
+    passes("count-above", "--max-size 2 --values 2");
+}
+
+#[test]
+fn every_type_of_argument_and_result_passes() {
+    passes("mean", "--max-size 4 --values 2");
+    for name in ["long-sum", "mark-corner", "pair-up", "palindrome", "quote", "sort-in-place"] {
+        passes(name, "--max-size 2 --values 2");
+    }
+}
+
+fn with_one_case(variants: &[(&str, &str)]) -> Workspace {
+    let workspace = Workspace::problem(SPEC);
+    workspace.case("1", "3 1\n1 2 3\n", "2\n");
+    for (name, source) in variants {
+        workspace.variant(name, source);
+    }
+    workspace
+}
+
+#[test]
+fn a_failure_shows_the_debugging_output_and_the_input_as_a_literal() {
+    needs!("python3");
+    let source =
+        "def count_above(a, k):\n    print(2)\n    print('looked at', len(a))\n    return 0";
+    let workspace = with_one_case(&[("a.py", source)]);
+    workspace.run("run").exits(1).says("looked at 3").says("a = [1,2,3], k = 1");
+    workspace.variant("brute.py", "def countAbove(a, k):\n    return sum(v > k for v in a)");
+    workspace.run("exhaust --max-size 2").exits(1).says("looked at 1").says("a = [1], k = 0");
+}
+
+#[test]
+fn errors_and_traces_name_the_users_own_file_and_line() {
+    needs!("g++", "python3", "javac", "node");
+    let ran = with_one_case(&[
+        ("ce.cpp", "class Solution { public:\nint countAbove(vector<int>& a, int k) {\nreturn missing;\n} };"),
+        ("ce.rs", "impl Solution {\npub fn count_above(a: Vec<i32>, k: i32) -> i32 {\nmissing\n} }"),
+        ("ce.java", "class Solution {\nint countAbove(int[] a, int k) {\nreturn missing;\n} }"),
+        ("ce.js", "var countAbove = function (a, k) {\n\nreturn 1 +* 2;\n};"),
+        ("ce.py", "def countAbove(a, k):\n\n    return 1 +* 2"),
+        ("re.rs", "impl Solution {\npub fn count_above(a: Vec<i32>, k: i32) -> i32 {\na[9 + k as usize]\n} }"),
+        ("re.java", "class Solution {\nint countAbove(int[] a, int k) {\nreturn a[9];\n} }"),
+        ("re.js", "var countAbove = function (a, k) {\n\nreturn a[9].length;\n};"),
+        ("re.py", "def countAbove(a, k):\n\n    return a[9]"),
+    ])
+    .run("run")
+    .exits(1);
+    for name in ["ce.cpp", "ce.rs", "ce.java", "ce.js", "re.rs", "re.java", "re.js"] {
+        assert!(ran.stdout.contains(&format!("{name}:3")), "{name}: {}", ran.stdout);
+    }
+    let ran = ran.says("ce.py\", line 3").says("solutions/p/re.py\", line 3");
+    assert!(!ran.stdout.contains("builds/"), "{}", ran.stdout);
+}
+
+#[test]
+fn a_missing_function_is_told_with_the_names_that_were_looked_for() {
+    let workspace = with_one_case(&[("a.rs", "fn count(a: Vec<i32>, k: i32) -> i32 { 2 }")]);
+    workspace.run("run").exits(1).says("no function named countAbove or count_above");
+}
+
+#[test]
+fn a_value_that_does_not_fit_is_an_error_and_not_a_wrong_answer() {
+    needs!("node", "javac");
+    let workspace = Workspace::problem("n : 0..1e18\ncall same(n) -> long");
+    workspace.case("1", "9007199254740993\n", "9007199254740993\n");
+    workspace.variant("number.js", "const same = (n) => n;");
+    workspace.variant("big.js", "/** @param {bigint} n */\nconst same = (n) => n;");
+    workspace.variant("narrow.java", "class Solution { long same(int n) { return n; } }");
+    let report = workspace.judge("run", 1);
+    let all = ["number.js", "big.js", "narrow.java"].map(|name| verdicts(&report, name));
+    assert_eq!(all, ["RE", "AC", "RE"]);
+    workspace.run("run -s number").exits(1).says("bigint");
+}
+
+#[test]
+fn two_commands_lead_from_a_pasted_example_to_the_smallest_counterexample() {
+    needs!("python3", "node");
+    let workspace = Workspace::new();
+    workspace.file("example.txt", "Example 1:\nInput: nums = [-2,1,-3,4,-1,2]\nOutput: 5\n");
+    workspace.file(
+        "brute.py",
+        "class Solution:\n    def maxSubArray(self, nums: List[int]) -> int:\n        \
+         return max(sum(nums[i:j + 1]) for j in range(len(nums)) for i in range(j + 1))",
+    );
+    workspace.file(
+        "fast.js",
+        "var maxSubArray = function (nums) {\n  let best = 0, here = 0;\n  \
+         for (const v of nums) best = Math.max(best, here = Math.max(0, here + v));\n  return best;\n};",
+    );
+    workspace.run("new best-run --example example.txt -s fast.js -s brute.py").exits(0);
+    let report = workspace.judge("exhaust best-run --max-size 2", 1);
+    assert_eq!(entry(&report, "findings", "fast.js")["input"], "1\n-1\n");
+    workspace.run("run").exits(1).says("nums = [-1]");
+}
