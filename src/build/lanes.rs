@@ -11,7 +11,7 @@ use super::program::java_stack_mib;
 use super::toolchain::Tool;
 use super::{Builder, Program, flags, words};
 use crate::cache::Key;
-use crate::exec::Job;
+use crate::exec::{self, Job};
 use crate::workspace::{Family, Language, Limits};
 
 macro_rules! embedded {
@@ -80,58 +80,64 @@ impl Builder {
         };
         let native = [LaneKind::Snapshot, LaneKind::Fork];
         let (target, cap) = (&program.target, MAX_OUTPUT.to_string());
-        let servers = || match program.language.family {
-            Family::Python if self.compilers.is_linux() => {
-                let arguments = flags(&format!("{NATIVE_FLAGS} -shared -Wl,-z,now -o lane.so"));
-                let folder = self.part(&*c_compiler(self)?, NATIVE, &arguments)?;
-                let start = |kind: LaneKind| {
-                    words([
-                        &folder.join("lane.py"),
-                        &folder.join("lane.so"),
-                        &kind.to_string(),
-                        &target[0],
-                    ])
-                };
-                Some(native.map(|kind| server(kind, folder.clone(), start(kind))).into())
+        let servers = || -> Option<Vec<Server>> {
+            match program.language.family {
+                Family::Python if self.compilers.is_linux() => {
+                    let arguments = flags(&format!("{NATIVE_FLAGS} -shared -Wl,-z,now -o lane.so"));
+                    let folder = self.part(&*c_compiler(self)?, NATIVE, &arguments)?;
+                    let start = |kind: LaneKind| {
+                        words([
+                            &folder.join("lane.py"),
+                            &folder.join("lane.so"),
+                            &kind.to_string(),
+                            &target[0],
+                        ])
+                    };
+                    Some(native.map(|kind| server(kind, folder.clone(), start(kind))).into())
+                }
+                Family::Java => {
+                    let compiler = self.toolchains.compiler(&program.language)?.ok()?;
+                    let sources = JAVA.iter().map(|(name, _)| OsString::from(name));
+                    let folder = self.part(
+                        &compiler,
+                        JAVA,
+                        &flags("-d .").into_iter().chain(sources).collect::<Vec<_>>(),
+                    )?;
+                    let stack = (java_stack_mib(limits) << 20).to_string();
+                    let start = words([
+                        &"-XX:-OmitStackTraceInFastThrow",
+                        &"-cp",
+                        &folder,
+                        &"DissentLane",
+                        &target[1],
+                        &target[2],
+                        &stack,
+                        &cap,
+                    ]);
+                    Some(vec![server(LaneKind::Loader, folder, start)])
+                }
+                Family::JavaScript => {
+                    let node = self.toolchains.interpreter(&program.language)?.ok()?;
+                    let files = [JAVASCRIPT, &[("package.json", "{}")]].concat();
+                    let folder = self.part(&node, &files, &flags("--check lane.js"))?;
+                    let start = words([&folder.join("lane.js"), &target[0], &cap]);
+                    Some(vec![server(LaneKind::Context, folder, start)])
+                }
+                Family::C | Family::Cpp | Family::Rust => {
+                    let linked_in = |kind: LaneKind| {
+                        let mut job = program.job(limits);
+                        job.env.push(("DISSENT_LANE".into(), kind.to_string().into()));
+                        Server { kind, job }
+                    };
+                    Some(native.map(linked_in).into())
+                }
+                Family::Python | Family::Custom => None,
             }
-            Family::Java => {
-                let compiler = self.toolchains.compiler(&program.language)?.ok()?;
-                let sources = JAVA.iter().map(|(name, _)| OsString::from(name));
-                let folder = self.part(
-                    &compiler,
-                    JAVA,
-                    &flags("-d .").into_iter().chain(sources).collect::<Vec<_>>(),
-                )?;
-                let stack = (java_stack_mib(limits) << 20).to_string();
-                let start = words([
-                    &"-XX:-OmitStackTraceInFastThrow",
-                    &"-cp",
-                    &folder,
-                    &"DissentLane",
-                    &target[1],
-                    &target[2],
-                    &stack,
-                    &cap,
-                ]);
-                Some(vec![server(LaneKind::Loader, folder, start)])
-            }
-            Family::JavaScript => {
-                let node = self.toolchains.interpreter(&program.language)?.ok()?;
-                let files = [JAVASCRIPT, &[("package.json", "{}")]].concat();
-                let folder = self.part(&node, &files, &flags("--check lane.js"))?;
-                let start = words([&folder.join("lane.js"), &target[0], &cap]);
-                Some(vec![server(LaneKind::Context, folder, start)])
-            }
-            Family::C | Family::Cpp | Family::Rust => {
-                let linked_in = |kind: LaneKind| {
-                    let mut job = program.job(limits);
-                    job.env.push(("DISSENT_LANE".into(), kind.to_string().into()));
-                    Server { kind, job }
-                };
-                Some(native.map(linked_in).into())
-            }
-            Family::Python | Family::Custom => None,
         };
-        servers().unwrap_or_default()
+        servers()
+            .into_iter()
+            .flatten()
+            .filter(|it: &Server| exec::allowed(&it.kind.to_string()))
+            .collect()
     }
 }

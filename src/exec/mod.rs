@@ -43,6 +43,11 @@ use crate::blob::{self, Blob};
 /// How long a wait goes without a look at the cancel token.
 pub const PATIENCE: Duration = Duration::from_millis(50);
 
+/// `DISSENT_DISABLE` names means and lanes to do without, so that each fallback can be tested.
+pub fn allowed(means: &str) -> bool {
+    !std::env::var("DISSENT_DISABLE").unwrap_or_default().split(',').any(|name| name == means)
+}
+
 /// A pool of wardens.
 pub struct Executor {
     means: Means,
@@ -57,10 +62,7 @@ pub struct Outcome {
 }
 
 impl Executor {
-    /// `DISSENT_DISABLE` names means to do without, so that each fallback can be tested.
     pub fn new(contained: bool, cancel: Cancel) -> Self {
-        let disabled = std::env::var("DISSENT_DISABLE").unwrap_or_default();
-        let allowed = |means: &str| !disabled.split(',').any(|name| name == means);
         let linux = cfg!(target_os = "linux") && allowed("linux");
         let [namespaces, landlock, seccomp] =
             ["namespaces", "landlock", "seccomp"].map(|means| contained && linux && allowed(means));

@@ -5,7 +5,7 @@
 
 use serde_json::Value;
 
-use crate::harness::{Workspace, entry};
+use crate::harness::{Ran, Workspace, entry};
 
 pub const SUM_SPEC: &str = "n : 1..6\na[n] : 0..2\n";
 pub const SUM: &str = r#"fn main() {
@@ -25,9 +25,11 @@ fn holds_to_fresh_processes(folder: &str, fastest: &str) {
     if folder != "native" {
         workspace.settings("time_limit = 10");
     }
-    let ran = workspace.run("exhaust --max-size 4 --no-save --format json").exits(1);
+    let mut search = workspace.command("exhaust --max-size 4 --no-save --format json");
+    search.env("DISSENT_DISABLE", if fastest == "fork" { "snapshot" } else { "" });
+    let ran = Ran::from(search.output().unwrap()).exits(1);
     assert!(!ran.stderr.contains("acts differently"), "{}", ran.stderr);
-    let (fast, fresh) = (ran.problem(), workspace.judge("exhaust --max-size 3 --where 'a[0] == 0 and a[n-1] != 1 and sum(a) <= 2' --no-save --lane fresh", 1));
+    let (fast, fresh) = (ran.problem(), workspace.judge("exhaust --max-size 3 --where 'a[0] == 0 and (n == 1 or a[n-1] == 2 and sum(a) == 2)' --no-save --lane fresh", 1));
     assert_eq!((&fast["checked"], &fast["findings"]), (&120.into(), &fresh["findings"]));
     for variant in
         fast["variants"].as_array().unwrap().iter().filter(|it| it["variant"] != "brute.rs")
@@ -35,11 +37,9 @@ fn holds_to_fresh_processes(folder: &str, fastest: &str) {
         let name = variant["variant"].as_str().unwrap();
         if name.starts_with("ok_") {
             assert_eq!(variant["failures"], 0, "{name}");
-            let stays = !name.starts_with("ok_stepdown");
-            assert!(
-                (variant["lane"] == fastest) == stays || (fastest == "snapshot" && !HAS_SNAPSHOTS),
-                "{variant}"
-            );
+            let stays = !name.starts_with("ok_stepdown")
+                || (fastest == "fork" && name != "ok_stepdown_file.c");
+            assert!((variant["lane"] == fastest) == stays || !HAS_SNAPSHOTS, "{variant}");
         } else {
             let finding = entry(&fast, "findings", name);
             let verdict = name.split('_').next().unwrap().to_uppercase();
@@ -56,12 +56,14 @@ fn holds_to_fresh_processes(folder: &str, fastest: &str) {
 fn native_programs() {
     needs!("gcc", "g++");
     holds_to_fresh_processes("native", "snapshot");
+    holds_to_fresh_processes("native", "fork");
 }
 
 #[test]
 fn python_programs() {
     needs!("python3");
     holds_to_fresh_processes("python", "snapshot");
+    holds_to_fresh_processes("python", "fork");
 }
 
 #[test]

@@ -143,6 +143,16 @@ pub enum Slot {
     Fresh(Box<Execution>),
 }
 
+impl Slot {
+    pub fn is_clean(&self) -> bool {
+        match self {
+            Self::NotRun => false,
+            Self::Lane(_) => true,
+            Self::Fresh(run) => run.failure.is_none(),
+        }
+    }
+}
+
 impl Column {
     pub fn reset(&mut self, inputs: usize) {
         self.slots.clear();

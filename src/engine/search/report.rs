@@ -174,7 +174,9 @@ impl SearchReport {
     pub fn obstacle(&self, strict: bool) -> Option<String> {
         // A shard's share of a small space can be empty.
         let is_idle_shard = self.shard.is_some() && self.complete && self.unchecked == 0;
-        if let Some(variant) =
+        if self.end == End::Interrupted {
+            Some("interrupted".to_owned())
+        } else if let Some(variant) =
             self.variants.iter().find(|variant| strict && variant.skipped.is_some())
         {
             Some(format!("{} could not be run (--strict)", variant.variant))

@@ -23,6 +23,7 @@ pub struct Track {
     pub ladder: Ladder,
     /// A brute force gets no input as large as one on which it ran out of time or memory.
     gave_up_at: AtomicU64,
+    largest_done: AtomicU64,
 }
 
 impl Track {
@@ -40,9 +41,17 @@ impl Track {
             Self {
                 ladder: Ladder::new(servers, member.allowed(), panel.bounds_for(member)),
                 gave_up_at: u64::MAX.into(),
+                largest_done: 0.into(),
             }
         };
         panel.members.iter().map(track).collect()
+    }
+
+    /// After one time-out a brute force feels its way up, as each further one costs seconds.
+    fn reaches(&self, size: u64) -> bool {
+        let limit = self.gave_up_at.load(Relaxed);
+        limit == u64::MAX
+            || (size < limit && size <= self.largest_done.load(Relaxed).saturating_mul(3) / 2 + 8)
     }
 }
 
@@ -94,6 +103,14 @@ impl<'a> Runner<'a> {
                 Some(done) => limit = done,
                 None => return Ok(None),
             }
+            let done = batch
+                .sizes
+                .iter()
+                .zip(&self.columns[member].slots)
+                .filter(|(_, slot)| slot.is_clean());
+            self.tracks[member]
+                .largest_done
+                .fetch_max(done.map(|(size, _)| *size).max().unwrap_or(0), Relaxed);
             self.audit(batch, member, start.elapsed())?;
         }
         Ok(Some(limit))
@@ -111,7 +128,7 @@ impl<'a> Runner<'a> {
         let (member, lane, column) =
             (&panel.members[index], &mut self.lanes[index], &mut self.columns[index]);
         let is_function = member.program().is_some_and(|program| program.is_function);
-        let within_reach = |input: &usize| batch.sizes[*input] < track.gave_up_at.load(Relaxed);
+        let within_reach = |input: &usize| track.reaches(batch.sizes[*input]);
         let mut wanted: Vec<_> = batch.admitting(index, limit).filter(within_reach).collect();
         let stdins = |wanted: &[usize]| {
             wanted.iter().map(|input| batch.stdin(*input, is_function)).collect::<Vec<_>>()

@@ -2,7 +2,7 @@
 
 use super::page::Page;
 use super::{BAD, BOLD, FAINT, GOOD, Invocation, PLAIN, WARN};
-use crate::engine::search::{End, Finding, Method, SearchReport};
+use crate::engine::search::{Finding, Method, SearchReport};
 use crate::engine::{Failure, Status};
 use crate::report::words;
 use crate::text;
@@ -49,7 +49,6 @@ pub fn write(page: &mut Page, report: &SearchReport, invocation: &Invocation) {
     }
     let news = report.findings.iter().filter(|it| report.is_unexpected(it)).count();
     match report.status() {
-        _ if report.end == End::Interrupted => {}
         Status::Passed if report.method == Method::Shrink && report.findings.is_empty() => {
             page.line(GOOD, "ok: no variant fails on this case, so there is nothing to shrink")
         }
