@@ -15,6 +15,7 @@ use crate::workspace::{HelperStyle, Limits, Rules};
 
 /// Roomy, as a tool's failure stops the whole command.
 const TOOL_LIMITS: Limits = Limits { time: 10.0, memory_mib: 2048, output_mib: 1024 };
+const EXCERPT_BYTES: u64 = 200;
 const ICPC_ACCEPT: i32 = 42;
 const ICPC_REJECT: i32 = 43;
 
@@ -110,6 +111,16 @@ impl Tool {
     }
 }
 
+/// The start of what a tool was given, as a searched input is in no file to look at.
+pub(super) fn excerpts(given: &[(&str, &Blob)]) -> Result<String> {
+    let line = |(name, blob): &(&str, &Blob)| {
+        let start = String::from_utf8_lossy(&blob.slice(0, EXCERPT_BYTES)?).into_owned();
+        let more = if blob.len() > EXCERPT_BYTES { "..." } else { "" };
+        Ok(format!("\nits {name} was {start:?}{more}"))
+    };
+    given.iter().map(line).collect()
+}
+
 fn is_stack_trace(message: &str) -> bool {
     ["Traceback (most recent call last)", "Exception in thread \"", "\nNode.js v"]
         .iter()
@@ -133,7 +144,13 @@ impl Panel<'_> {
             provided.push(output);
         }
         let outcome = self.engine.executor.run(job, output, &provided)?;
-        checker.opinion(&outcome.usage, outcome.collected.as_ref())
+        Ok(match checker.opinion(&outcome.usage, outcome.collected.as_ref())? {
+            Opinion::Broken(failure) => {
+                let given = [("input", &subject.text), ("output", output), ("answer", reference)];
+                Opinion::Broken(failure + &excerpts(&given)?)
+            }
+            opinion => opinion,
+        })
     }
 
     /// Has the problem's input validators look at the input from `origin`.

@@ -20,7 +20,7 @@ use std::time::{Duration, Instant};
 use anyhow::{Result, bail};
 use rustix::io::ioctl_fionread;
 
-use super::checker::{Opinion, Tool};
+use super::checker::{Opinion, Tool, excerpts};
 use super::execution::Execution;
 use super::panel::Panel;
 use super::{Subject, lock};
@@ -123,7 +123,9 @@ impl Panel<'_> {
         }
         let mut run = Execution::default();
         match &opinion {
-            Opinion::Broken(message) if !failed_first => bail!("{message}"),
+            Opinion::Broken(message) if !failed_first => {
+                bail!("{message}{}", excerpts(&[("input", &subject.text)])?)
+            }
             Opinion::Rejected(message) if !told_of_end => {
                 (run.failure, run.reason) = (Some(Verdict::Wa), message.clone())
             }

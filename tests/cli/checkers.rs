@@ -61,11 +61,11 @@ fn searches_and_shrinking_judge_through_the_checker() {
         let workspace = sums(style);
         workspace.variant("halves.py", HALVES).variant(reference, ZERO_FIRST);
         assert_eq!(workspace.judge("exhaust --where 'n < 4' --time 600", 0)["checked"], 3);
-        workspace.variant("off.py", WRONG_FROM_SEVEN).case("big", "12\n", "6 6\n");
+        workspace.variant("off.py", WRONG_FROM_SEVEN).case("big", "8\n", "4 4\n");
         for search in [
             "exhaust --where 'n < 9' --time 600",
-            "stress --count 3 --where 'n > 5 and n < 12' -s off -s halves",
-            "shrink p big -s off -s halves",
+            "stress --count 20 --where 'n > 5 and n < 10'",
+            "shrink p big",
         ] {
             let report = workspace.judge(&format!("{search} --no-save"), 1);
             assert_eq!(report["findings"].as_array().unwrap().len(), 1, "{search}: {report}");
@@ -119,6 +119,7 @@ fn a_broken_checker_stops_the_command_and_blames_no_solution() {
             .variant("halves.py", HALVES)
             .variant("brute.py", HALVES);
         let ran = workspace.run(command).exits(2).says("the checker cases/p/check.py");
+        let ran = ran.says(if source == "def (" { "does not compile" } else { "its input was" });
         assert!(!ran.stdout.contains("WA") && !workspace.path("cases/p/found").exists());
     }
 }

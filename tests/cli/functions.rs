@@ -77,6 +77,34 @@ fn errors_and_traces_name_the_users_own_file_and_line() {
 }
 
 #[test]
+fn what_only_an_editors_plugin_or_the_users_tests_need_is_left_out() {
+    needs!("g++", "python3");
+    let variants = [
+        (
+            "plugin.rs",
+            "use plugin::*;\n// @lc code=begin\nimpl Solution {\n\
+             pub fn count_above(_: Vec<i32>, k: i32) -> i32 { k + 1 } }\n// @lc code=end\n\
+             fn main() { read_line(); }",
+        ),
+        (
+            "cut.cpp",
+            "struct Tiles { int countAbove(vector<int> a, int k) { return 2; }\n\
+             // BEGIN CUT HERE\nPluginTests tests;\n// END CUT HERE\n};",
+        ),
+        (
+            "tested.py",
+            "import no_such_tester\ndef count_above(a, k):\n    return 2\n\
+             @no_such_tester.case\ndef test():\n    pass",
+        ),
+    ];
+    let workspace = with_one_case(&variants);
+    let report = workspace.judge("run", 0);
+    assert_eq!(variants.map(|(name, _)| verdicts(&report, name)), ["AC"; 3]);
+    workspace.variant("needy.py", "from absent import f\ndef count_above(a, k):\n    return f(a)");
+    workspace.run("run -s needy").exits(1).says("No module named 'absent'");
+}
+
+#[test]
 fn a_missing_function_is_told_with_the_names_that_were_looked_for() {
     let workspace = with_one_case(&[("a.rs", "fn count(a: Vec<i32>, k: i32) -> i32 { 2 }")]);
     workspace.run("run").exits(1).says("no function named countAbove or count_above");

@@ -23,15 +23,19 @@ const LAYOUTS: [[&str; 4]; 11] = [
 #[test]
 fn every_layout_is_judged_and_added_to_in_a_folder_and_in_a_workspace() {
     needs!("python3");
-    for [input, answer, next_input, next_answer] in LAYOUTS {
-        for (cases, solutions) in [("", ""), ("cases/p/", "solutions/p/")] {
-            let (workspace, at) = (Workspace::new(), |name| format!("{cases}{name}"));
+    for (cases, solutions) in [("", ""), ("cases/", "solutions/")] {
+        let workspace = Workspace::new();
+        workspace.file("eight", "8\n");
+        for (number, [input, answer, next_input, next_answer]) in LAYOUTS.into_iter().enumerate() {
+            let at = |name| format!("{cases}p{number}/{name}");
             workspace.file(&at(input), "3\r\n").file(&at(answer), "6");
-            workspace.file(&format!("{solutions}a.py"), DOUBLE);
-            workspace.pipe("add -s a.py", "4\n").exits(0);
+            workspace.file(&format!("{solutions}p{number}/a.py"), DOUBLE);
+            workspace.pipe(&format!("add p{number} --answer eight"), "4\n").exits(0);
             assert_eq!([next_input, next_answer].map(|it| workspace.read(&at(it))), ["4\n", "8\n"]);
-            assert_eq!(verdicts(&workspace.judge("run", 0), "a.py"), "AC AC", "{input}");
         }
+        let report = workspace.run("run --format json").exits(0).json();
+        let all = report["problems"].as_array().unwrap().iter().map(|it| verdicts(it, "a.py"));
+        assert_eq!(all.collect::<Vec<_>>(), ["AC AC"; LAYOUTS.len()]);
     }
 }
 

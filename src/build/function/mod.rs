@@ -13,6 +13,7 @@ mod mask;
 mod python;
 mod rust;
 mod signature;
+mod submitted;
 #[cfg(test)]
 mod tests;
 
@@ -52,6 +53,14 @@ trait Dialect {
 }
 
 pub fn wrap(family: Family, source: &str, file_name: &str, call: &Call) -> Wrapping {
+    // What a plugin keeps around the solution often needs that plugin's own library.
+    match submitted::submitted_part(source).map(|part| wrap_all(family, &part, file_name, call)) {
+        Some(driver @ Wrapping::Driver(_)) => driver,
+        _ => wrap_all(family, source, file_name, call),
+    }
+}
+
+fn wrap_all(family: Family, source: &str, file_name: &str, call: &Call) -> Wrapping {
     let dialect: &dyn Dialect = match family {
         Family::Cpp => &cpp::Cpp,
         Family::Rust => &rust::Rust,

@@ -57,6 +57,7 @@ class TopLevel:
     def __init__(self, function_name: str) -> None:
         self.function_name = function_name
         self.cut_short = False
+        self.lacks_module = False
 
     def __enter__(self) -> None:
         pass
@@ -64,7 +65,12 @@ class TopLevel:
     def __exit__(self, kind: object, error: object, trace: TracebackType | None) -> bool:
         # Statements after one of these expect names that were never set, or expect not to run.
         self.cut_short |= isinstance(error, (ReadsStdin, SystemExit))
-        in_test = kind in (AssertionError, Exception)
+        if isinstance(error, ModuleNotFoundError):
+            # Only its tests may need it. If the function does, this line explains the failure.
+            print(f"dissent: went on without an import: {error}", file=sys.stderr)
+            self.lacks_module = True
+            return True
+        in_test = kind in (AssertionError, Exception) or (self.lacks_module and kind is NameError)
         while trace:
             in_test |= trace.tb_frame.f_code.co_name == self.function_name
             trace = trace.tb_next
@@ -99,9 +105,8 @@ def load(path: str, function_name: str) -> ModuleType:
         source = file.read()
     tree = ast.parse(source, path)
     for index, statement in enumerate(tree.body):
-        if not isinstance(statement, (ast.Import, ast.ImportFrom)) and (
-            index > 0 or ast.get_docstring(tree, clean=False) is None
-        ):
+        is_future = isinstance(statement, ast.ImportFrom) and statement.module == "__future__"
+        if not is_future and (index > 0 or ast.get_docstring(tree, clean=False) is None):
             guard = ast.copy_location(ast.Name("__top_level__", ast.Load()), statement)
             guarded = ast.With([ast.withitem(guard)], [statement])
             tree.body[index] = ast.copy_location(guarded, statement)
