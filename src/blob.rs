@@ -4,10 +4,20 @@ use std::borrow::Cow;
 use std::fs::File;
 use std::io::{self, BufRead, BufReader, Read, Write};
 use std::os::unix::fs::FileExt;
+use std::path::Path;
 use std::sync::Arc;
 
 /// The most bytes that are held in memory.
 pub const SMALL: u64 = 1 << 20;
+
+pub const NO_ROOM: &str = "cannot write a temporary file; free some space or set TMPDIR";
+
+/// Whether the disk that holds `folder` has fewer than `bytes` free.
+pub fn has_less_room(folder: &Path, bytes: u64) -> bool {
+    // Some file systems give no figures at all.
+    rustix::fs::statvfs(folder)
+        .is_ok_and(|disk| disk.f_blocks > 0 && disk.f_bavail.saturating_mul(disk.f_frsize) < bytes)
+}
 
 #[derive(Debug, Clone)]
 pub enum Blob {

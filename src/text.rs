@@ -39,6 +39,9 @@ pub fn decode(bytes: &[u8], origin: &str) -> Result<String> {
 pub fn clean(mut from: impl BufRead, to: &mut impl Write) -> io::Result<()> {
     let mut lines = LineEnds { to, after_cr: false };
     let head = from.fill_buf()?;
+    if head.starts_with(b"\xff\xfe\0\0") {
+        return Err(io::Error::other("this is UTF-32 text; save it as UTF-8"));
+    }
     if let Some((unit, bom)) = utf16(head) {
         from.consume(bom);
         let mut bytes = from.bytes();
@@ -67,6 +70,22 @@ pub fn clean(mut from: impl BufRead, to: &mut impl Write) -> io::Result<()> {
         lines.push(chunk)?;
         let length = chunk.len();
         from.consume(length);
+    }
+}
+
+/// Whether [`clean`] would change nothing.
+pub fn is_clean(mut text: impl BufRead) -> io::Result<bool> {
+    let head = text.fill_buf()?;
+    if utf16(head).is_some() || head.starts_with(UTF8_BOM) {
+        return Ok(false);
+    }
+    loop {
+        let chunk = text.fill_buf()?;
+        if chunk.is_empty() || chunk.contains(&b'\r') {
+            return Ok(chunk.is_empty());
+        }
+        let length = chunk.len();
+        text.consume(length);
     }
 }
 

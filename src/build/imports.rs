@@ -9,8 +9,12 @@ use std::path::{Path, PathBuf};
 use anyhow::{Context, Result};
 use walkdir::WalkDir;
 
+use crate::cache::Key;
 use crate::text;
-use crate::workspace::{Family, Source};
+use crate::workspace::{Family, Language, Source};
+
+/// A folder with more is an installation, which nobody edits between two runs.
+const MAX_LIBRARY_FILES: usize = 5000;
 
 /// Contents by absolute path.
 pub type Files = BTreeMap<PathBuf, Vec<u8>>;
@@ -37,6 +41,23 @@ pub fn gather(source: &Source, above: &[&Path]) -> Result<Files> {
     Ok(files)
 }
 
+/// Adds the state of the user's library folders, which programs read in place while they run.
+pub fn with_libraries(key: Key, language: &Language) -> Key {
+    let search_path = match language.family {
+        Family::Python => std::env::var_os("PYTHONPATH"),
+        Family::JavaScript => std::env::var_os("NODE_PATH"),
+        _ => None,
+    };
+    let searched = search_path.iter().flat_map(std::env::split_paths);
+    let folders = searched.filter(|path| path.is_absolute()).chain(language.readable.clone());
+    let entries = folders.flat_map(|folder| WalkDir::new(folder).sort_by_file_name());
+    let files = entries.take(MAX_LIBRARY_FILES).flatten().filter(|it| !it.file_type().is_dir());
+    files.fold(key, |key, file| {
+        let status = file.path().metadata().ok();
+        key.with_debug((file.path(), status.map(|status| (status.len(), status.modified().ok()))))
+    })
+}
+
 fn mentioned(family: Family, source: &str) -> BTreeSet<String> {
     let can_import = |line: &&str| match family {
         Family::Python => line.contains("import") || line.contains("sys.path"),
@@ -46,20 +67,26 @@ fn mentioned(family: Family, source: &str) -> BTreeSet<String> {
         }
         _ => true,
     };
-    let is_name =
-        |c: char| c.is_alphanumeric() || c == '_' || (c == '-' && family == Family::JavaScript);
-    let words = source.lines().filter(can_import).flat_map(|line| line.split(move |c| !is_name(c)));
-    words.filter(|word| !word.is_empty()).map(str::to_owned).collect()
+    let is_name = |c: char| c.is_alphanumeric() || c == '_';
+    let mut names = BTreeSet::new();
+    for line in source.lines().filter(can_import) {
+        names.extend(line.split(|c| !is_name(c)));
+        // A quoted path can have any name in it, with or without its extension.
+        for part in line.split(['"', '\'', '`']).skip(1).step_by(2).flat_map(|it| it.split('/')) {
+            names.extend([part, part.rsplit_once('.').map_or(part, |(stem, _)| stem)]);
+        }
+    }
+    names.into_iter().filter(|name| name.contains(is_name)).map(str::to_owned).collect()
 }
 
 /// The sources called `stem`, or in a folder of that name.
 fn modules(stem: &Path, source: &Source) -> Vec<PathBuf> {
     let mut extensions: Vec<&str> = source.language.extensions.iter().map(String::as_str).collect();
     if source.language.family == Family::JavaScript {
-        extensions.extend(["cjs", "mjs"]);
+        extensions.extend(["cjs", "mjs", "json"]);
     }
     let mut found: Vec<_> =
-        extensions.iter().map(|extension| stem.with_extension(extension)).collect();
+        extensions.iter().map(|extension| stem.with_added_extension(extension)).collect();
     if stem.is_dir() {
         let inside = WalkDir::new(stem).into_iter().flatten().map(|entry| entry.path().to_owned());
         found.extend(inside.filter(|path| {

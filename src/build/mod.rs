@@ -58,6 +58,7 @@ pub struct Builder {
 
 /// One source to build, with the tools for it.
 struct Order<'a> {
+    problem: &'a Problem,
     source: &'a Source,
     /// The folder of the entry file, and its name there.
     folder: &'a Path,
@@ -124,10 +125,21 @@ impl Builder {
         let fingerprints =
             [&compiler, &interpreter].map(|tool| tool.as_ref().map(|tool| &tool.fingerprint));
         let key = Key::new("program").with_debug((name, language, fingerprints, &driver, sanitize));
+        let key = imports::with_libraries(key, language);
         let above =
             folder.ancestors().skip(1).take_while(|above| above.starts_with(root)).collect();
-        let order =
-            Order { source, folder, name, above, compiler, interpreter, driver, sanitize, key };
+        let order = Order {
+            problem,
+            source,
+            folder,
+            name,
+            above,
+            compiler,
+            interpreter,
+            driver,
+            sanitize,
+            key,
+        };
         let made = match language.family {
             Family::C | Family::Cpp | Family::Rust => native::build(self, &order),
             Family::Python | Family::JavaScript => hosted::script(self, &order),

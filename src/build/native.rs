@@ -2,12 +2,14 @@
 
 use std::ffi::OsString;
 use std::fs;
+use std::os::unix::fs::MetadataExt;
 use std::path::{Path, PathBuf};
 
 use anyhow::Context;
 
 use super::store::{self, Attempt, Dependencies};
 use super::{Builder, Made, Order, flags, imports, lanes, words};
+use crate::text;
 use crate::workspace::Family;
 
 const PROGRAM: &str = "program";
@@ -48,7 +50,8 @@ pub fn build(builder: &Builder, order: &Order) -> Attempt<Made> {
         };
         let runtime = with_lanes.then(|| lanes::runtime_object(builder)).flatten();
         let build = Build { builder, order, cwd, unfinished, runtime };
-        if is_rust { build.rust(&inputs[0]) } else { build.c_family(&inputs, &entry) }
+        let built = if is_rust { build.rust(&inputs[0]) } else { build.c_family(&inputs, &entry) };
+        Ok(built?.and_then(|read| refuse_answers(order, &read).map(|()| read)))
     })?;
     Ok(folder.map(|folder| Made {
         target: vec![folder.join(PROGRAM).into()],
@@ -56,6 +59,28 @@ pub fn build(builder: &Builder, order: &Order) -> Attempt<Made> {
         folder,
         mirror: None,
     }))
+}
+
+/// Compilers are not contained, so `#include` and `include_str!` can reach an answer.
+fn refuse_answers(order: &Order, read: &Dependencies) -> Result<(), String> {
+    let identity = |path: &Path| path.metadata().ok().map(|status| (status.dev(), status.ino()));
+    let others = read.iter().map(|path| order.folder.join(path));
+    let others: Vec<_> = others
+        .filter(|path| !order.source.files.contains(path))
+        .filter_map(|path| identity(&path))
+        .collect();
+    if others.is_empty() {
+        return Ok(());
+    }
+    let mut answers = order.problem.cases.iter().filter_map(|case| case.answer.as_ref());
+    match answers.find(|answer| identity(&answer.path).is_some_and(|it| others.contains(&it))) {
+        Some(answer) => Err(format!(
+            "{} includes the answer file {}, which a solution may not read",
+            order.name.display(),
+            text::shown(&answer.path)
+        )),
+        None => Ok(()),
+    }
 }
 
 /// `path` as a compiler that runs in `folder` is given it, and shows it in messages.

@@ -38,13 +38,16 @@ impl Program {
     }
 
     /// Whether its runtime says that the heap, which is sized to the limit, is full.
-    pub fn reports_full_heap(&self, stderr: &[u8]) -> bool {
+    pub fn reports_full_heap(&self, stderr: &[u8], crashed: bool) -> bool {
         let signs: &[&str] = match self.language.family {
             Family::Java => &["OutOfMemoryError: Java heap space", "OutOfMemoryError: GC overhead"],
             Family::JavaScript => &["JavaScript heap out of memory"],
             _ => &[],
         };
-        signs.iter().any(|sign| String::from_utf8_lossy(stderr).contains(sign))
+        let said = String::from_utf8_lossy(stderr);
+        // The JVM exits with 0 when any thread but the first dies.
+        (crashed || said.contains("Exception in thread"))
+            && signs.iter().any(|sign| said.contains(sign))
     }
 
     /// The job that runs it. The caller sets the bounds.

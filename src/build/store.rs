@@ -9,11 +9,16 @@ use std::time::SystemTime;
 use anyhow::{Context, Result, bail};
 use walkdir::WalkDir;
 
+use crate::blob::{NO_ROOM, has_less_room};
 use crate::cache::{Cache, Key, Shelf};
 
+const MEND: &str = "free some space or set DISSENT_CACHE_DIR";
 const SEAL: &str = ".seal";
 /// How often a build is repeated because a source was saved while it ran.
 const ATTEMPTS: usize = 5;
+/// With fewer bytes free than this, a failed build is not held against the source.
+const BUILD_ROOM: u64 = 8 << 20;
+const FULL: [&str; 2] = ["No space left on device", "Disk quota exceeded"];
 
 /// What a build made, or the compiler's complaint.
 pub type Attempt<T> = Result<Result<T, String>>;
@@ -40,19 +45,19 @@ pub fn fetch(
     {
         return Ok(Ok(folder));
     }
-    let unwritable = || {
-        format!(
-            "cannot write to the cache {}; free some space or set DISSENT_CACHE_DIR",
-            cache.root.display()
-        )
-    };
+    let unwritable = || format!("cannot write to the cache {}; {MEND}", cache.root.display());
     for _ in 0..ATTEMPTS {
         let unfinished =
             tempfile::tempdir_in(cache.shelf(Shelf::Unfinished)).with_context(unwritable)?;
         let start = SystemTime::now();
         let dependencies = match make(unfinished.path())? {
             Ok(dependencies) => dependencies,
-            Err(complaint) if complaint.contains("No space left on device") => bail!(unwritable()),
+            // A tool that runs out of room may crash, or say anything.
+            Err(_) if has_less_room(&cache.root, BUILD_ROOM) => bail!(unwritable()),
+            Err(_) if has_less_room(&std::env::temp_dir(), BUILD_ROOM) => bail!(NO_ROOM),
+            Err(complaint) if FULL.iter().any(|sign| complaint.contains(sign)) => {
+                bail!(unwritable())
+            }
             Err(complaint) => return Ok(Err(complaint)),
         };
         let folder = folder_for(&dependencies);
@@ -115,7 +120,7 @@ pub fn write_files<P: AsRef<Path>, C: AsRef<[u8]>>(
         let path = folder.join(name);
         fs::create_dir_all(path.parent().unwrap_or(folder))
             .and_then(|()| fs::write(&path, content))
-            .with_context(|| format!("cannot write {}", path.display()))?;
+            .with_context(|| format!("cannot write {}; {MEND}", path.display()))?;
     }
     Ok(())
 }

@@ -39,8 +39,11 @@ pub fn run(context: &Context) -> Result<()> {
     page.line(BOLD, "Containment");
     let found = Executor::new(true, Cancel::new()).containment()?;
     let means = [
-        ("Landlock: only its scratch folder is writable", "needs Landlock (Linux 5.13)"),
-        ("seccomp or a namespace: no sockets", "needs seccomp or namespaces (Linux)"),
+        (
+            "it cannot read answers, or write outside its scratch folder",
+            "needs Landlock (Linux 5.13)",
+        ),
+        ("it cannot reach any address", "needs seccomp or namespaces (Linux)"),
         ("it cannot signal outside its own run", "needs seccomp or namespaces (Linux)"),
         ("none outlives its run", "one that leaves its process group survives"),
     ];

@@ -124,9 +124,10 @@ impl Panel<'_> {
         }
         let stdin =
             subject.arguments.as_ref().filter(|_| program.is_function).unwrap_or(&subject.text);
-        let wanted_file = job.collect.clone();
+        let (wanted_file, bounds) = (job.collect.clone(), job.bounds);
         let outcome = self.engine.executor.run(job, stdin, &provided)?;
-        let run = match (wanted_file, outcome.collected) {
+        let is_flood = bounds.output_bytes.is_some_and(|most| outcome.stdout.len() > most);
+        let run = match (wanted_file.filter(|_| !is_flood), outcome.collected) {
             (None, _) => Execution { output: outcome.stdout, ..Execution::default() },
             (_, Some(output)) => Execution { output, ..Execution::default() },
             (Some(name), None) => {
@@ -151,7 +152,7 @@ fn classify(
     Some(if ending == Ending::Stopped(Excess::Processes) {
         (Verdict::Re, ending.describe())
     } else if usage.peak_kib > limits.memory_mib << 10
-        || (crashed && program.reports_full_heap(&usage.stderr))
+        || program.reports_full_heap(&usage.stderr, crashed)
     {
         (Verdict::Mle, "over the memory limit".to_owned())
     } else if printed > limits.output_mib << 20 || ran_out(Excess::Output, libc::SIGXFSZ) {

@@ -1,12 +1,13 @@
 //! One input, checked and ready to be given to programs.
 
 use std::fs::File;
+use std::io::ErrorKind;
 use std::sync::Arc;
 
-use anyhow::{Context, Result};
+use anyhow::{Context, Error, Result};
 
 use super::panel::Panel;
-use crate::blob::Blob;
+use crate::blob::{Blob, NO_ROOM};
 use crate::compare::Layout;
 use crate::spec::Input;
 use crate::text;
@@ -129,5 +130,11 @@ fn load(stored: &Stored, as_is: bool) -> Result<Blob> {
 }
 
 pub fn cleaned(raw: &Blob) -> Result<Blob> {
-    Ok(Blob::written(raw, |mut to| text::clean(raw.reader(), &mut to))?)
+    if text::is_clean(raw.reader())? {
+        return Ok(raw.clone());
+    }
+    Blob::written(raw, |mut to| text::clean(raw.reader(), &mut to)).map_err(|error| {
+        let is_full = error.kind() == ErrorKind::StorageFull;
+        if is_full { Error::new(error).context(NO_ROOM) } else { error.into() }
+    })
 }

@@ -58,7 +58,10 @@ pub fn interrupted() -> bool {
 /// Makes an interrupt cancel all work and end the process with [`INTERRUPTED_EXIT`].
 pub fn catch_interrupts() -> std::io::Result<()> {
     const GRACE: Duration = Duration::from_secs(3);
-    let mut signals = signal_hook::iterator::Signals::new([SIGINT, SIGTERM, SIGHUP])?;
+    // `nohup` asks for a long search to outlive its terminal.
+    let hang_up = (!crate::sys::is_ignored(SIGHUP)).then_some(SIGHUP);
+    let mut signals =
+        signal_hook::iterator::Signals::new([SIGINT, SIGTERM].into_iter().chain(hang_up))?;
     std::thread::spawn(move || {
         signals.forever().next();
         INTERRUPTED.store(true, Ordering::SeqCst);

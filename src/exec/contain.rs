@@ -96,8 +96,7 @@ pub fn set_up(process: &SingleThreaded, means: Means) -> Result<Option<Containme
     }
     let orphans = rustix::process::set_child_subreaper(Some(rustix::process::getpid())).is_ok();
     let landlock = if means.landlock { sys::landlock_version() } else { 0 };
-    let refused = REFUSED.iter().copied().flatten().map(|call| (*call, vec![]));
-    let seccomp = means.seccomp && refuse(refused.chain([(libc::SYS_prlimit64, vec![0])])).is_ok();
+    let seccomp = means.seccomp && refuse_for_all().is_ok();
     Ok(Some(Containment {
         files: landlock > 0,
         network: seccomp || namespaces,
@@ -122,7 +121,8 @@ fn enter_namespaces(process: &SingleThreaded) -> Result<bool> {
     Ok(true)
 }
 
-/// Makes forks fail a little before the supervisor would stop the run.
+/// Makes forks fail a little before the supervisor would stop the run. Once process ids have
+/// wrapped round, the kernel leaves out the first 300, so a run can count on that many fewer.
 fn bound_forking() {
     let most = MAX_TASKS as u64 - 50;
     let release = rustix::system::uname().release().to_string_lossy().into_owned();
@@ -141,14 +141,38 @@ fn bound_forking() {
     }
 }
 
-/// Makes each call fail, unless its first argument is one of the values listed with it.
-fn refuse(calls: impl IntoIterator<Item = (libc::c_long, Vec<u64>)>) -> Result<()> {
+fn refuse_for_all() -> Result<()> {
+    const OWNER_READS: u64 = 0o400;
+    let owner_reads = |argument, is_set| {
+        vec![(argument, SeccompCmpOp::MaskedEq(OWNER_READS), if is_set { OWNER_READS } else { 0 })]
+    };
+    let in_part = [
+        (libc::SYS_prlimit64, aimed_beyond(&[0])),
+        // The warden has no `chmod` either, so it could not empty a folder that it cannot list.
+        (libc::SYS_umask, owner_reads(0, true)),
+        (libc::SYS_mkdirat, owner_reads(2, false)),
+        #[cfg(target_arch = "x86_64")]
+        (libc::SYS_mkdir, owner_reads(1, false)),
+    ];
+    refuse(REFUSED.iter().copied().flatten().map(|call| (*call, vec![])).chain(in_part))
+}
+
+/// An argument's place, and what it is compared with.
+type Condition = (u8, SeccompCmpOp, u64);
+
+fn aimed_beyond(processes: &[u64]) -> Vec<Condition> {
+    processes.iter().map(|pid| (0, SeccompCmpOp::Ne, *pid)).collect()
+}
+
+/// Makes each call fail where all the conditions listed with it hold.
+fn refuse(calls: impl IntoIterator<Item = (libc::c_long, Vec<Condition>)>) -> Result<()> {
     const X32: i64 = 0x4000_0000;
     let mut rules = BTreeMap::new();
-    for (call, allowed) in calls {
-        let differs =
-            |value| SeccompCondition::new(0, SeccompCmpArgLen::Dword, SeccompCmpOp::Ne, value);
-        let conditions = allowed.into_iter().map(differs).collect::<Result<Vec<_>, _>>()?;
+    for (call, conditions) in calls {
+        let compile = |(argument, comparison, value)| {
+            SeccompCondition::new(argument, SeccompCmpArgLen::Dword, comparison, value)
+        };
+        let conditions = conditions.into_iter().map(compile).collect::<Result<Vec<_>, _>>()?;
         let rule = (!conditions.is_empty()).then(|| SeccompRule::new(conditions)).transpose()?;
         rules.insert(call, Vec::from_iter(rule));
         if cfg!(target_arch = "x86_64") {
@@ -201,7 +225,7 @@ impl Confinement {
             ];
             refuse(
                 aimed
-                    .map(|call| (call, vec![0, own]))
+                    .map(|call| (call, aimed_beyond(&[0, own])))
                     .into_iter()
                     .chain([(libc::SYS_pidfd_send_signal, vec![])]),
             )?;

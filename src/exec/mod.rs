@@ -30,7 +30,8 @@ use std::process::{Child, Command, Stdio};
 use std::sync::Mutex;
 use std::time::Duration;
 
-use anyhow::{Context, Result, bail};
+use anyhow::{Context, Result, bail, ensure};
+use rustix::process::{Resource, Rlimit, getrlimit, setrlimit};
 
 pub use access::readable_paths;
 pub use cancel::{Cancel, Cancelled, INTERRUPTED_EXIT, catch_interrupts, interrupted};
@@ -38,7 +39,7 @@ pub use channel::{readable, ready};
 pub use job::{Bounds, Containment, Ending, Excess, Job, Usage};
 use job::{Means, Reply, Request};
 
-use crate::blob::{self, Blob};
+use crate::blob::{self, Blob, NO_ROOM, has_less_room};
 
 /// How long a wait goes without a look at the cancel token.
 pub const PATIENCE: Duration = Duration::from_millis(50);
@@ -63,6 +64,7 @@ pub struct Outcome {
 
 impl Executor {
     pub fn new(contained: bool, cancel: Cancel) -> Self {
+        allow_many_open_files();
         let linux = cfg!(target_os = "linux") && allowed("linux");
         let [namespaces, landlock, seccomp] =
             ["namespaces", "landlock", "seccomp"].map(|means| contained && linux && allowed(means));
@@ -87,8 +89,11 @@ impl Executor {
     /// Runs `job` to its end. `provided` holds the contents of the files that it names.
     pub fn run(&self, job: Job, stdin: &Blob, provided: &[&Blob]) -> Result<Outcome> {
         let (stdin, stdout) = (self.file_with(stdin)?, self.file_with(&Blob::default())?);
+        let output_is_on_disk = !self.means.linux || job.collect.is_some();
         let mut running = self.start(job, &[stdin.as_fd(), stdout.as_fd()], provided)?;
         let (usage, collected) = running.wait()?;
+        // An output that the disk cut short is not the program's fault.
+        ensure!(!(output_is_on_disk && has_less_room(&std::env::temp_dir(), 1)), NO_ROOM);
         Ok(Outcome { usage, stdout: Blob::from_file(stdout)?, collected })
     }
 
@@ -119,7 +124,7 @@ impl Executor {
             }
             Ok(file)
         };
-        fill().context("cannot write a temporary file; free some space or set TMPDIR")
+        fill().context(NO_ROOM)
     }
 
     fn take_warden(&self) -> Result<Warden> {
@@ -132,6 +137,18 @@ impl Executor {
             },
             Ok,
         )
+    }
+}
+
+/// Each worker holds a few descriptors for each variant, which outgrows the usual soft limit.
+fn allow_many_open_files() {
+    let Rlimit { current: Some(current), maximum } = getrlimit(Resource::Nofile) else { return };
+    // macOS refuses the first of these, whatever its hard limit says.
+    for wanted in [1 << 16, 10_240].map(|wanted| maximum.map_or(wanted, |most| most.min(wanted))) {
+        let raised = Rlimit { current: Some(wanted), maximum };
+        if wanted <= current || setrlimit(Resource::Nofile, raised).is_ok() {
+            return;
+        }
     }
 }
 

@@ -14,7 +14,8 @@ use super::channel::{readable, ready, receive, send};
 use super::job::{Bounds, Ending, Excess, Reply, Request, Usage};
 use super::tree::{MAX_TASKS, Sample, Tree};
 
-/// Past the wall bound, a program that used under a fiftieth of a core in this long is asleep.
+/// Past the wall bound, a program that used under a fiftieth of a core in this long is asleep,
+/// unless it is only waiting for a core.
 const SLEEP_WINDOW: Duration = Duration::from_millis(500);
 /// How many times the wall bound a program that keeps computing can get.
 const WALL_STRETCH: u32 = 20;
@@ -87,7 +88,7 @@ impl Supervisor<'_> {
                     // Only recent use counts, however long it slept before.
                     last_active = (now - SLEEP_WINDOW, sample.cpu);
                 }
-                if let Some(excess) = self.excess(&sample, now - start, asleep) {
+                if let Some(excess) = self.excess(&sample, now - start, asleep && sample.idle) {
                     return Ok(Ending::Stopped(excess));
                 }
                 next_sample = Instant::now() + interval;

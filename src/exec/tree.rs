@@ -10,9 +10,9 @@ use rustix::process::{Pid, Signal, kill_process, kill_process_group};
 
 use crate::sys::{self, Children};
 
-/// The most processes and threads of one run. Where the kernel can, it refuses more forks a little
+/// The most processes and threads of one run. Where the kernel can, it refuses more forks
 /// below this; elsewhere the run is stopped here.
-pub const MAX_TASKS: usize = 600;
+pub const MAX_TASKS: usize = 900;
 
 pub struct Tree {
     /// The program's process id, which is also its process group.
@@ -67,9 +67,14 @@ impl Tree {
     pub fn kill_all(&mut self) -> io::Result<()> {
         loop {
             // The group's number cannot have been reused while the group has a member.
-            if !self.leader_ended || !self.linux {
-                let _ = Pid::from_raw(self.leader as i32)
-                    .map(|group| kill_process_group(group, Signal::KILL));
+            if let Some(leader) = Pid::from_raw(self.leader as i32) {
+                if !self.leader_ended || !self.linux {
+                    let _ = kill_process_group(leader, Signal::KILL);
+                }
+                if !self.leader_ended {
+                    // It may have left its group.
+                    let _ = kill_process(leader, Signal::KILL);
+                }
             }
             if !self.collect()?.1 {
                 return Ok(());
@@ -135,7 +140,8 @@ fn descendants(sample: &mut Sample) -> Vec<i32> {
     };
     let mut found = children(Path::new("/proc/thread-self"));
     let mut next = 0;
-    while let Some(pid) = found.get(next) {
+    // A tree can grow as fast as it is read.
+    while let Some(pid) = found.get(next).filter(|_| sample.tasks <= MAX_TASKS) {
         for task in fs::read_dir(format!("/proc/{pid}/task")).into_iter().flatten().flatten() {
             sample.tasks += 1;
             sample.idle = sample.idle && !stat(&task.path()).starts_with(['R', 'D']);

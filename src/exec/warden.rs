@@ -1,8 +1,9 @@
 //! The process that runs one program after another for the harness.
 
-use std::fs::{self, File};
+use std::fs::{self, File, Permissions};
 use std::io;
 use std::os::fd::{AsFd, OwnedFd};
+use std::os::unix::fs::PermissionsExt;
 use std::os::unix::net::UnixStream;
 use std::path::Path;
 use std::process::Command;
@@ -64,6 +65,7 @@ impl Warden {
     fn serve(&mut self, signal_sender: UnixStream) -> Result<()> {
         let scratch = tempfile::Builder::new()
             .prefix("dissent-")
+            .permissions(Permissions::from_mode(0o700))
             .tempdir()
             .context("cannot make a scratch folder; free some space or set TMPDIR")?;
         #[cfg(target_os = "linux")]
@@ -122,11 +124,11 @@ impl Warden {
             bounds,
             output_file,
         };
-        let usage = supervisor.watch(tree, errors)?;
+        let usage = supervisor.watch(tree, errors);
         let collected = job.collect.as_ref().and_then(|name| open_plain_file(&scratch.join(name)));
         empty(scratch).with_context(|| format!("cannot empty {}", scratch.display()))?;
         let attached: Vec<_> = collected.iter().map(File::as_fd).collect();
-        Ok(send(&self.harness, &Reply::Done(usage), &attached)?)
+        Ok(send(&self.harness, &Reply::Done(usage?), &attached)?)
     }
 }
 
@@ -172,8 +174,12 @@ fn empty(folder: &Path) -> io::Result<()> {
     for entry in fs::read_dir(folder)? {
         let entry = entry?;
         if entry.file_type()?.is_dir() {
-            // A folder made without read permission can still be removed while it is empty.
-            fs::remove_dir(entry.path()).or_else(|_| fs::remove_dir_all(entry.path()))?;
+            fs::remove_dir_all(entry.path()).or_else(|_| {
+                // It was made without permission to list or change it.
+                fs::set_permissions(entry.path(), Permissions::from_mode(0o700))?;
+                empty(&entry.path())?;
+                fs::remove_dir(entry.path())
+            })?;
         } else {
             fs::remove_file(entry.path())?;
         }

@@ -51,6 +51,16 @@ pub fn reap() -> io::Result<Children> {
     }))
 }
 
+/// Whether this process ignores `signal`.
+pub fn is_ignored(signal: i32) -> bool {
+    let mut action = MaybeUninit::<libc::sigaction>::zeroed();
+    // SAFETY: with no new action the call only fills in `action`, for which all zeros is valid.
+    unsafe {
+        libc::sigaction(signal, std::ptr::null(), action.as_mut_ptr());
+        action.assume_init().sa_sigaction == libc::SIG_IGN
+    }
+}
+
 /// Proof that this process has one thread, so that a forked copy of it may run any code.
 pub struct SingleThreaded(());
 

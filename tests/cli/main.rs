@@ -6,15 +6,23 @@ mod harness;
 
 mod add;
 mod bundled;
+mod cache;
 mod checkers;
+#[cfg(target_os = "linux")]
+mod containment;
+mod faults;
 mod functions;
 mod importing;
 mod interactive;
 mod lanes;
+mod languages;
 mod layouts;
+mod limits;
 mod listen;
 mod new;
 mod packages;
 mod run;
+mod saved_files;
 mod search;
 mod shards;
+mod stage;
