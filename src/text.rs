@@ -73,10 +73,18 @@ pub fn clean(mut from: impl BufRead, to: &mut impl Write) -> io::Result<()> {
     }
 }
 
+/// Whether text that starts with `head` is UTF-16 or has a BOM.
+pub fn needs_decoding(head: &[u8]) -> bool {
+    is_utf16(head) || head.starts_with(UTF8_BOM)
+}
+
+pub fn is_utf16(head: &[u8]) -> bool {
+    utf16(head).is_some()
+}
+
 /// Whether [`clean`] would change nothing.
 pub fn is_clean(mut text: impl BufRead) -> io::Result<bool> {
-    let head = text.fill_buf()?;
-    if utf16(head).is_some() || head.starts_with(UTF8_BOM) {
+    if needs_decoding(text.fill_buf()?) {
         return Ok(false);
     }
     loop {

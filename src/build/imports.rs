@@ -9,6 +9,7 @@ use std::path::{Path, PathBuf};
 use anyhow::{Context, Result};
 use walkdir::WalkDir;
 
+use super::source_text;
 use crate::cache::Key;
 use crate::text;
 use crate::workspace::{Family, Language, Source};
@@ -27,8 +28,11 @@ pub fn gather(source: &Source, above: &[&Path]) -> Result<Files> {
         if files.contains_key(&path) {
             continue;
         }
-        let content =
+        let mut content =
             fs::read(&path).with_context(|| format!("cannot read {}", text::shown(&path)))?;
+        if text::needs_decoding(&content) {
+            content = source_text(&content).into_bytes();
+        }
         let names = mentioned(source.language.family, &String::from_utf8_lossy(&content));
         let folders = source.files.iter().chain([&path]).filter_map(|file| file.parent());
         for folder in folders.chain(above.iter().copied()).collect::<BTreeSet<_>>() {

@@ -263,7 +263,9 @@ fn driver_for(source: &Source, call: &Call) -> Result<Option<Driver>, String> {
 
 /// Bytes that are not UTF-8 can only be in comments and strings, and are replaced.
 fn source_text(bytes: &[u8]) -> String {
-    text::decode(bytes, "").unwrap_or_else(|_| String::from_utf8_lossy(bytes).into_owned())
+    let mut cleaned = Vec::new();
+    let is_decoded = text::clean(bytes, &mut cleaned).is_ok();
+    String::from_utf8_lossy(if is_decoded { &cleaned } else { bytes }).into_owned()
 }
 
 fn words<const N: usize>(words: [&dyn AsRef<OsStr>; N]) -> Vec<OsString> {

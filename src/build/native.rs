@@ -8,7 +8,7 @@ use std::path::{Path, PathBuf};
 use anyhow::Context;
 
 use super::store::{self, Attempt, Dependencies};
-use super::{Builder, Made, Order, flags, imports, lanes, words};
+use super::{Builder, Made, Order, flags, imports, lanes, source_text, words};
 use crate::text;
 use crate::workspace::Family;
 
@@ -23,8 +23,14 @@ pub fn build(builder: &Builder, order: &Order) -> Attempt<Made> {
     let with_lanes = builder.compilers.is_linux() && !order.sanitize;
     let entry = fs::read(&order.source.files[0])
         .with_context(|| format!("cannot read {}", order.name.display()))?;
-    // A driver is built in the cache, where rustc looks for the solution's modules too.
-    let has_modules = is_rust && order.driver.is_some();
+    let decoded = (text::is_utf16(&entry) && order.source.files.len() == 1).then(|| {
+        let name = order.name.to_string_lossy().into_owned();
+        (vec![(name.clone(), source_text(&entry))], name)
+    });
+    let driver = order.driver.as_ref().map(|driver| (driver.files.clone(), driver.entry.clone()));
+    // These are built in the cache, where rustc looks for the solution's modules too.
+    let generated = driver.or(decoded);
+    let has_modules = is_rust && generated.is_some();
     let modules =
         if has_modules { imports::gather(order.source, &[])? } else { imports::Files::new() };
     let modules: Vec<_> = modules
@@ -41,10 +47,10 @@ pub fn build(builder: &Builder, order: &Order) -> Attempt<Made> {
     ));
     let folder = store::fetch(&builder.cache, &key, order.folder, |unfinished| {
         store::write_files(unfinished, modules.iter().copied())?;
-        let (cwd, inputs) = match &order.driver {
-            Some(driver) => {
-                store::write_files(unfinished, driver.files.iter().cloned())?;
-                (unfinished, vec![relative(Path::new(&driver.entry), unfinished)])
+        let (cwd, inputs) = match &generated {
+            Some((files, entry)) => {
+                store::write_files(unfinished, files.iter().cloned())?;
+                (unfinished, vec![relative(Path::new(entry), unfinished)])
             }
             None => (order.folder, files.clone()),
         };
@@ -135,10 +141,9 @@ impl Build<'_> {
         let mut command = [compiler.command.clone(), options.clone()].concat();
         command.extend(words([
             &"-iquote",
-            &if order.driver.is_some() { order.folder } else { Path::new(".") },
+            &if self.cwd == order.folder { Path::new(".") } else { order.folder },
         ]));
-        let wants_everything =
-            order.driver.is_some() || String::from_utf8_lossy(entry).contains(EVERYTHING);
+        let wants_everything = order.driver.is_some() || source_text(entry).contains(EVERYTHING);
         if order.source.language.family == Family::Cpp && wants_everything && !order.sanitize {
             // The compiler takes a precompiled header where it fits, and else the stand-in beside it.
             let files = [

@@ -30,7 +30,7 @@ use std::process::{Child, Command, Stdio};
 use std::sync::Mutex;
 use std::time::Duration;
 
-use anyhow::{Context, Result, bail, ensure};
+use anyhow::{Context, Result, bail};
 use rustix::process::{Resource, Rlimit, getrlimit, setrlimit};
 
 pub use access::readable_paths;
@@ -39,7 +39,7 @@ pub use channel::{readable, ready};
 pub use job::{Bounds, Containment, Ending, Excess, Job, Usage};
 use job::{Means, Reply, Request};
 
-use crate::blob::{self, Blob, NO_ROOM, has_less_room};
+use crate::blob::{self, Blob, NO_ROOM};
 
 /// How long a wait goes without a look at the cancel token.
 pub const PATIENCE: Duration = Duration::from_millis(50);
@@ -89,11 +89,8 @@ impl Executor {
     /// Runs `job` to its end. `provided` holds the contents of the files that it names.
     pub fn run(&self, job: Job, stdin: &Blob, provided: &[&Blob]) -> Result<Outcome> {
         let (stdin, stdout) = (self.file_with(stdin)?, self.file_with(&Blob::default())?);
-        let output_is_on_disk = !self.means.linux || job.collect.is_some();
         let mut running = self.start(job, &[stdin.as_fd(), stdout.as_fd()], provided)?;
         let (usage, collected) = running.wait()?;
-        // An output that the disk cut short is not the program's fault.
-        ensure!(!(output_is_on_disk && has_less_room(&std::env::temp_dir(), 1)), NO_ROOM);
         Ok(Outcome { usage, stdout: Blob::from_file(stdout)?, collected })
     }
 

@@ -8,7 +8,7 @@ use std::os::unix::net::UnixStream;
 use std::path::Path;
 use std::process::Command;
 
-use anyhow::{Context, Result};
+use anyhow::{Context, Result, ensure};
 use rustix::fs::{Mode, OFlags};
 use rustix::process::{Resource, Rlimit, getrlimit, setrlimit};
 
@@ -18,6 +18,7 @@ use super::contain;
 use super::job::{Bounds, Containment, Job, Means, Reply, Request};
 use super::supervise::Supervisor;
 use super::tree::Tree;
+use crate::blob::{NO_ROOM, has_less_room};
 use crate::sys::SingleThreaded;
 
 /// The first argument that makes this binary a warden.
@@ -126,7 +127,10 @@ impl Warden {
         };
         let usage = supervisor.watch(tree, errors);
         let collected = job.collect.as_ref().and_then(|name| open_plain_file(&scratch.join(name)));
+        let output_is_on_disk = !self.means.linux || job.collect.is_some();
+        let may_be_cut_short = output_is_on_disk && has_less_room(scratch, 1);
         empty(scratch).with_context(|| format!("cannot empty {}", scratch.display()))?;
+        ensure!(!may_be_cut_short, NO_ROOM);
         let attached: Vec<_> = collected.iter().map(File::as_fd).collect();
         Ok(send(&self.harness, &Reply::Done(usage?), &attached)?)
     }

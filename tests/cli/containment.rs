@@ -289,7 +289,8 @@ fn an_interrupt_or_a_kill_ends_everything() {
                     let harness = user.command(&workspace, "", command, off);
                     let status = signalled(&workspace, harness, signal).wait().unwrap();
                     assert_eq!(status.code(), code, "{command}");
-                    workspace.is_left_tidy();
+                    wait_until("no file is left", || workspace.scratch_folders().is_empty());
+                    wait_until("no process is left", || workspace.processes() == 0);
                 }
             }
         }

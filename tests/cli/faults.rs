@@ -62,7 +62,7 @@ fn bytes_that_are_not_text_are_shown_escaped() {
     workspace.variant("shouts.py", r"import sys; sys.exit('\x1b]0;title\x07')");
     workspace.variant("broken.py", "\x1b[2J = (");
     workspace.file("cases/p/\x1b[2J.in", "\x1b[2J\n");
-    for command in ["run", "compare p"] {
+    for command in ["run", "run --format junit", "compare p"] {
         let ran = workspace.run(&format!("{command} --color always")).exits(1);
         let raw = ["\x1b[2J", "\x1b]", "\x07", "\0", "\u{9b}"];
         assert!(!raw.iter().any(|raw| ran.all().contains(raw)), "{:?}", ran.all());

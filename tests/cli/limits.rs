@@ -1,8 +1,10 @@
 //! Time, memory, stack and output, in every language and every lane.
 
+use std::collections::BTreeSet;
+
 use serde_json::Value;
 
-use crate::harness::{Workspace, entry, verdicts};
+use crate::harness::{Ran, Workspace, entry, verdicts};
 use crate::stage::{LANES, SAYS_OK, buildable, result, spec_of, stage};
 
 const PROGRAMS: [&str; 6] = ["acts.c", "acts.cpp", "acts.rs", "acts.py", "acts.js", "Acts.java"];
@@ -191,6 +193,33 @@ fn searches_find_hangs() {
 }
 
 #[test]
+fn searches_find_misbehaving_functions() {
+    needs!("gcc");
+    let files = buildable(&FUNCTIONS);
+    let workspace = stage("function", &files, TIGHT);
+    workspace.variant("brute.c", &SAYS_OK.replace("ok", "1"));
+    for (act, verdict) in [("crash", "RE"), ("flood", "OLE"), ("hog", "MLE")] {
+        // The act between two harmless words.
+        let (length, letters) = (act.len(), act.chars().collect::<BTreeSet<_>>());
+        let [first, last] = [letters.first(), letters.last()].map(|it| it.unwrap().to_string());
+        let words = [first.repeat(length), act.to_owned(), last.repeat(length)];
+        let spec = format!(
+            "name[{length}] : [{}]\nwhere {}\ncall act(name) -> int\n",
+            String::from_iter(letters),
+            words.map(|word| format!("name == {word:?}")).join(" or ")
+        );
+        workspace.file("cases/p/input.spec", spec);
+        let search = workspace.staged("exhaust --all --time 600 --no-save --format json", "");
+        let problem = workspace.tidily(search).exits(1).problem();
+        assert_eq!(problem["checked"], 3, "{problem}");
+        for file in &files {
+            assert_eq!(entry(&problem, "findings", file)["verdict"], verdict, "{problem}");
+            assert_eq!(entry(&problem, "variants", file)["failures"], 1, "{problem}");
+        }
+    }
+}
+
+#[test]
 fn many_jobs_need_no_more_open_files_than_a_shell_allows() {
     needs!("gcc");
     let workspace = stage("acts", &[], "time_limit = 0.5");
@@ -230,7 +259,7 @@ fn twenty_runs_of_misbehaving_programs_agree_and_leave_nothing() {
                 scope.spawn(|| {
                     for _ in 0..5 {
                         let mut run = workspace.staged(&format!("{RUN} --no-cache"), "");
-                        let problem = crate::harness::Ran::from(run.output().unwrap()).problem();
+                        let problem = Ran::from(run.output().unwrap()).problem();
                         for (act, verdict) in acts {
                             assert_eq!(result(&problem, "acts.c", act)["verdict"], *verdict);
                         }

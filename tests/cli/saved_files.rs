@@ -4,6 +4,7 @@ use std::os::unix::fs::symlink;
 
 use crate::faults::echoing;
 use crate::harness::{Workspace, verdicts};
+use crate::stage::{SAYS_OK, buildable};
 
 fn utf16(text: &str, unit: fn(u16) -> [u8; 2]) -> Vec<u8> {
     text.replace('\n', "\r\n").encode_utf16().flat_map(unit).collect()
@@ -96,6 +97,24 @@ fn pasted_examples_are_read_however_they_were_saved() {
         workspace.file("examples.txt", saved).run("import p examples.txt").exits(0);
         assert_eq!(verdicts(&workspace.judge("run", 0), "echo.c"), "AC");
     }
+}
+
+#[test]
+fn sources_are_built_however_they_were_saved() {
+    let sources = [
+        ("c", SAYS_OK),
+        ("rs", "// é\nfn main() { println!(\"ok\") }\n"),
+        ("py", "if True:\n    print('ok')\n"),
+        ("js", "// é\nconsole.log('ok')\n"),
+        ("java", "class A {\n public static void main(String[] a) { System.out.print(\"ok\"); } }"),
+    ];
+    let workspace = Workspace::problem("");
+    for (extension, source) in sources.iter().filter(|it| !buildable(&[it.0]).is_empty()) {
+        let [_, _, _, windows, power_shell, ..] = savings(source);
+        workspace.file(&format!("solutions/p/windows.{extension}"), windows);
+        workspace.file(&format!("solutions/p/power_shell.{extension}"), power_shell);
+    }
+    workspace.case("1", "", "ok\n").judge("run", 0);
 }
 
 #[test]

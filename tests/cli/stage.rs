@@ -106,7 +106,7 @@ impl Workspace {
     }
 
     /// How many processes have a `TMPDIR` in this workspace.
-    fn processes(&self) -> usize {
+    pub fn processes(&self) -> usize {
         let mark = format!("TMPDIR={}", self.path("tmp").display());
         let listed = fs::read_dir("/proc").into_iter().flatten().flatten();
         let environments = listed.filter_map(|entry| fs::read(entry.path().join("environ")).ok());
