@@ -86,7 +86,7 @@ pub struct Containment {
 #[derive(Serialize, Deserialize)]
 pub enum Request {
     SetUp(Means),
-    Run(Job),
+    Run(Box<Job>),
     /// These two concern the running job, and are ignored when there is none.
     Stop,
     AskIdle,

@@ -106,7 +106,7 @@ impl Executor {
         let files = provided.iter().map(|blob| self.file_with(blob)).collect::<Result<Vec<_>>>()?;
         let fds: Vec<_> = fds.iter().copied().chain(files.iter().map(File::as_fd)).collect();
         let warden = self.take_warden()?;
-        channel::send(&warden.socket, &Request::Run(job), &fds).context(LOST)?;
+        channel::send(&warden.socket, &Request::Run(job.into()), &fds).context(LOST)?;
         Ok(Running { executor: self, warden: Some(warden), ended: None })
     }
 

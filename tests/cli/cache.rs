@@ -24,7 +24,7 @@ fn follows(variant: (&str, &str), helper: (&str, &str)) {
     let workspace = Workspace::problem("");
     workspace.case("1", "", "1\n").variant(variant.0, variant.1);
     follows_in(&workspace, |digit| {
-        drop(workspace.variant(helper.0, &helper.1.replace('1', digit)))
+        workspace.variant(helper.0, &helper.1.replace('1', digit));
     });
 }
 
@@ -69,7 +69,9 @@ fn editing_a_functions_helper_rebuilds() {
     for (name, source, helper, text) in sources.iter().filter(|it| !buildable(&[it.0]).is_empty()) {
         let workspace = Workspace::problem("n : 0..9\ncall f(n) -> int\n");
         workspace.case("1", "0\n", "1\n").variant(name, source);
-        follows_in(&workspace, |digit| drop(workspace.variant(helper, &text.replace('1', digit))));
+        follows_in(&workspace, |digit| {
+            workspace.variant(helper, &text.replace('1', digit));
+        });
     }
 }
 
@@ -81,7 +83,7 @@ fn editing_a_flag_rebuilds() {
         .case("1", "", "1\n")
         .variant("a.c", "#include <stdio.h>\nint main() { printf(\"%d\", N); }");
     follows_in(&workspace, |digit| {
-        drop(workspace.settings(&format!("languages.c.flags = '-DN={digit}'")))
+        workspace.settings(&format!("languages.c.flags = '-DN={digit}'"));
     });
 }
 

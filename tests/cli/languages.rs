@@ -43,7 +43,9 @@ fn helpers_of_an_added_language_are_followed() {
     ] {
         let workspace = Workspace::problem("");
         workspace.settings(settings).variant(name, source).case("1", "", "1\n");
-        follows_in(&workspace, |digit| drop(workspace.variant(helper, &text.replace('1', digit))));
+        follows_in(&workspace, |digit| {
+            workspace.variant(helper, &text.replace('1', digit));
+        });
     }
 }
 
