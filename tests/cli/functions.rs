@@ -78,7 +78,7 @@ fn errors_and_traces_name_the_users_own_file_and_line() {
 
 #[test]
 fn what_only_an_editors_plugin_or_the_users_tests_need_is_left_out() {
-    needs!("g++", "python3");
+    needs!("g++", "python3", "node");
     let variants = [
         (
             "plugin.rs",
@@ -92,16 +92,25 @@ fn what_only_an_editors_plugin_or_the_users_tests_need_is_left_out() {
              // BEGIN CUT HERE\nPluginTests tests;\n// END CUT HERE\n};",
         ),
         (
+            "tested.js",
+            "const { check } = require('no-such-tester');\nconst countAbove = (a, k) => 2;",
+        ),
+        (
             "tested.py",
-            "import no_such_tester\ndef count_above(a, k):\n    return 2\n\
+            "import no_such_tester\ndef count_above(a: SitesOwn, k):\n    return 2\n\
              @no_such_tester.case\ndef test():\n    pass",
         ),
     ];
     let workspace = with_one_case(&variants);
     let report = workspace.judge("run", 0);
-    assert_eq!(variants.map(|(name, _)| verdicts(&report, name)), ["AC"; 3]);
+    assert_eq!(variants.map(|(name, _)| verdicts(&report, name)), ["AC"; 4]);
     workspace.variant("needy.py", "from absent import f\ndef count_above(a, k):\n    return f(a)");
     workspace.run("run -s needy").exits(1).says("No module named 'absent'");
+    workspace.variant(
+        "needy.js",
+        "const _ = require('absent');\nconst countAbove = (a, k) => _.size(a);",
+    );
+    workspace.run("run -s needy.js").exits(1).says("the package absent is not installed");
 }
 
 #[test]

@@ -1,6 +1,7 @@
 """Calls a function-style Python solution. All loading is done before the first read."""
 
 from __future__ import annotations
+import __future__
 
 import ast
 import builtins
@@ -114,7 +115,8 @@ def load(path: str, function_name: str) -> ModuleType:
     module = sys.modules["solution"] = ModuleType("solution")
     vars(module).update(__file__=path, __top_level__=TopLevel(function_name), open=open_but_stdin)
     supply(vars(module), symtable.symtable(source, path, "exec"))
-    exec(compile(tree, path, "exec", dont_inherit=True), vars(module))
+    # Annotations are not evaluated, as they may name the site's own classes.
+    exec(compile(tree, path, "exec", __future__.annotations.compiler_flag, True), vars(module))
     return module
 
 

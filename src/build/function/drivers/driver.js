@@ -8,6 +8,18 @@ function fail(message) {
   process.exit(1);
 }
 
+/** A package that is not installed fails only when it is used, as only tests may need it. */
+function requireLazily(id) {
+  try {
+    return require(id);
+  } catch (error) {
+    if (error.code !== "MODULE_NOT_FOUND" || /^[./]/.test(id)) throw error;
+    const refuse = () => fail(`the package ${id} is not installed`);
+    const absent = new Proxy(function () {}, { get: () => absent, apply: refuse, construct: refuse });
+    return absent;
+  }
+}
+
 /** Runs the solution's top level, and returns a maker of the object that holds the function. */
 function load(solution, name) {
   let loading = true;
@@ -45,7 +57,7 @@ function load(solution, name) {
       exit: (code) => (loading ? stop("exit") : process.exit(code)),
     }),
   };
-  const ownRequire = (id) => modules[id.replace(/^node:/, "")] ?? require(id);
+  const ownRequire = (id) => modules[id.replace(/^node:/, "")] ?? requireLazily(id);
 
   const own = { exports: {} };
   try {
