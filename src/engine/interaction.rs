@@ -32,15 +32,15 @@ use crate::workspace::HelperStyle;
 const STEP: Duration = Duration::from_millis(2);
 /// How long an interactor may stay asleep and silent after the solution has ended.
 const LINGER: Duration = Duration::from_secs(2);
-/// How long it may go on then, even if it keeps talking.
-const LAST_WORDS: Duration = Duration::from_secs(60);
+/// The most wall-clock time that an interactor may add to a run, before its end and after.
+const GRACE: Duration = Duration::from_secs(60);
 const TRANSCRIPT_BYTES: usize = 2048;
 
 impl Panel<'_> {
     pub(super) fn converse(
         &self,
         interactor: &Tool,
-        job: Job,
+        mut job: Job,
         subject: &Subject,
     ) -> Result<(Execution, Usage)> {
         let executor = &self.engine.executor;
@@ -48,6 +48,8 @@ impl Panel<'_> {
         let mut judging = interactor.judging_job(&subject.rules);
         judging.bounds.wall = None;
         judging.bounds.cpu = judging.bounds.cpu.max(job.bounds.cpu);
+        let mut backstop = Backstop::new(job.bounds.wall.unwrap_or(GRACE));
+        job.bounds.wall = job.bounds.wall.map(|wall| wall + GRACE);
         let output_limit = job.bounds.output_bytes.unwrap_or(u64::MAX);
         let (transcript, sent) = (Mutex::new(Transcript::default()), AtomicU64::new(0));
 
@@ -81,6 +83,7 @@ impl Panel<'_> {
                     if is_flooding() {
                         solution.stop()?;
                     }
+                    backstop.watch(&mut solution, Some(&mut judge))?;
                     let progress = (ioctl_fionread(&unread)?, lock(transcript).length);
                     if progress.0 == 0 {
                         pass_on_end(&mut queries, &mut judge)?;
@@ -100,6 +103,7 @@ impl Panel<'_> {
                     solution.stop()?;
                 }
                 while !solution.has_ended(STEP)? {
+                    backstop.watch(&mut solution, None)?;
                     drop(replies.take_if(|relay| relay.is_finished()).map(ScopedJoinHandle::join));
                     if is_flooding() {
                         solution.stop()?;
@@ -108,6 +112,9 @@ impl Panel<'_> {
                 Ok((solution.wait()?.0, verdict, told_of_end))
             })?;
 
+        if backstop.has_struck() && usage.ending == Ending::Stopped(Excess::Asked) {
+            usage.ending = Ending::Stopped(Excess::Wall);
+        }
         if sent.into_inner() > output_limit {
             usage.ending = Ending::Stopped(Excess::Output);
         }
@@ -162,6 +169,42 @@ fn pass_on_end(
     Ok(())
 }
 
+/// The solution's wall-clock limit, which stands still while the interactor is at work.
+struct Backstop {
+    time_left: Duration,
+    last_look: Instant,
+    /// Looks in a row, since the time ran out, that found both asleep.
+    quiet_looks: u32,
+}
+
+impl Backstop {
+    const INTERVAL: Duration = Duration::from_millis(50);
+    const QUIET_LOOKS: u32 = 5;
+
+    fn new(time_left: Duration) -> Self {
+        Self { time_left, last_look: Instant::now(), quiet_looks: 0 }
+    }
+
+    fn has_struck(&self) -> bool {
+        self.quiet_looks >= Self::QUIET_LOOKS
+    }
+
+    fn watch(&mut self, solution: &mut Running, judge: Option<&mut Running>) -> Result<()> {
+        let passed = self.last_look.elapsed();
+        if passed < Self::INTERVAL || self.has_struck() {
+            return Ok(());
+        }
+        self.last_look += passed;
+        let judge_waits = judge.map_or(Ok(true), Running::is_idle)?;
+        if judge_waits {
+            self.time_left = self.time_left.saturating_sub(passed);
+        }
+        let is_quiet = judge_waits && self.time_left.is_zero() && solution.is_idle()?;
+        self.quiet_looks = if is_quiet { self.quiet_looks + 1 } else { 0 };
+        if self.has_struck() { solution.stop() } else { Ok(()) }
+    }
+}
+
 /// The interactor's time after the solution has ended, in which it works off what was sent.
 struct Solitude {
     start: Instant,
@@ -179,7 +222,7 @@ impl Solitude {
         if std::mem::replace(&mut self.progress, progress) != progress {
             self.last_progress = Instant::now();
         }
-        Ok(self.start.elapsed() > LAST_WORDS
+        Ok(self.start.elapsed() > GRACE
             || (self.last_progress.elapsed() > LINGER && judge.is_idle()?))
     }
 }

@@ -84,6 +84,7 @@ fn waiting_for_ever_is_a_time_out() {
         2,
         &[
             ("waits.py", "input()", "TLE"),
+            ("stays.py", &format!("{BISECT}\nimport time\ntime.sleep(600)"), "TLE"),
             ("bad_then_waits.py", "input('what\\n')\nimport time\ntime.sleep(600)", "WA"),
         ],
     );
@@ -106,6 +107,16 @@ fn an_interactor_that_pauses_still_hears_the_bad_query() {
     let late = format!("import time\ntime.sleep(0.5)\n{}", interactor(42, 43));
     let source = "import os\nos.write(1, b'what\\n')\nos.abort()";
     always(&with_interactor("icpc", &late), 2, &[("bad_then_crash.py", source, "WA")]);
+}
+
+#[test]
+fn the_time_that_the_interactor_thinks_is_not_the_solutions() {
+    needs!("python3");
+    let slow =
+        format!("import time\nwhile time.process_time() < 3:\n    pass\n{}", interactor(0, 1));
+    let workspace = with_interactor("testlib", &slow);
+    workspace.file("cases/p/1.in", "5\n").variant("a.py", BISECT);
+    assert_eq!(verdicts(&workspace.judge("run", 0), "a.py"), "AC");
 }
 
 #[test]
