@@ -11,6 +11,8 @@ pub(super) const NOISE: f64 = 1.2;
 const NOISE_FLOOR: f64 = 0.002;
 /// Fewer runs than this say nothing of their spread.
 pub(super) const FEWEST_RUNS: usize = 3;
+/// A slope is taken between sizes at least this factor apart.
+const SLOPE_SPAN: f64 = 1.5;
 /// An extrapolated time must miss the limit by this factor to decide anything.
 const GUESS_MARGIN: f64 = 2.0;
 /// A curve can steepen, so none is trusted to stay within the limit beyond this factor in size.
@@ -94,9 +96,11 @@ impl Curve {
         self.points.first().map_or(0.0, Point::median)
     }
 
-    /// The `k` of `size^k` between the last two sizes, if the work stands out from the noise.
+    /// The `k` of `size^k` towards the last size, if the work stands out from the noise.
     pub fn exponent(&self) -> Option<f64> {
-        let [first, .., before, last] = &self.points[..] else { return None };
+        let (first, last) = self.points.first().zip(self.points.last())?;
+        let before =
+            self.points.iter().rfind(|it| it.size as f64 * SLOPE_SPAN <= last.size as f64)?;
         let work = |point: &Point| point.median() - self.start_up();
         let ratio = last.size as f64 / before.size as f64;
         (first.is_clearly_faster_than(before) && before.is_clearly_faster_than(last))

@@ -21,13 +21,13 @@ use std::time::Duration;
 
 use anyhow::Result;
 
-pub use evidence::{Diff, Excerpt, Failure, Group, Preview};
+pub use evidence::{Diff, Excerpt, Failure, Group};
 pub use growth::{Curve, Growth, Point, Prospect, Stop};
 pub use panel::Panel;
 pub use results::RecentRuns;
 pub use subject::Subject;
 pub use suite::{SuiteOptions, run_suite};
-pub use suite_report::{CaseReport, Cell, Standing, SuiteReport, VariantReport};
+pub use suite_report::{CaseReport, Standing, SuiteReport, VariantReport};
 pub use trial::{Consultation, consult};
 
 use crate::build::Builder;

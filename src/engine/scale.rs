@@ -10,7 +10,7 @@ use super::execution::Execution;
 use super::growth::{Curve, FEWEST_RUNS, Growth, NOISE, Point, Stop};
 use super::panel::{Member, Panel};
 use crate::space::Generator;
-use crate::spec::{Input, Spec};
+use crate::spec::{Condition, Input, Spec};
 use crate::text;
 use crate::verdict::Verdict;
 use crate::workspace::Problem;
@@ -39,14 +39,15 @@ pub fn spec_of(problem: &Problem) -> Result<&Spec> {
 
 pub fn measure(panel: &Panel) -> Result<Growth> {
     let spec = spec_of(panel.problem)?;
-    let inputs = ladder(spec)?;
-    let (&full_size, full) = inputs.last_key_value().context("no input was generated")?;
-    let allows_more_tests = spec.tests.as_ref().is_some_and(|it| it.high > full.tests.len() as u64);
     let members = panel.members.iter().enumerate();
     let mut runners: Vec<_> = members
         .filter(|(_, member)| member.variant.selected && member.program().is_some())
         .map(|(place, member)| Runner::new(place, member))
         .collect();
+    let smalls: Vec<_> = runners.iter().flat_map(|it| &it.member.variant.small).collect();
+    let inputs = ladder(spec, &smalls)?;
+    let (&full_size, full) = inputs.last_key_value().context("no input was generated")?;
+    let allows_more_tests = spec.tests.as_ref().is_some_and(|it| it.high > full.tests.len() as u64);
     let (start, steps) = (Instant::now(), inputs.len());
     for (step, (size, input)) in inputs.into_iter().enumerate() {
         if runners.iter().all(|runner| runner.curve.stop.is_some()) {
@@ -74,7 +75,7 @@ pub fn measure(panel: &Panel) -> Result<Growth> {
 }
 
 /// One input for each size, spaced by factors up to the full constraints.
-fn ladder(spec: &Spec) -> Result<BTreeMap<u64, Input>> {
+fn ladder(spec: &Spec, smalls: &[&Condition]) -> Result<BTreeMap<u64, Input>> {
     let generator = Generator::new(spec, None)?;
     let full = generator.generate_scaled(SEED, 1.0)?;
     let full_size = spec.size(&full);
@@ -82,11 +83,30 @@ fn ladder(spec: &Spec) -> Result<BTreeMap<u64, Input>> {
     let knee = 0.5_f64.powi(HALVINGS);
     let step = (full_size as f64 * knee).powf(1.0 / f64::from(LOW_STEPS)).max(2.0);
     let high = (1..=HALVINGS).map(|times| 0.5_f64.powi(times));
-    for fraction in high.chain((1..=LOW_STEPS).map(|times| knee / step.powi(times))) {
+    let mut fractions: Vec<_> =
+        high.chain((1..=LOW_STEPS).map(|times| knee / step.powi(times))).collect();
+    for small in smalls {
+        if !small.holds(&inputs[&full_size])? {
+            fractions.push(edge_of(small, &generator, 1.0 / (full_size as f64 + 1.0))?);
+        }
+    }
+    for fraction in fractions {
         let input = generator.generate_scaled(SEED, fraction)?;
         inputs.entry(spec.size(&input)).or_insert(input);
     }
     Ok(inputs)
+}
+
+/// About the largest fraction of the full size, from `low` up, at which `small` holds. A brute
+/// force shows its growth only there.
+fn edge_of(small: &Condition, generator: &Generator, mut low: f64) -> Result<f64> {
+    let mut high = 1.0;
+    while high / low > 1.03 {
+        let middle = (low * high).sqrt();
+        let holds = small.holds(&generator.generate_scaled(SEED, middle)?)?;
+        *if holds { &mut low } else { &mut high } = middle;
+    }
+    Ok(low)
 }
 
 struct Runner<'a> {

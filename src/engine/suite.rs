@@ -84,6 +84,7 @@ pub fn run_suite(
         );
         Some((index, judged.ok()?))
     };
+    engine.counted(&problem.name, 0, cases.len());
     let mut judged: Vec<_> = engine
         .pool
         .install(|| order.into_iter().enumerate().par_bridge().filter_map(judge).collect());

@@ -144,20 +144,17 @@ pub fn stops(growth: &Growth) -> Vec<String> {
     growth.curves.iter().filter_map(stop).collect()
 }
 
-/// Who is faster at full size, if at least two got there.
-pub fn ranking(growth: &Growth) -> Option<String> {
-    let tiers: Vec<_> = growth.tiers();
-    let named: Vec<_> = tiers.iter().map(|tier| some_of(tier, 20)).collect();
+/// Who is faster at full size, if at least two got there: a sentence, and the tiers that it leads to.
+pub fn ranking(growth: &Growth) -> Option<(&'static str, Vec<String>)> {
+    let tiers = growth.tiers();
     match &tiers[..] {
         [] => None,
         [only] if only.len() == 1 => None,
-        [_] => Some("At full size, no difference stands out from the noise.".to_owned()),
-        _ if tiers.iter().all(|tier| tier.len() == 1) => {
-            Some(format!("Fastest first: {}.", named.join(" < ")))
-        }
-        _ => {
-            Some(format!("Fastest first, with commas where noise blurs it: {}.", named.join(" < ")))
-        }
+        [_] => Some(("At full size, no difference stands out from the noise.", Vec::new())),
+        _ => Some((
+            "At full size, fastest first; noise blurs the order within a place:",
+            tiers.iter().map(|tier| some_of(tier, 20)).collect(),
+        )),
     }
 }
 

@@ -1,5 +1,7 @@
 //! `dissent completions`: the scripts of `clap_complete`, which also learn the problems' names.
 
+use std::collections::BTreeSet;
+
 use anyhow::Result;
 use clap::{Arg, Args, Command, CommandFactory};
 use clap_complete::Shell;
@@ -52,7 +54,7 @@ fn script(shell: Shell) -> String {
     let names: Vec<_> = commands().map(Command::get_name).collect();
     let with_values =
         commands().flat_map(Command::get_opts).filter(|it| it.get_action().takes_values());
-    let flags: std::collections::BTreeSet<_> = with_values.flat_map(spellings).collect();
+    let flags: BTreeSet<_> = with_values.flat_map(spellings).collect();
     let filled = |template: &str| {
         let flags = Vec::from_iter(flags).join(" ");
         template.replace("@COMMANDS@", &names.join(" ")).replace("@VALUE_FLAGS@", &flags)

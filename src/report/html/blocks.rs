@@ -48,7 +48,7 @@ pub fn forms(grids: &[Grid], literal: Option<&str>) -> Markup {
     let cells: usize = grids.iter().flat_map(|grid| &grid.rows).map(Vec::len).sum();
     html! {
         @if (1..=MAX_GRID_CELLS).contains(&cells) {
-            @for grid in grids { (labelled(&grid.name, drawn(grid))) }
+            @for grid in grids { (labelled(&format!("{}, drawn", grid.name), drawn(grid))) }
         }
         @if let Some(literal) = literal.filter(|literal| literal.len() <= SHORT) {
             (labelled("As arguments", quoted(literal, SHORT)))

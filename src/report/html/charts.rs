@@ -62,7 +62,11 @@ pub fn growth(growth: &Growth) -> Markup {
                 }
             }
         }
-        @for sentence in growth::stops(growth).into_iter().chain(growth::ranking(growth)) { p { (sentence) } }
+        @for sentence in growth::stops(growth) { p { (sentence) } }
+        @if let Some((sentence, tiers)) = growth::ranking(growth) {
+            p { (sentence) }
+            ol.sets { @for tier in tiers { li { (tier) } } }
+        }
         p.note { (growth::caveat(growth)) }
     }
 }

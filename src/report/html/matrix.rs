@@ -38,8 +38,9 @@ pub fn render(id: &str, report: &SuiteReport, invocation: &Invocation) -> Markup
         }
         p.note {
             @for (verdict, glyph) in legend { span.key { b { (glyph) } " " (verdict) } }
-            "A solid cell is unexpected. Each opens its case."
-            @if columns.len() < report.cases.len() { " An underlined one is the worst of several." }
+            "A cell opens its case; a solid one is unexpected."
+            @if columns.len() > NAMED_COLUMNS { " The rows scroll sideways." }
+            @if columns.len() < report.cases.len() { " An underlined cell is the worst of several." }
         }
         @for (place, cases) in columns.iter().enumerate() {
             @let id = format!("{id}c{place}");

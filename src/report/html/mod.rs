@@ -13,6 +13,7 @@ use maud::{DOCTYPE, Markup, PreEscaped, html};
 use super::terminal::Invocation;
 use super::{Report, overall};
 use crate::engine::Status;
+use crate::engine::search::End;
 use crate::report::words::some_of;
 
 const STYLE: &str = include_str!("style.css");
@@ -78,8 +79,9 @@ fn status(status: Status) -> (&'static str, &'static str) {
 
 fn badge(report: &Report) -> Markup {
     let (class, word) = match report {
-        Report::Search(it) if it.end == crate::engine::search::End::Interrupted => {
-            ("warn", "interrupted")
+        Report::Search(it) if it.end == End::Interrupted => ("warn", "interrupted"),
+        Report::Compare(it) if it.cases.is_empty() && it.status() == Status::Passed => {
+            ("warn", "only timed")
         }
         _ => status(report.status()),
     };

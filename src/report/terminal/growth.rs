@@ -40,8 +40,14 @@ pub fn write(page: &mut Page, growth: &Growth) {
     }
     page.table(&rows, 3);
     page.gap();
-    for sentence in growth::stops(growth).into_iter().chain(growth::ranking(growth)) {
+    for sentence in growth::stops(growth) {
         page.paragraph(PLAIN, 2, &sentence);
+    }
+    if let Some((sentence, tiers)) = growth::ranking(growth) {
+        page.paragraph(PLAIN, 2, sentence);
+        for (place, tier) in (1..).zip(tiers) {
+            page.labelled_paragraph(&format!("  {place}."), &tier);
+        }
     }
     page.paragraph(FAINT, 2, &growth::caveat(growth));
 }
@@ -68,10 +74,10 @@ fn chart(page: &mut Page, growth: &Growth, plot: &Plot) {
     let mut is_crowded = false;
     for (index, course) in courses.iter().enumerate() {
         for (x, y) in course {
-            // A letter whose place is taken stands just before it.
+            // A letter whose place is taken stands beside it.
             let (line, wanted) = (&mut canvas[row(*y)], column(*x));
             let is_free = |at: &usize| line[*at].1 == letter(index) || " .-".contains(line[*at].1);
-            let near = [0, -1, 1, -2].into_iter().filter_map(|by| wanted.checked_add_signed(by));
+            let near = [0, -1, 1].into_iter().filter_map(|by| wanted.checked_add_signed(by));
             match near.filter(|at| *at < width).find(is_free) {
                 Some(at) => line[at] = (style(index).bold(), letter(index)),
                 None => (line[wanted], is_crowded) = ((BOLD, '*'), true),
