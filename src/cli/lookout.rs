@@ -56,10 +56,10 @@ impl Lookout {
             RecommendedWatcher::new(self.sender.clone(), config).context("cannot watch files")?;
         let mut modes = BTreeMap::new();
         for watched in &self.watched {
-            for folder in &watched.near {
+            for folder in watched.near.iter().map(|it| &**it).chain(watched.parents()) {
                 modes.entry(folder).or_insert(RecursiveMode::NonRecursive);
             }
-            modes.extend(watched.trees.iter().map(|tree| (tree, RecursiveMode::Recursive)));
+            modes.extend(watched.trees.iter().map(|tree| (&**tree, RecursiveMode::Recursive)));
         }
         for (folder, mode) in modes {
             match watcher.watch(folder, mode) {
@@ -84,7 +84,6 @@ impl Lookout {
             let locations: Vec<_> = locate().unwrap_or_else(|_| known());
             let mut old = std::mem::take(&mut self.watched);
             let mut change = Change { locations, affected: Vec::new(), paths: BTreeSet::new() };
-            let mut has_moved = false;
             for location in &change.locations {
                 let place = old.iter().position(|it| it.location == *location);
                 let before = match place.map(|place| old.swap_remove(place)) {
@@ -95,7 +94,8 @@ impl Lookout {
                     before => before,
                 };
                 let now = Watched::new(location.clone());
-                let edited = paths.iter().filter(|path| now.is_code(path));
+                let edited =
+                    paths.iter().filter(|path| now.is_code(path) || now.trees.contains(path));
                 let is_same = before.as_ref().is_some_and(|it| it.stamp == now.stamp);
                 if has_lost_track || !is_same || edited.clone().next().is_some() {
                     let was_part =
@@ -104,14 +104,10 @@ impl Lookout {
                     change.paths.extend(edited.chain(parts).cloned());
                     change.affected.push(location.clone());
                 }
-                has_moved |= paths.iter().any(|path| now.trees.contains(path));
                 self.watched.push(now);
             }
-            let matters = !change.affected.is_empty() || !old.is_empty();
-            if matters || has_moved {
+            if !change.affected.is_empty() || !old.is_empty() {
                 self.subscribe()?;
-            }
-            if matters {
                 return Ok(change);
             }
         }
@@ -143,9 +139,10 @@ struct Watched {
     location: Location,
     /// Folders of which all is watched: its own, and the helpers that problems share.
     trees: Vec<PathBuf>,
-    /// Folders whose direct entries are watched: for shared settings, for the targets of links,
-    /// and to see the problem's own folders come and go.
+    /// Folders whose direct entries are watched: those with shared settings or with problems.
     near: BTreeSet<PathBuf>,
+    /// Where those of its files really are that lie outside the `trees`.
+    outside: BTreeSet<PathBuf>,
     /// The `solutions/` of its workspace.
     shared_sources: Option<PathBuf>,
     extensions: Vec<String>,
@@ -173,8 +170,8 @@ impl Watched {
         let mut near: BTreeSet<_> = location.shared_dirs().map(Path::to_owned).collect();
         near.extend(root.map(|root| root.join("cases")).into_iter().chain(shared_sources.clone()));
         let outside = files.iter().filter_map(|file| file.canonicalize().ok());
-        let outside = outside.filter(|file| !trees.iter().any(|tree| file.starts_with(tree)));
-        near.extend(outside.chain(trees.clone()).filter_map(|it| Some(it.parent()?.to_owned())));
+        let outside =
+            outside.filter(|file| !trees.iter().any(|tree| file.starts_with(tree))).collect();
         let entries = shared_sources.iter().flat_map(|it| it.read_dir()).flatten().flatten();
         let helpers = entries.filter(|it| it.file_name().as_encoded_bytes().starts_with(b"_"));
         trees.extend(helpers.map(|entry| entry.path()).filter(|path| path.is_dir()));
@@ -184,13 +181,20 @@ impl Watched {
             location,
             trees,
             near,
+            outside,
             shared_sources,
             files,
         }
     }
 
+    /// Where its own folders and the targets of its links come and go, among unrelated files.
+    fn parents(&self) -> impl Iterator<Item = &Path> {
+        self.trees.iter().chain(&self.outside).filter_map(|path| path.parent())
+    }
+
     fn sees(&self, path: &Path) -> bool {
         self.trees.iter().any(|tree| path.starts_with(tree))
+            || self.outside.contains(path)
             || path.parent().is_some_and(|folder| self.near.contains(folder))
     }
 

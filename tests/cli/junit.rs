@@ -54,7 +54,7 @@ os.write(1, noise), os.write(2, noise)"#;
     workspace.case("<&\u{1}>", "1\n", "1\n").variant("brute.py", ECHO).variant("a\"b.py", noisy);
     assert_eq!(tests(&workspace, "run", 1)[1], "p/a\"b.py <&\\x01> failure");
     assert_eq!(tests(&workspace, "stress --count 5 --no-save", 1)[1], "p/a\"b.py stress failure");
-    workspace.run("run --format junit").says("&lt;/failure&gt;").says("\\xff");
+    workspace.run("run --format junit").says("&lt;/failure&gt;").says("\\x80");
 }
 
 #[test]

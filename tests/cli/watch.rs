@@ -12,6 +12,10 @@ use serde_json::Value;
 use crate::harness::{Workspace, entry, verdicts};
 
 const ECHO: &str = "print(input())";
+const SHARING: &str = "import os, sys
+sys.path.append(os.path.dirname(__file__) + '/..')
+from _shared.n import N
+print(N)";
 /// Only a watcher that has missed a change takes this long.
 const PATIENCE: Duration = Duration::from_secs(90);
 
@@ -85,9 +89,7 @@ fn it_follows_every_kind_of_change_and_reruns_only_what_changed() {
     fs::remove_file(workspace.path("cases/p/problem.toml")).unwrap();
     a_gets("WA AC");
 
-    workspace
-        .file("solutions/_shared/n.py", "N = 1")
-        .variant("a.py", "from _shared.n import N\nprint(N)");
+    workspace.file("solutions/_shared/n.py", "N = 1").variant("a.py", SHARING);
     a_gets("AC WA");
     workspace.file("solutions/_shared/n.py", "N = 3");
     a_gets("WA WA");
