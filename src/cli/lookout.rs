@@ -62,14 +62,13 @@ impl Lookout {
             modes.extend(watched.trees.iter().map(|tree| (&**tree, RecursiveMode::Recursive)));
         }
         for (folder, mode) in modes {
-            match watcher.watch(folder, mode) {
-                Err(error) if mode == RecursiveMode::Recursive && folder.is_dir() => {
-                    // What vanishes during the walk is an event, and leads here again.
-                    if !matches!(error.kind, notify::ErrorKind::PathNotFound) {
-                        return Err(error).context(format!("cannot watch {}", text::shown(folder)));
-                    }
-                }
-                _ => {}
+            // What vanishes during the walk is an event, and leads here again.
+            if let Err(error) = watcher.watch(folder, mode)
+                && mode == RecursiveMode::Recursive
+                && folder.is_dir()
+                && !matches!(error.kind, notify::ErrorKind::PathNotFound)
+            {
+                return Err(error).context(format!("cannot watch {}", text::shown(folder)));
             }
         }
         self.watcher = Some(watcher);

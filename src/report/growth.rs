@@ -70,7 +70,7 @@ impl Plot {
     pub fn time_ticks(&self) -> Vec<(f64, String)> {
         let label = |(power, time): (i32, f64)| match power {
             ..-3 => "0.1 ms".to_owned(),
-            ..0 => format!("{:.0} ms", time * 1e3),
+            -3..0 => format!("{:.0} ms", time * 1e3),
             _ => format!("{time:.0} s"),
         };
         self.times.decades().map(|tick| (self.times.place(tick.1), label(tick))).collect()

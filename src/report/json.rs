@@ -23,7 +23,7 @@ struct Document<P> {
 #[derive(Serialize)]
 #[serde(untagged)]
 enum Problem<'a> {
-    Suite(Suite<'a>),
+    Suite(Box<Suite<'a>>),
     Search(&'a SearchReport),
 }
 
@@ -103,7 +103,7 @@ struct Timing {
 
 pub fn write(reports: &[Report], mut out: impl Write) -> Result<()> {
     let problems = reports.iter().map(|report| match report {
-        Report::Run(report) | Report::Compare(report) => Problem::Suite(suite(report)),
+        Report::Run(report) | Report::Compare(report) => Problem::Suite(suite(report).into()),
         Report::Search(report) => Problem::Search(report),
     });
     let document = Document {
