@@ -99,12 +99,12 @@ impl Curve {
     /// The `k` of `size^k` towards the last size, if the work stands out from the noise.
     pub fn exponent(&self) -> Option<f64> {
         let (first, last) = self.points.first().zip(self.points.last())?;
-        let before =
-            self.points.iter().rfind(|it| it.size as f64 * SLOPE_SPAN <= last.size as f64)?;
+        let before = self.points.iter().rfind(|it| {
+            it.size as f64 * SLOPE_SPAN <= last.size as f64 && it.is_clearly_faster_than(last)
+        })?;
         let work = |point: &Point| point.median() - self.start_up();
         let ratio = last.size as f64 / before.size as f64;
-        (first.is_clearly_faster_than(before) && before.is_clearly_faster_than(last))
-            .then(|| (work(last) / work(before)).ln() / ratio.ln())
+        first.is_clearly_faster_than(before).then(|| (work(last) / work(before)).ln() / ratio.ln())
     }
 
     /// Its runs at `size`, if it got that far and no further.

@@ -159,10 +159,12 @@ pub fn ranking(growth: &Growth) -> Option<(&'static str, Vec<String>)> {
 }
 
 pub fn caveat(growth: &Growth) -> String {
+    let size = match growth.full_size {
+        0 => "The spec has no array or wide range to grow".to_owned(),
+        size => format!("Full size is {}", number(size)),
+    };
     format!(
-        "Full size is {}. The inputs are random{}, so a worst case can be slower. Outputs were not \
-         checked.",
-        number(growth.full_size),
+        "{size}. The inputs are random{}, so a worst case can be slower. Outputs were not checked.",
         if growth.allows_more_tests { " and hold the fewest tests allowed" } else { "" }
     )
 }
