@@ -77,7 +77,7 @@ impl Comparison {
                     && got.word.is_whole()
                     && self.close(&wanted.word.head, &got.word.head));
             if !same_word {
-                return Ok(Some(Difference { expected: wanted.word.span, actual: got.word.span }));
+                return Ok(Some(Difference { expected: wanted.place(), actual: got.place() }));
             }
             let gap_matters =
                 self.layout == Layout::Spaces || (self.layout == Layout::Lines && !at_end);
@@ -178,6 +178,12 @@ impl<'a> Scanner<'a> {
     fn new(text: &'a Blob, comparison: &'a Comparison) -> Self {
         let (gap, word) = Default::default();
         Self { reader: text.reader(), comparison, gap, line_ends: 0, word }
+    }
+
+    /// Where the word is. A missing one is placed right after the last, so that its line shows.
+    fn place(&self) -> Range<u64> {
+        let end = self.gap.span.start;
+        if self.word.is_empty() { end..end } else { self.word.span.clone() }
     }
 
     fn advance(&mut self) -> io::Result<()> {

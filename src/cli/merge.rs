@@ -53,7 +53,7 @@ impl Merge {
             .map(|shards| merge(shards, self.strict))
             .collect::<Result<Vec<_>>>()?;
         let mut publisher = Publisher::new(context, &self.output, context.invocation.clone());
-        merged.into_iter().for_each(|report| publisher.show(Report::Search(report)));
+        merged.into_iter().for_each(|report| publisher.show(Report::Search(report.into())));
         publisher.finish()
     }
 }

@@ -206,16 +206,12 @@ impl Common {
                 if !self.no_save {
                     save_findings(context, &problem, &mut report);
                 }
-                Ok(Report::Search(report))
+                Ok(Report::Search(report.into()))
             });
             let name = location.name().to_owned();
             publisher.add(report, |error| {
-                Report::Search(SearchReport {
-                    name,
-                    method,
-                    error: Some(error),
-                    ..SearchReport::default()
-                })
+                let error = Some(error);
+Report::Search(SearchReport { name, method, error, ..SearchReport::default() }.into())
             })?;
         }
         publisher.finish()

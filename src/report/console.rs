@@ -81,7 +81,9 @@ impl Observer for Console {
 
     fn progress(&self, progress: Progress) {
         let (mut state, now) = (self.state(), Instant::now());
-        if now < state.next_progress {
+        // The last update before a long step must not be the one that is dropped.
+let is_new = state.bar.as_ref().is_some_and(|bar| !bar.message().starts_with(progress.activity));
+        if now < state.next_progress && !is_new {
             return;
         }
         state.next_progress = now + if self.is_terminal { REDRAW } else { LOG_INTERVAL };

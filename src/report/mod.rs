@@ -19,7 +19,7 @@ use crate::verdict::Verdict;
 pub enum Report {
     Run(SuiteReport),
     Compare(SuiteReport),
-    Search(SearchReport),
+    Search(Box<SearchReport>),
 }
 
 impl Report {

@@ -33,7 +33,7 @@ pub fn skip(reason: &str) {
     assert!(std::env::var("CI").as_deref() != Ok("true"), "{reason}");
     let test = std::thread::current().name().unwrap_or("a test").to_owned();
     // Written past the test runner, which hides what a passing test prints.
-    writeln!(std::io::stderr(), "skipped {test}: {reason}").unwrap();
+    std::io::stderr().write_all(format!("skipped {test}: {reason}\n").as_bytes()).unwrap();
 }
 
 pub struct Workspace {

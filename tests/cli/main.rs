@@ -30,3 +30,4 @@ mod search;
 mod shards;
 mod stage;
 mod watch;
+mod manual;

@@ -41,12 +41,15 @@ impl Invocation {
         case: &CaseReport,
         variant: Option<&VariantReport>,
     ) -> String {
-        let glob = globset::escape(&case.name);
         // Without an answer file, a verdict rests on the other variants too.
-        let chosen =
-            variant.filter(|_| case.answer_path.is_some()).map(|variant| ["-s", &variant.name]);
-        let flags: Vec<_> = chosen.into_iter().flatten().chain(["--case", &glob]).collect();
-        self.command("run", report.argument.as_deref(), &flags)
+        let variant = variant.filter(|_| case.answer_path.is_some()).map(|it| &*it.name);
+        self.run_case(report.argument.as_deref(), variant, &case.name)
+    }
+
+    fn run_case(&self, problem: Option<&str>, variant: Option<&str>, case: &str) -> String {
+        let glob = globset::escape(case);
+        let chosen = variant.into_iter().flat_map(|variant| ["-s", variant]);
+        self.command("run", problem, &chosen.chain(["--case", &glob]).collect::<Vec<_>>())
     }
 
     pub fn command(&self, name: &str, problem: Option<&str>, rest: &[&str]) -> String {

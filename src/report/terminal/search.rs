@@ -3,8 +3,8 @@
 use super::page::Page;
 use super::{BAD, BOLD, FAINT, GOOD, Invocation, PLAIN, WARN};
 use crate::engine::search::{Finding, Method, SearchReport};
-use crate::engine::{Failure, Status};
-use crate::report::words;
+use crate::engine::Status;
+use crate::report::{bare_outputs, failure_of, words};
 use crate::text;
 use crate::workspace::Role;
 
@@ -74,25 +74,15 @@ fn finding(page: &mut Page, report: &SearchReport, found: &Finding, invocation: 
         found.literal.as_deref(),
         INPUT_LINES,
     );
-    page.failure(&Failure {
-        reason: found.reason.clone(),
-        diff: evidence.diff.clone(),
-        stderr: evidence.stderr.clone(),
-        transcript: evidence.transcript.clone(),
-    });
+    page.failure(&failure_of(found));
+bare_outputs(found).for_each(|(label, output)| page.quoted(label, output, 6));
     page.groups(&found.groups);
     if let Some(reference) = evidence.reference.as_ref().filter(|_| evidence.diff.is_some()) {
         page.labelled_paragraph("expected", &format!("is the output of {reference}"));
     }
     if let Some(case) = &found.saved_as {
         page.labelled_line("saved as", case);
-        let glob = globset::escape(case);
-        let chosen = found
-            .variant
-            .as_ref()
-            .filter(|_| found.expected.is_some())
-            .map(|variant| ["-s", variant]);
-        let flags: Vec<_> = chosen.into_iter().flatten().chain(["--case", &glob]).collect();
-        page.labelled_line("repeat", invocation.command("run", report.argument.as_deref(), &flags));
+        let variant = found.variant.as_deref().filter(|_| found.expected.is_some());
+page.labelled_line("repeat", invocation.run_case(report.argument.as_deref(), variant, case));
     }
 }
