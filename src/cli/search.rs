@@ -211,7 +211,9 @@ impl Common {
             let name = location.name().to_owned();
             publisher.add(report, |error| {
                 let error = Some(error);
-Report::Search(SearchReport { name, method, error, ..SearchReport::default() }.into())
+                Report::Search(
+                    SearchReport { name, method, error, ..SearchReport::default() }.into(),
+                )
             })?;
         }
         publisher.finish()

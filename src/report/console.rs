@@ -82,7 +82,8 @@ impl Observer for Console {
     fn progress(&self, progress: Progress) {
         let (mut state, now) = (self.state(), Instant::now());
         // The last update before a long step must not be the one that is dropped.
-let is_new = state.bar.as_ref().is_some_and(|bar| !bar.message().starts_with(progress.activity));
+        let is_new =
+            state.bar.as_ref().is_some_and(|bar| !bar.message().starts_with(progress.activity));
         if now < state.next_progress && !is_new {
             return;
         }

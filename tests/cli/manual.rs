@@ -11,17 +11,27 @@ use crate::harness::{BINARY, REPOSITORY, Ran, Workspace};
 fn pages() -> Vec<(PathBuf, String)> {
     let root = Path::new(REPOSITORY);
     let docs = root.join("docs").read_dir().unwrap().map(|entry| entry.unwrap().path());
-    let pages = docs.chain([root.join("README.md")]).filter(|path| path.extension().unwrap() == "md");
+    let pages =
+        docs.chain([root.join("README.md")]).filter(|path| path.extension().unwrap() == "md");
     pages.map(|path| (path.clone(), std::fs::read_to_string(path).unwrap())).collect()
 }
 
 /// Each fenced block's first line and its text.
 fn blocks(page: &str) -> impl Iterator<Item = (&str, &str)> {
-    page.split("\n```").skip(1).step_by(2).map(|block| block.split_once('\n').unwrap_or((block, "")))
+    page.split("\n```")
+        .skip(1)
+        .step_by(2)
+        .map(|block| block.split_once('\n').unwrap_or((block, "")))
 }
 
 fn follow(page: &str, workspace: &Workspace) {
-    let path = format!("{}:{}", Path::new(BINARY).parent().unwrap().display(), std::env::var("PATH").unwrap());
+    // Times differ from run to run.
+    let pieces = regex::Regex::new(r"[\d.]+ m?s\b|\d+ MiB|\n").unwrap();
+    let path = format!(
+        "{}:{}",
+        Path::new(BINARY).parent().unwrap().display(),
+        std::env::var("PATH").unwrap()
+    );
     for (kind, text) in blocks(page) {
         if let Some((_, name)) = kind.split_once("file=") {
             workspace.file(name, format!("{text}\n"));
@@ -29,10 +39,12 @@ fn follow(page: &str, workspace: &Workspace) {
         for step in format!("\n{text}").split("\n$ ").skip(1).filter(|_| kind == "console") {
             let (line, shown) = step.split_once('\n').unwrap_or((step, ""));
             let mut shell = Command::new("sh");
-            shell.args(["-c", line]).current_dir(workspace.path("")).env("PATH", &path).env("DISSENT_CACHE_DIR", workspace.cache());
+            shell
+                .args(["-c", line])
+                .current_dir(workspace.path(""))
+                .env("PATH", &path)
+                .env("DISSENT_CACHE_DIR", workspace.cache());
             let ran = Ran::from(shell.output().unwrap()).exits(shown.contains("FAILED").into());
-            // Times differ from run to run.
-            let pieces = regex::Regex::new(r"[\d.]+ m?s\b|\d+ MiB|\n").unwrap();
             pieces.split(shown).fold(ran, Ran::says);
         }
     }
@@ -59,9 +71,18 @@ fn every_link_leads_to_a_file_and_the_readme_lists_every_page() {
     let readme = include_str!("../../README.md");
     for (path, page) in pages() {
         for target in link.captures_iter(&page) {
-            assert!(path.with_file_name(&target[1]).exists(), "{} links to {}", path.display(), &target[1]);
+            assert!(
+                path.with_file_name(&target[1]).exists(),
+                "{} links to {}",
+                path.display(),
+                &target[1]
+            );
         }
-        assert!(path.ends_with("README.md") || readme.contains(path.file_name().unwrap().to_str().unwrap()), "{path:?}");
+        assert!(
+            path.ends_with("README.md")
+                || readme.contains(path.file_name().unwrap().to_str().unwrap()),
+            "{path:?}"
+        );
     }
 }
 
@@ -76,8 +97,11 @@ fn every_json_field_is_documented() {
     }
     let workspace = Workspace::new();
     workspace.copy("cases/spread-stones", "cases/p");
-    for variant in ["backtracking.rs", "wrong_answer/nearest_surplus.rs", "brute_force/board_bfs.rs"] {
-        workspace.copy(&format!("solutions/spread-stones/{variant}"), &format!("solutions/p/{variant}"));
+    for variant in
+        ["backtracking.rs", "wrong_answer/nearest_surplus.rs", "brute_force/board_bfs.rs"]
+    {
+        workspace
+            .copy(&format!("solutions/spread-stones/{variant}"), &format!("solutions/p/{variant}"));
     }
     for command in ["compare", "exhaust", "stress --count 50"] {
         check(&workspace.run(&format!("{command} --format json")).json());

@@ -2,8 +2,8 @@
 
 use super::page::Page;
 use super::{BAD, BOLD, FAINT, GOOD, Invocation, PLAIN, WARN};
-use crate::engine::search::{Finding, Method, SearchReport};
 use crate::engine::Status;
+use crate::engine::search::{Finding, Method, SearchReport};
 use crate::report::{bare_outputs, failure_of, words};
 use crate::text;
 use crate::workspace::Role;
@@ -75,7 +75,7 @@ fn finding(page: &mut Page, report: &SearchReport, found: &Finding, invocation: 
         INPUT_LINES,
     );
     page.failure(&failure_of(found));
-bare_outputs(found).for_each(|(label, output)| page.quoted(label, output, 6));
+    bare_outputs(found).for_each(|(label, output)| page.quoted(label, output, 6));
     page.groups(&found.groups);
     if let Some(reference) = evidence.reference.as_ref().filter(|_| evidence.diff.is_some()) {
         page.labelled_paragraph("expected", &format!("is the output of {reference}"));
@@ -83,6 +83,9 @@ bare_outputs(found).for_each(|(label, output)| page.quoted(label, output, 6));
     if let Some(case) = &found.saved_as {
         page.labelled_line("saved as", case);
         let variant = found.variant.as_deref().filter(|_| found.expected.is_some());
-page.labelled_line("repeat", invocation.run_case(report.argument.as_deref(), variant, case));
+        page.labelled_line(
+            "repeat",
+            invocation.run_case(report.argument.as_deref(), variant, case),
+        );
     }
 }
