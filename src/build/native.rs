@@ -184,7 +184,10 @@ impl Build<'_> {
             flags("-lm"),
         ]
         .concat();
-        let linked = self.link(&link, &flags("-static"), |runtime| words([&runtime]))?;
+        // Where it is installed, gold links the static C++ library in half the time.
+        let ways = ["-static -s -fuse-ld=gold -Wl,--build-id=none", "-static", ""];
+        let ways = &ways[usize::from(order.source.language.family != Family::Cpp)..];
+        let linked = self.link(&link, ways, |runtime| words([&runtime]))?;
         Ok(linked.map(|()| dependencies))
     }
 
@@ -195,40 +198,42 @@ impl Build<'_> {
         let mut command =
             [compiler.command.clone(), options(self.order), words([&emit, &input])].concat();
         // rustc leaves the linker looking for shared libraries, and the runtime adds `-lc`.
-        let statically =
-            flags("-Ctarget-feature=+crt-static -Crelocation-model=static -Clink-arg=-Wl,-Bstatic");
+        let ways =
+            ["-Ctarget-feature=+crt-static -Crelocation-model=static -Clink-arg=-Wl,-Bstatic", ""];
         let with = |runtime: &Path| {
             let mut argument = OsString::from("-Clink-arg=");
             argument.push(runtime);
             words([&argument, &"-Clink-arg=-lc"])
         };
-        let mut linked = self.link(&command, &statically, with)?;
+        let mut linked = self.link(&command, &ways, with)?;
         if linked.as_ref().is_err_and(|complaint| complaint.contains("Rust 2024"))
             && let Some(edition) = command.iter_mut().find(|flag| *flag == "--edition=2021")
         {
             *edition = "--edition=2024".into();
-            linked = self.link(&command, &statically, with)?;
+            linked = self.link(&command, &ways, with)?;
         }
         Ok(linked.map(|()| self.dependencies()))
     }
 
-    /// Links statically, which starts faster, and with the lane runtime; failing that, without.
+    /// Links with the lane runtime in the first of `ways` that works; failing all, without it.
+    /// A static program starts faster.
     fn link(
         &self,
         command: &[OsString],
-        statically: &[OsString],
+        ways: &[&str],
         with: impl Fn(&Path) -> Vec<OsString>,
     ) -> Attempt<()> {
         let command = [command, &words([&"-o", &self.unfinished.join(PROGRAM)])].concat();
         let has_sanitizer = command.iter().any(|flag| flag.to_string_lossy().contains("sanitize"));
+        // rustc also compiles in this step, and a compile error is not worth repeating.
+        let is_rust = self.order.source.language.family == Family::Rust;
         if let Some(runtime) = self.runtime.as_ref().filter(|_| !has_sanitizer) {
-            for extra in [statically, &[]] {
-                match self.run([&command, extra, &with(runtime)].concat())? {
+            for way in ways {
+                match self.run([&command[..], &flags(way), &with(runtime)].concat())? {
                     Ok(()) => {
                         return store::write_files(self.unfinished, [(HAS_LANES, "")]).map(Ok);
                     }
-                    Err(complaint)
-                        if complaint.contains("link") || complaint.contains("ld returned") => {}
+                    Err(complaint) if !is_rust || complaint.contains("linking with") => {}
                     Err(complaint) => return Ok(Err(complaint)),
                 }
             }

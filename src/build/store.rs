@@ -14,6 +14,9 @@ use crate::cache::{Cache, Key, Shelf};
 
 const MEND: &str = "free some space or set DISSENT_CACHE_DIR";
 const SEAL: &str = ".seal";
+/// A larger file, such as a precompiled header, is known by its length and time: reading it would
+/// add a fifth to each build.
+const MAX_DIGESTED: u64 = 32 << 20;
 /// How often a build is repeated because a source was saved while it ran.
 const ATTEMPTS: usize = 5;
 /// With fewer bytes free than this, a failed build is not held against the source.
@@ -99,8 +102,12 @@ fn seal(folder: &Path) -> io::Result<String> {
         let entry = entry?;
         let path = entry.path();
         if entry.file_type().is_file() && !path.ends_with(SEAL) {
-            let runnable = fs::metadata(path)?.permissions().mode() & 0o100;
-            key = key.with_debug((path.strip_prefix(folder), runnable, digest(path)?));
+            let status = fs::metadata(path)?;
+            key = key.with_debug((path.strip_prefix(folder), status.permissions().mode() & 0o100));
+            key = match status.len() {
+                ..=MAX_DIGESTED => key.with_debug(digest(path)?),
+                length => key.with_debug((length, status.modified()?)),
+            };
         }
     }
     Ok(key.name())

@@ -229,7 +229,7 @@ impl Suite<'_> {
         let trial = Trial::hold(panel, &subject, run)
             .with_context(|| format!("cannot judge the case {}", case.name))?;
 
-        let mut cells = Vec::new();
+        let mut cells = Vec::with_capacity(panel.members.len());
         for (place, member) in
             panel.members.iter().enumerate().filter(|(_, member)| member.variant.selected)
         {

@@ -52,8 +52,11 @@ impl Supervisor<'_> {
 
     fn wait(&self, tree: &mut Tree, stderr: &mut Stderr) -> Result<Ending> {
         let start = Instant::now();
-        // A job with no time bound is a lane, which runs for long and whose figures decide nothing.
-        let interval = tree.sample_interval() * if self.bounds.cpu.is_some() { 1 } else { 5 };
+        // Each sample slows the program down. A roomy memory bound can take a larger overshoot, and
+        // a job with no time bound is a lane, whose figures decide nothing.
+        let room = self.bounds.memory_kib.map_or(1, |kib| (kib >> 19).clamp(1, 12) as u32);
+        let interval =
+            tree.sample_interval() * room.max(if self.bounds.cpu.is_some() { 1 } else { 5 });
         let mut next_sample = start + interval;
         let mut last_active = (start, Duration::ZERO);
         loop {

@@ -231,3 +231,27 @@ fn a_full_disk_leaves_no_half_of_a_case() {
         assert_eq!(ran.says("No space left").stdout, "2\n1.ans\n1.in\nproblem.toml\n");
     }
 }
+
+#[test]
+fn a_kill_while_cases_are_saved_leaves_only_whole_pairs() {
+    let workspace = Workspace::problem("");
+    let example = |value| format!("Sample Input\n{value}\nSample Output\n{value}\n\n");
+    workspace.file("examples.txt", (0..3000).map(example).collect::<String>());
+    let mut import =
+        workspace.command("import p examples.txt").stdout(Stdio::null()).spawn().unwrap();
+    let listed =
+        || workspace.path("cases/p").read_dir().unwrap().map(|entry| entry.unwrap().path());
+    while listed().count() < 40 && import.try_wait().unwrap().is_none() {
+        std::thread::yield_now();
+    }
+    import.kill().unwrap();
+    import.wait().unwrap();
+    let whole_pairs = || {
+        let inputs = listed().filter(|path| path.extension().is_some_and(|it| it == "in"));
+        let read = |path| std::fs::read(path).unwrap();
+        inputs.inspect(|it| assert_eq!(read(it.with_extension("ans")), read(it.clone()))).count()
+    };
+    assert!(whole_pairs() > 0);
+    workspace.run("import p examples.txt").exits(0);
+    assert_eq!(whole_pairs(), 3000);
+}

@@ -21,16 +21,21 @@ fn holds_to_fresh_processes(folder: &str, fastest: &str) {
     workspace
         .copy(&format!("tests/fixtures/lanes/{folder}"), "solutions/p")
         .variant("brute.rs", SUM);
-    workspace.settings("[variants.\"tle_loop.c\"]\ntime_limit = 0.3");
-    if folder != "native" {
-        workspace.settings("time_limit = 10");
-    }
-    let mut search = workspace.command("exhaust --max-size 4 --no-save --format json");
+    // Those that step down run in fresh processes, which are slow to start in the other languages.
+    let (settings, size, inputs) = match folder {
+        "native" => ("[variants.\"tle_loop.c\"]\ntime_limit = 0.3", 4, 120),
+        _ => ("time_limit = 10", 3, 39),
+    };
+    let mut search = workspace
+        .settings(settings)
+        .command(&format!("exhaust --max-size {size} --no-save --format json"));
     search.env("DISSENT_DISABLE", if fastest == "fork" { "snapshot" } else { "" });
     let ran = Ran::from(search.output().unwrap()).exits(1);
     assert!(!ran.stderr.contains("acts differently"), "{}", ran.stderr);
-    let (fast, fresh) = (ran.problem(), workspace.judge("exhaust --max-size 3 --where 'a[0] == 0 and (n == 1 or a[n-1] == 2 and sum(a) == 2)' --no-save --lane fresh", 1));
-    assert_eq!((&fast["checked"], &fast["findings"]), (&120.into(), &fresh["findings"]));
+    let few = "--max-size 3 --where 'a[n-1] == 2 and sum(a) == 2'";
+    let fresh = workspace.judge(&format!("exhaust {few} --no-save --lane fresh"), 1);
+    let fast = ran.problem();
+    assert_eq!((&fast["checked"], &fast["findings"]), (&inputs.into(), &fresh["findings"]));
     for variant in
         fast["variants"].as_array().unwrap().iter().filter(|it| it["variant"] != "brute.rs")
     {
