@@ -51,7 +51,7 @@ impl Add {
         );
         let (typed, origin) = read(context, self.input.as_deref())?;
         ensure!(
-            !typed.is_empty(),
+            !typed.is_empty() || self.input.is_some(),
             "{origin} is empty; pipe or type an input, or name a file with --input"
         );
         let example = typed_input(spec, &typed, &origin)?;

@@ -117,7 +117,8 @@ fn a_scope_out_of_reach_is_refused_with_one_that_is_not() {
         .exits(2)
         .says("too large to finish")
         .says("largest --max-size");
-    let report = workspace.judge("exhaust --max-size 500 --time 0.5", 0);
+    let ran = workspace.run("exhaust --max-size 500 --time 1 --format json").exits(0);
+let report = ran.says("too large to finish").problem();
     assert!(report["complete"] == false && report["scope"]["max_size"].as_u64().unwrap() < 30);
 }
 

@@ -21,10 +21,9 @@ use crate::lane::Cutoff;
 const CHUNK_TIME: Duration = Duration::from_millis(60);
 const MAX_CHUNK: u64 = 8192;
 /// A scope that would take longer is refused, unless `--time` allows it.
-const LONGEST_SEARCH: f64 = 24.0 * 3600.0;
-/// When the speed is first noted, once lanes have started; and when it is judged.
-const WARM_UP: Duration = Duration::from_millis(700);
-const REVIEW: Duration = Duration::from_millis(2000);
+const LONGEST_SEARCH: f64 = 3600.0;
+/// When the speed is judged. The first third of that is left out, as lanes are starting then.
+const REVIEW: Duration = Duration::from_secs(2);
 
 pub struct Drive<'a> {
     pub panel: &'a Panel<'a>,
@@ -141,10 +140,11 @@ impl<'a> Drive<'a> {
     fn review(&self, shared: &Shared, state: &mut State) {
         let (ledger, elapsed) = (&mut state.ledger, shared.start.elapsed());
         let (observer, tally) = (self.panel.engine.observer, &ledger.tally);
-        if elapsed > WARM_UP {
+        let review = self.time.map_or(REVIEW, |time| REVIEW.min(time / 2));
+if elapsed > review / 3 {
             state.warm.get_or_insert((elapsed, ledger.candidates));
         }
-        let speed = state.warm.filter(|(since, _)| elapsed > *since + WARM_UP / 2);
+        let speed = state.warm.filter(|(since, _)| elapsed > *since + review / 6);
         let speed = speed.map(|(since, before)| {
             ledger.candidates.saturating_sub(before).max(1) as f64 / (elapsed - since).as_secs_f64()
         });
@@ -179,7 +179,7 @@ impl<'a> Drive<'a> {
         }
         if let Some((speed, needed)) = speed
             .zip(needed)
-            .filter(|_| elapsed > REVIEW && !state.reviewed && ledger.end.is_none())
+            .filter(|_| elapsed > review && !state.reviewed && ledger.end.is_none())
         {
             state.reviewed = true;
             match (self.time, allowed) {

@@ -75,9 +75,5 @@ impl Forecast {
 }
 
 fn span(seconds: f64) -> String {
-    if seconds >= 7200.0 {
-        format!("{:.0} hours", seconds / 3600.0)
-    } else {
-        format!("{seconds} s")
-    }
+    if seconds >= 600.0 { format!("{:.0} minutes", seconds / 60.0) } else { format!("{seconds} s") }
 }
