@@ -20,7 +20,7 @@ macro_rules! embedded {
 
 const NATIVE: &[(&str, &str)] = embedded!("runtime":
     "lane.c", "protocol.h", "fork.h", "snapshot.h", "state.h", "pages.h", "files.h", "calls.h", "lane.py");
-const JAVA: &[(&str, &str)] = embedded!("servers": "DissentLane.java");
+const JAVA: &[(&str, &str)] = embedded!("servers": "DissentLane.java", "ClassFile.java");
 const JAVASCRIPT: &[(&str, &str)] = embedded!("servers": "lane.js");
 
 const NATIVE_FLAGS: &str =

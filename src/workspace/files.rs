@@ -12,6 +12,8 @@ use crate::text;
 
 /// How many names a message lists before it counts the rest.
 const LISTED: usize = 5;
+/// Room for half a million cases, which take about a kilobyte each to list and report.
+const MAX_FILES: usize = 1_000_000;
 
 pub struct File {
     /// Its path under the folder that was listed, safe to print.
@@ -51,6 +53,11 @@ pub fn list(
         !entry.is_hidden() && !repeats && enter(entry.path(), entry.depth())
     };
     for entry in WalkDir::new(root).follow_links(true).into_iter().filter_entry(keep) {
+        anyhow::ensure!(
+            listing.files.len() <= MAX_FILES,
+            "{} has more than {MAX_FILES} files; split it into several problems",
+            text::shown(root)
+        );
         match entry {
             Ok(entry) if entry.file_type().is_file() => listing.files.push(File {
                 relative: relative(entry.path(), root),

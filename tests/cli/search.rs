@@ -118,7 +118,7 @@ fn a_scope_out_of_reach_is_refused_with_one_that_is_not() {
         .says("too large to finish")
         .says("largest --max-size");
     let ran = workspace.run("exhaust --max-size 500 --time 1 --format json").exits(0);
-let report = ran.says("too large to finish").problem();
+    let report = ran.says("too large to finish").problem();
     assert!(report["complete"] == false && report["scope"]["max_size"].as_u64().unwrap() < 30);
 }
 

@@ -2,8 +2,6 @@ import java.io.BufferedInputStream;
 import java.io.BufferedOutputStream;
 import java.io.ByteArrayInputStream;
 import java.io.ByteArrayOutputStream;
-import java.io.DataInputStream;
-import java.io.DataOutputStream;
 import java.io.File;
 import java.io.FileDescriptor;
 import java.io.FileInputStream;
@@ -23,7 +21,6 @@ import java.nio.file.Path;
 import java.util.HashMap;
 import java.util.Locale;
 import java.util.Map;
-import java.util.regex.Pattern;
 import java.util.stream.Stream;
 
 /**
@@ -372,120 +369,6 @@ public final class DissentLane {
             }
             Class<?> loaded = findLoadedClass(name);
             return loaded != null ? loaded : defineClass(name, bytes, 0, bytes.length);
-        }
-    }
-
-    /** Inspects a class's constant pool, and points its exits and file streams at the stand-ins. */
-    private static final class ClassFile {
-        /** These patterns are matched against {@code class.member:descriptor}. */
-        private static final Pattern ALLOWED = Pattern.compile(String.join("|",
-                "\\[.*", "DissentLane.*", "java/lang/(?!System|Runtime\\.|Class\\.)[\\w$]+\\..*",
-                "java/lang/System\\.(in|out|err|set(In|Out|Err)|exit|arraycopy|currentTimeMillis"
-                        + "|nanoTime|lineSeparator|getProperty|getenv|identityHashCode|gc):.*",
-                "java/lang/Runtime\\.(getRuntime|\\w+Memory|availableProcessors|gc):.*",
-                "java/lang/Class\\.(desiredAssertionStatus|get(Simple)?Name|getComponentType"
-                        + "|isArray|isInstance|cast):.*",
-                "java/lang/(reflect/Array\\.|runtime/|invoke/(LambdaMetafactory|StringConcat)).*",
-                "java/(util|math|text|nio|nio/charset)/[\\w$]+\\..*",
-                "java/util/(function|stream|regex|random|concurrent/atomic|concurrent/locks)/.*",
-                "java/util/concurrent/(Concurrent|CopyOnWrite|ThreadLocalRandom|TimeUnit).*",
-                "java/io/(?!File|RandomAccessFile|Console|Object).*",
-                "java/io/File(Descriptor\\.(in|out|err):|NotFound|\\.(<init>|exists):).*"));
-        private static final Pattern REFUSED = Pattern.compile(String.join("|",
-                "java/lang/(Process|ClassLoader|ThreadGroup|Module|Package|Security|IO\\.).*",
-                "java/util/(Timer|TimeZone|ServiceLoader|ResourceBundle).*",
-                "java/(io/Print\\w+|util/Formatter)\\.<init>:\\(Ljava/(lang/String|io/File);.*",
-                "java/util/Scanner\\.<init>:\\(Ljava/io/File;.*",
-                "DissentLane.*\\.(getChannel:|getFD:|<init>:\\(.*Z\\)).*",
-                "java/.*\\.(intern|parallel\\w*|allocateDirect):.*",
-                ".*\\.(setDaemon|setDefaultUncaughtExceptionHandler|activeCount|getAllStackTraces"
-                        + "|ofVirtual|ofPlatform|startVirtualThread):.*"));
-        private static final int UTF8 = 1;
-        private static final int CLASS = 7;
-        private static final int FIELD = 9;
-        private static final int INTERFACE_METHOD = 11;
-        /** The length of each kind of constant but UTF8, by its tag. */
-        private static final int[] LENGTHS =
-                {0, 0, 0, 4, 4, 8, 8, 2, 2, 4, 4, 4, 4, 0, 0, 3, 2, 4, 4, 2, 2};
-
-        final byte[] rewritten;
-        boolean faithful = true;
-        boolean hasStatics;
-        boolean usesThreads;
-        private final String[] texts;
-        private final ByteBuffer[] constants;
-
-        ClassFile(byte[] bytes, Map<String, Path> ownClasses) throws IOException {
-            DataInputStream in = new DataInputStream(new ByteArrayInputStream(bytes));
-            byte[] version = in.readNBytes(8);
-            int count = in.readUnsignedShort();
-            int[] tags = new int[count];
-            texts = new String[count];
-            constants = new ByteBuffer[count];
-            for (int i = 1; i < count; i += LENGTHS[tags[i]] == 8 ? 2 : 1) {
-                tags[i] = in.readUnsignedByte();
-                if (tags[i] == UTF8) {
-                    texts[i] = in.readUTF()
-                            .replaceAll("java/io/File(Input|Output)Stream", "DissentLane\\$$1");
-                    usesThreads |= texts[i].matches("java/.*(Thread|concurrent/locks).*");
-                    hasStatics |= texts[i].equals("<clinit>");
-                } else {
-                    constants[i] = ByteBuffer.wrap(in.readNBytes(LENGTHS[tags[i]]));
-                }
-            }
-            byte[] rest = in.readAllBytes();
-            hasStatics |= hasStaticVariable(ByteBuffer.wrap(rest));
-
-            ByteArrayOutputStream result = new ByteArrayOutputStream();
-            DataOutputStream out = new DataOutputStream(result);
-            out.write(version);
-            out.writeShort(count + 2);
-            for (int i = 1; i < count; i++) {
-                if (tags[i] >= FIELD && tags[i] <= INTERFACE_METHOD) {
-                    inspect(constants[i], ownClasses, count + 1);
-                }
-                if (tags[i] == UTF8) {
-                    out.writeByte(UTF8);
-                    out.writeUTF(texts[i]);
-                } else if (constants[i] != null) {
-                    out.writeByte(tags[i]);
-                    out.write(constants[i].array());
-                }
-            }
-            out.writeByte(UTF8);
-            out.writeUTF("DissentLane");
-            out.writeByte(CLASS);
-            out.writeShort(count);
-            out.write(rest);
-            rewritten = result.toByteArray();
-        }
-
-        private void inspect(ByteBuffer reference, Map<String, Path> ownClasses, int laneClass) {
-            String owner = texts[constants[reference.getChar(0)].getChar(0)];
-            ByteBuffer nameAndType = constants[reference.getChar(2)];
-            String member =
-                    owner + "." + texts[nameAndType.getChar(0)] + ":" + texts[nameAndType.getChar(2)];
-            faithful &= ownClasses.containsKey(owner) || ALLOWED.matcher(member).matches();
-            faithful &= !REFUSED.matcher(member).matches();
-            if (member.startsWith("java/lang/System.exit:")) {
-                reference.putChar(0, (char) laneClass);
-            }
-        }
-
-        /** A static final field is a plain constant, or else is set by {@code <clinit>}. */
-        private static boolean hasStaticVariable(ByteBuffer afterPool) {
-            afterPool.position(8 + 2 * afterPool.getChar(6));
-            for (int fields = afterPool.getChar(); fields > 0; fields--) {
-                int flags = afterPool.getChar();
-                if (Modifier.isStatic(flags) && !Modifier.isFinal(flags)) {
-                    return true;
-                }
-                afterPool.getInt();
-                for (int attributes = afterPool.getChar(); attributes > 0; attributes--) {
-                    afterPool.position(afterPool.position() + 6 + afterPool.getInt(afterPool.position() + 2));
-                }
-            }
-            return false;
         }
     }
 }

@@ -141,7 +141,7 @@ impl<'a> Drive<'a> {
         let (ledger, elapsed) = (&mut state.ledger, shared.start.elapsed());
         let (observer, tally) = (self.panel.engine.observer, &ledger.tally);
         let review = self.time.map_or(REVIEW, |time| REVIEW.min(time / 2));
-if elapsed > review / 3 {
+        if elapsed > review / 3 {
             state.warm.get_or_insert((elapsed, ledger.candidates));
         }
         let speed = state.warm.filter(|(since, _)| elapsed > *since + review / 6);
