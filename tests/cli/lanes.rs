@@ -148,6 +148,62 @@ fn the_audit_finds_a_failure_that_a_lane_hides_and_the_work_is_redone() {
 }
 
 #[test]
+fn a_function_that_hangs_or_exits_in_mid_batch_is_charged_to_its_input() {
+    needs!("g++", "python3", "javac", "node");
+    let sources = [
+        (
+            "cpp",
+            "int total(vector<int>& a) { if (a.size() == 3 && a[2] == 2) ACT; return accumulate(a.begin(), a.end(), 0); }",
+            "for (volatile bool on = true; on;) {}",
+            "exit(0)",
+        ),
+        (
+            "rs",
+            "fn total(a: Vec<i32>) -> i32 { if a.get(2) == Some(&2) { ACT } a.iter().sum() }",
+            "loop {}",
+            "std::process::exit(0)",
+        ),
+        (
+            "py",
+            "def total(a):\n    if a[2:] == [2]:\n        ACT\n    return sum(a)\n",
+            "while True: pass",
+            "sys.exit(0)",
+        ),
+        (
+            "java",
+            "class Solution { int total(int[] a) { if (a.length == 3 && a[2] == 2) ACT; return Arrays.stream(a).sum(); } }",
+            "while (a[2] == 2) {}",
+            "System.exit(0)",
+        ),
+        (
+            "js",
+            "var total = function(a) { if (a[2] === 2) ACT; return a.reduce((x, y) => x + y); };",
+            "for (;;) {}",
+            "process.exit(0)",
+        ),
+    ];
+    let workspace = Workspace::problem(&format!("{SUM_SPEC}call total(a) -> int"));
+    workspace.settings("time_limit = 1").variant("brute.rs", SUM);
+    for (extension, source, hang, exit) in sources {
+        workspace.variant(&format!("hangs.{extension}"), &source.replace("ACT", hang));
+        workspace.variant(&format!("exits.{extension}"), &source.replace("ACT", exit));
+    }
+    let report = workspace.variant("right.rs", SUM).judge("exhaust --max-size 3 --no-save", 1);
+    assert_eq!(report["checked"], 39);
+    for (extension, ..) in sources {
+        for (name, verdict) in [("hangs", "TLE"), ("exits", "WA")] {
+            let name = format!("{name}.{extension}");
+            let finding = entry(&report, "findings", &name);
+            assert_eq!(
+                (&finding["verdict"], &finding["input"]),
+                (&verdict.into(), &"3\n0 0 2\n".into()),
+                "{finding}"
+            );
+        }
+    }
+}
+
+#[test]
 fn state_in_a_function_does_not_reach_the_next_input() {
     needs!("g++", "python3", "javac", "node");
     let workspace = Workspace::problem(&format!("{SUM_SPEC}call total(a) -> int"));
