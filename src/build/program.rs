@@ -18,6 +18,8 @@ pub struct Program {
     pub readable: Vec<OsString>,
     /// Whether a driver calls it, so that it takes arguments and prints framed results.
     pub is_function: bool,
+    /// For each argument of a function, whether it takes its strings as lists of characters.
+    pub as_characters: Vec<bool>,
     pub is_sanitized: bool,
     /// Whether it was built so that a fast lane can run it.
     pub has_lanes: bool,

@@ -112,7 +112,12 @@ impl<'a> Trial<'a> {
         if let (Some(spec), Some(input), false) =
             (&self.panel.problem.spec, &self.subject.parsed, preview.is_cut)
         {
-            (preview.literal, preview.grids) = (spec.literal(input), spec.grids(input));
+            let as_characters = |argument| {
+                let mut programs = self.panel.members.iter().filter_map(Member::program);
+                programs.any(|program| program.as_characters.get(argument) == Some(&true))
+            };
+            (preview.literal, preview.grids) =
+                (spec.literal(input, as_characters), spec.grids(input));
         }
         Ok(preview)
     }

@@ -56,6 +56,9 @@ impl Passed {
 trait Notation {
     fn integer(&mut self, value: i64);
     fn string(&mut self, codes: &[i64]);
+    fn row_of_text(&mut self, codes: &[i64]) {
+        self.string(codes);
+    }
     fn list(&mut self, length: usize, item: impl FnMut(&mut Self, usize));
 }
 
@@ -84,6 +87,8 @@ impl Notation for Wire<'_> {
 struct Literal {
     text: String,
     topcoder: bool,
+    /// Whether a row of text is a list of characters.
+    as_characters: bool,
 }
 
 impl Notation for Literal {
@@ -94,6 +99,14 @@ impl Notation for Literal {
     fn string(&mut self, codes: &[i64]) {
         let string: String = codes.iter().map(|code| char::from(*code as u8)).collect();
         self.text += &serde_json::Value::String(string).to_string();
+    }
+
+    fn row_of_text(&mut self, codes: &[i64]) {
+        if self.as_characters {
+            self.list(codes.len(), |out, index| out.string(&codes[index..=index]));
+        } else {
+            self.string(codes);
+        }
     }
 
     fn list(&mut self, length: usize, mut item: impl FnMut(&mut Self, usize)) {
@@ -116,17 +129,24 @@ impl Spec {
         });
     }
 
-    /// The arguments as the problem's site writes them, one call a line.
-    pub fn literal(&self, input: &Input) -> Option<String> {
+    /// The arguments as the problem's site writes them, one call a line. `as_characters` tells,
+    /// by an argument's place, whether the site's signature has lists of characters for its strings.
+    pub fn literal(&self, input: &Input, as_characters: impl Fn(usize) -> bool) -> Option<String> {
         let (call, passed) = self.call.as_ref()?;
         let topcoder = call.class.as_ref().is_some_and(|class| class != "Solution");
         let calls = input.tests.iter().map(|test| {
-            let arguments = call.arguments.iter().zip(passed).map(|(argument, passed)| {
-                let text = if topcoder { String::new() } else { format!("{} = ", argument.name) };
-                let mut literal = Literal { text, topcoder };
-                self.write(passed, test, &mut literal);
-                literal.text
-            });
+            let arguments =
+                call.arguments.iter().zip(passed).enumerate().map(|(index, (argument, passed))| {
+                    let text =
+                        if topcoder { String::new() } else { format!("{} = ", argument.name) };
+                    let mut literal = Literal {
+                        text,
+                        topcoder,
+                        as_characters: !topcoder && as_characters(index),
+                    };
+                    self.write(passed, test, &mut literal);
+                    literal.text
+                });
             arguments.collect::<Vec<_>>().join(", ")
         });
         Some(calls.collect::<Vec<_>>().join("\n"))
@@ -178,7 +198,7 @@ impl Array<'_> {
         let (line, rest) = self.rest.split_at(length);
         self.rest = rest;
         if self.text {
-            out.string(line);
+            out.row_of_text(line);
         } else {
             out.list(length, |out, index| out.integer(line[index]));
         }

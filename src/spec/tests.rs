@@ -191,7 +191,7 @@ fn arguments_have_types_a_wire_form_and_a_literal() {
         let input = read(&spec, text);
         assert_eq!(spec.call().unwrap().arguments.last().unwrap().kind, kind);
         assert_eq!(printed(&spec, &input, Spec::print_arguments), wire.replace(' ', "\n"));
-        assert_eq!(spec.literal(&input).unwrap(), literal);
+        assert_eq!(spec.literal(&input, |_| false).unwrap(), literal);
     }
 }
 

@@ -54,6 +54,30 @@ fn a_failure_shows_the_debugging_output_and_the_input_as_a_literal() {
 }
 
 #[test]
+fn a_literal_writes_rows_as_the_signature_has_them() {
+    needs!("g++", "python3", "javac", "node");
+    let (characters, strings) = (r#"g = [["1","0"]], s = "ab""#, r#"g = ["10"], s = "ab""#);
+    for (name, source, literal) in [
+        ("a.cpp", "int f(vector<vector<char>>& g, const char* s) { return 0; }", characters),
+        ("a.rs", "fn f(g: Vec<Vec<char>>, s: String) -> i32 { 0 }", characters),
+        ("a.rs", "fn f(g: Vec<String>, s: String) -> i32 { 0 }", strings),
+        ("a.java", "class Solution { int f(char[][] g, String s) { return 0; } }", characters),
+        ("a.py", "def f(g: List[List[str]], s: str): return 0", characters),
+        ("a.py", "def f(g, s): return 0", strings),
+        (
+            "a.js",
+            "/** @param {character[][]} g */\nvar f = function(g, s) { return 0; };",
+            characters,
+        ),
+    ] {
+        let workspace = Workspace::problem("g[1][2] : [01]\ns[2] : [ab]\ncall f(g, s) -> int");
+        workspace.variant(name, source).case("1", "10\nab\n", "1\n");
+        workspace.run("run").exits(1).says(literal);
+        workspace.pipe("add p", literal).exits(0).says("already");
+    }
+}
+
+#[test]
 fn errors_and_traces_name_the_users_own_file_and_line() {
     needs!("g++", "python3", "javac", "node");
     let ran = with_one_case(&[

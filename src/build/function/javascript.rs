@@ -7,7 +7,7 @@ use serde_json::json;
 use super::code::{Code, Edit, erasure, insertion, pattern};
 use super::signature::{Definition, Parameter, Scope, is_text, scopes_at, type_name};
 use super::{Dialect, Driver};
-use crate::spec::Call;
+use crate::spec::{Call, Type};
 
 const READS_STDIN: &str = r"\b(stdin|readFileSync|readFile|readSync|createInterface)\b";
 /// A function as a value, up to the `(` of its parameters or the `=>` after its only one.
@@ -169,11 +169,22 @@ impl Dialect for JavaScript {
         code.mentions(READS_STDIN)
     }
 
+    fn takes_characters(
+        &self,
+        code: &Code,
+        function: &Definition,
+        index: usize,
+        kind: &Type,
+    ) -> bool {
+        let depth =
+            declared_type(code, function, index).map(|text| text.matches(['[', '<']).count());
+        function.wants_characters(code, index, kind, depth)
+    }
+
     fn driver(&self, code: &Code, file_name: &str, call: &Call, function: &Definition) -> Driver {
         let arguments = call.arguments.iter().enumerate().map(|(index, argument)| {
             let (kind, declared) = (&argument.kind, declared_type(code, function, index));
-            let depth = declared.map(|text| text.matches(['[', '<']).count());
-            let item = match function.wants_characters(code, index, kind, depth) {
+            let item = match self.takes_characters(code, function, index, kind) {
                 true => "characters",
                 false if is_text(kind) => "string",
                 false if declared.is_some_and(|t| t.to_lowercase().contains("bigint")) => "bigint",

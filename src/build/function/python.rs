@@ -7,7 +7,7 @@ use serde_json::json;
 use super::code::{Code, pattern};
 use super::signature::{Definition, Parameter, Scope, is_text, type_name};
 use super::{Dialect, Driver};
-use crate::spec::Call;
+use crate::spec::{Call, Type};
 
 pub struct Python;
 
@@ -153,10 +153,20 @@ impl Dialect for Python {
             || code.source.contains("/dev/stdin")
     }
 
+    fn takes_characters(
+        &self,
+        code: &Code,
+        function: &Definition,
+        index: usize,
+        kind: &Type,
+    ) -> bool {
+        function.wants_characters(code, index, kind, declared_depth(code, function, index))
+    }
+
     fn driver(&self, code: &Code, file_name: &str, call: &Call, function: &Definition) -> Driver {
         let arguments = call.arguments.iter().enumerate().map(|(index, argument)| {
-            let (kind, depth) = (&argument.kind, declared_depth(code, function, index));
-            let item = match function.wants_characters(code, index, kind, depth) {
+            let kind = &argument.kind;
+            let item = match self.takes_characters(code, function, index, kind) {
                 true => "characters",
                 false if is_text(kind) => "string",
                 false => "integer",

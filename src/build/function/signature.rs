@@ -61,8 +61,8 @@ impl Parameter {
         Parameter { name, type_text, optional: text.contains('=') }
     }
 
-    /// False only where every word of the type is known, and they make another shape.
-    fn may_take(&self, kind: &Type) -> bool {
+    /// What its type holds and how many lists deep, where every word of the type is known.
+    fn shape(&self) -> Option<(Element, usize)> {
         let text = pattern(r"'\w+").replace_all(&self.type_text, "");
         let mut depth = text.matches(['[', '*', '(']).count() + text.matches("...").count();
         let mut element = None;
@@ -78,19 +78,31 @@ impl Parameter {
                 | "f64" => {
                     element.get_or_insert(Element::Number);
                 }
-                _ => return true,
+                _ => return None,
             }
         }
-        match (element, is_text(kind)) {
-            (None, _) => true,
-            (Some(Element::Character), true) => depth == rank(kind) || depth + 1 == rank(kind),
-            (Some(Element::Text), true) => depth + 1 == rank(kind),
-            (Some(Element::Number | Element::Character), false) => depth == rank(kind),
-            (Some(Element::Number), true) | (Some(Element::Text), false) => false,
-        }
+        Some((element?, depth))
+    }
+
+    /// False only where the type is known to have another shape.
+    fn may_take(&self, kind: &Type) -> bool {
+        self.shape().is_none_or(|(element, depth)| match (element, is_text(kind)) {
+            (Element::Character, true) => depth == rank(kind) || depth + 1 == rank(kind),
+            (Element::Text, true) => depth + 1 == rank(kind),
+            (Element::Number | Element::Character, false) => depth == rank(kind),
+            (Element::Number, true) | (Element::Text, false) => false,
+        })
+    }
+
+    /// Whether it takes text as lists of characters. A `char*` is a string.
+    pub fn lists_characters(&self, kind: &Type) -> bool {
+        is_text(kind)
+            && !self.type_text.contains('*')
+            && self.shape() == Some((Element::Character, rank(kind)))
     }
 }
 
+#[derive(PartialEq)]
 enum Element {
     Number,
     Character,
