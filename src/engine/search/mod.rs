@@ -1,5 +1,6 @@
 //! Looking for inputs on which variants differ: all small ones, random ones, or smaller ones.
 
+mod audit;
 mod batch;
 mod drive;
 mod finding;

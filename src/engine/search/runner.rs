@@ -5,6 +5,7 @@ use std::time::{Duration, Instant};
 
 use anyhow::Result;
 
+use super::audit::Auditor;
 use super::batch::{Batch, Column, Slot};
 use crate::engine::execution::{Execution, unframe};
 use crate::engine::panel::Member;
@@ -12,11 +13,6 @@ use crate::engine::{Panel, Subject};
 use crate::lane::{Cutoff, Ladder, Lane};
 use crate::verdict::Verdict;
 use crate::workspace::Role;
-
-/// The share of a lane's time that goes into repeating its work in fresh processes.
-const AUDIT_SHARE: f64 = 0.03;
-/// Each worker audits these of its batches whatever the cost, so that a short search has some.
-const FIRST_AUDITS: [u64; 2] = [2, 5];
 
 /// What all workers share about one member.
 pub struct Track {
@@ -73,8 +69,7 @@ pub struct Runner<'a> {
     tracks: &'a [Track],
     lanes: Vec<Lane<'a>>,
     pub columns: Vec<Column>,
-    /// For each member: seconds that may be spent on audits, and batches seen.
-    audits: Vec<(f64, u64)>,
+    auditors: Vec<Auditor>,
 }
 
 impl<'a> Runner<'a> {
@@ -82,7 +77,7 @@ impl<'a> Runner<'a> {
         let lanes =
             tracks.iter().map(|track| Lane::new(&panel.engine.executor, &track.ladder)).collect();
         let columns = tracks.iter().map(|_| Column::default()).collect();
-        Self { panel, tracks, lanes, columns, audits: vec![(0.0, 0); tracks.len()] }
+        Self { panel, tracks, lanes, columns, auditors: vec![Auditor::NEW; tracks.len()] }
     }
 
     /// Runs the `active` members on the batch, and returns how many inputs all of them have done.
@@ -173,24 +168,18 @@ impl<'a> Runner<'a> {
         Ok(Some(limit))
     }
 
-    /// Repeats one of the lane's runs in a fresh process, as often as the budget allows.
+    /// Repeats some of the lane's runs in fresh processes.
     fn audit(&mut self, batch: &Batch, member: usize, spent: Duration) -> Result<()> {
-        let (budget, batches) = &mut self.audits[member];
-        (*budget, *batches) = (*budget + spent.as_secs_f64() * AUDIT_SHARE, *batches + 1);
-        if *budget < 0.0 && !FIRST_AUDITS.contains(batches) {
-            return Ok(());
-        }
-        // Later runs have more behind them that could have leaked.
         let slots = &self.columns[member].slots;
-        let scattered = (batches.wrapping_mul(0x9e37_79b9_7f4a_7c15) >> 32) as usize;
-        let aim = slots.len() - scattered % slots.len().div_ceil(2).max(1);
-        let Some(input) = slots[..aim].iter().rposition(|slot| matches!(slot, Slot::Lane(_)))
-        else {
-            return Ok(());
-        };
-        let start = Instant::now();
-        self.fresh(&batch.subject(self.panel, input), member, input)?;
-        self.audits[member].0 -= start.elapsed().as_secs_f64();
+        let is_from_lane = |slot: &Slot| matches!(slot, Slot::Lane(_));
+        self.auditors[member]
+            .begin(slots.iter().rposition(is_from_lane).map_or(0, |last| last + 1), spent);
+        while let Some(aim) = self.auditors[member].pick() {
+            let input = aim + slots[aim..].iter().position(is_from_lane).unwrap_or(0);
+            let start = Instant::now();
+            self.fresh(&batch.subject(self.panel, input), member, input)?;
+            self.auditors[member].charge(start.elapsed());
+        }
         Ok(())
     }
 
