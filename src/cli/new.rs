@@ -90,7 +90,7 @@ impl New {
             page.line(PLAIN, "input.spec is a draft. Tighten it to the statement's constraints:");
             String::from_utf8_lossy(draft)
                 .lines()
-                .filter(|line| !line.starts_with("//"))
+                .filter(|line| !line.is_empty() && !line.starts_with("//"))
                 .for_each(|line| page.line(PLAIN, format!("  {line}")));
         }
         page.gap();
