@@ -162,6 +162,12 @@ fn no_language_reads_an_answer_that_lies_beside_its_source() {
     }
     let answer = workspace.path("contest/1.ans");
     let sources = [
+        (
+            "a.rs",
+            format!(
+                "fn main() {{ print!(\"{{}}\", std::fs::read_to_string({answer:?}).unwrap()); }}"
+            ),
+        ),
         ("a.py", format!("print(open({answer:?}).read())")),
         ("a.js", format!("console.log(require('fs').readFileSync({answer:?}, 'utf8'))")),
         (

@@ -150,6 +150,9 @@ fn the_output_limit_is_exact_and_covers_a_named_file() {
 fn searches_find(files: &[&str], settings: &str, act: &str, verdict: &str) {
     needs!("gcc");
     let files = buildable(files);
+    if files.is_empty() {
+        return;
+    }
     let workspace = stage("acts", &files, settings);
     workspace.variant("brute.c", SAYS_OK).file("cases/p/input.spec", spec_of(&[act]));
     for lane in LANES {
