@@ -68,6 +68,18 @@ pub(super) fn runtime_object(builder: &Builder) -> Option<PathBuf> {
 }
 
 impl Builder {
+    /// The server for a checker that accepts by the exit code `accept`; its arguments are to be
+    /// added. Only Python starts slowly and can be forked. `lane.py` describes the requests.
+    pub fn checker_server(&self, checker: &Program, limits: Limits, accept: i32) -> Option<Server> {
+        if checker.language.family != Family::Python {
+            return None;
+        }
+        let mut server =
+            self.servers(checker, limits).into_iter().find(|it| it.kind == LaneKind::Fork)?;
+        server.job.argv.push(accept.to_string().into());
+        Some(server)
+    }
+
     /// The servers that may be able to run `program`, fastest first.
     pub fn servers(&self, program: &Program, limits: Limits) -> Vec<Server> {
         if !program.has_lanes {

@@ -8,9 +8,10 @@ use super::Subject;
 use super::execution::bounds;
 use super::panel::Panel;
 use crate::blob::Blob;
-use crate::build::Program;
+use crate::build::{Builder, Program};
 use crate::compare::Difference;
 use crate::exec::{Bounds, Ending, Job, Usage};
+use crate::lane::Ladder;
 use crate::workspace::{HelperStyle, Limits, Rules};
 
 /// Roomy, as a tool's failure stops the whole command.
@@ -55,13 +56,38 @@ impl Tool {
         Job { bounds: Bounds { wall: bounds.cpu, ..bounds }, ..job }
     }
 
+    /// Its arguments, the file that it may write, and the exit code by which it accepts.
+    fn convention(&self) -> ([&'static str; 3], &'static str, i32) {
+        match self.style {
+            HelperStyle::Testlib => (["input", "output", "answer"], "output", 0),
+            HelperStyle::Icpc => (["input", "answer", "./"], "judgemessage.txt", ICPC_ACCEPT),
+        }
+    }
+
+    /// The files that a checker is given, by name. The output is its standard input too.
+    pub fn files<'b>(
+        &self,
+        input: &'b Blob,
+        answer: &'b Blob,
+        output: &'b Blob,
+    ) -> impl Iterator<Item = (&'static str, &'b Blob)> {
+        let output = (self.style == HelperStyle::Testlib).then_some(("output", output));
+        [("input", input), ("answer", answer)].into_iter().chain(output)
+    }
+
+    /// The lane in which it can check outputs, if it has one.
+    pub fn ladder(&self, builder: &Builder, rules: &Rules) -> Option<Ladder> {
+        let (arguments, _, accept) = self.convention();
+        let mut server = builder.checker_server(&self.program, TOOL_LIMITS, accept)?;
+        server.job.argv.extend(arguments.iter().map(OsString::from));
+        server.job.argv.extend(rules.checker_args.iter().map(OsString::from));
+        Some(Ladder::new(vec![server], TOOL_LIMITS, self.judging_job(rules).bounds))
+    }
+
     /// The job that judges a run. It is to be given the files `input` and `answer`; testlib's
     /// convention also names `output`, which a checker reads and an interactor writes.
     pub fn judging_job(&self, rules: &Rules) -> Job {
-        let (arguments, collect) = match self.style {
-            HelperStyle::Testlib => (["input", "output", "answer"], "output"),
-            HelperStyle::Icpc => (["input", "answer", "./"], "judgemessage.txt"),
-        };
+        let (arguments, collect, _) = self.convention();
         let provide = vec!["input".to_owned(), "answer".to_owned()];
         Job {
             provide,
@@ -137,12 +163,11 @@ impl Panel<'_> {
                 .difference(reference, output)?
                 .map_or(Opinion::Accepted, Opinion::Differs));
         };
-        let mut job = checker.judging_job(&subject.rules);
-        let mut provided = vec![&subject.text, reference];
-        if checker.style == HelperStyle::Testlib {
-            job.provide.extend(job.collect.take());
-            provided.push(output);
-        }
+        let files = checker.files(&subject.text, reference, output);
+        let (provide, provided): (Vec<_>, Vec<_>) =
+            files.map(|(name, content)| (name.to_owned(), content)).unzip();
+        let mut job = Job { provide, ..checker.judging_job(&subject.rules) };
+        job.collect.take_if(|name| job.provide.contains(name));
         let outcome = self.engine.executor.run(job, output, &provided)?;
         Ok(match checker.opinion(&outcome.usage, outcome.collected.as_ref())? {
             Opinion::Broken(failure) => {

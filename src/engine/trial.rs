@@ -29,11 +29,21 @@ impl<'a> Trial<'a> {
         subject: &'a Subject,
         runs: Vec<Option<Execution>>,
     ) -> Result<Self> {
-        let roles: Vec<_> = panel.members.iter().map(Member::role).collect();
         let check = |reference: &Blob, output: &Blob| panel.check(subject, reference, output);
+        Self::checked_by(panel, subject, runs, &check)
+    }
+
+    /// `check` stands in for [`Panel::check`].
+    pub fn checked_by(
+        panel: &'a Panel,
+        subject: &'a Subject,
+        runs: Vec<Option<Execution>>,
+        check: &dyn Fn(&Blob, &Blob) -> Result<Opinion>,
+    ) -> Result<Self> {
+        let roles: Vec<_> = panel.members.iter().map(Member::role).collect();
         let standard = Standard {
             answer: subject.answer.as_ref(),
-            check: &check,
+            check,
             is_checker: panel.checker.is_some(),
         };
         let ruling = rule(&roles, &runs, &standard)?;

@@ -145,8 +145,9 @@ impl<'a> Lane<'a> {
     }
 
     /// Gives up the lane last used, which printed something that a fresh process does not.
-    /// False if it had been given up already.
-    pub fn distrust(&self) -> bool {
-        self.ladder.step_down(self.rung)
+    /// Returns its kind, unless it had been given up already.
+    pub fn distrust(&self) -> Option<LaneKind> {
+        let server = self.ladder.servers.get(self.rung)?;
+        self.ladder.step_down(self.rung).then_some(server.kind)
     }
 }

@@ -74,6 +74,49 @@ fn searches_and_shrinking_judge_through_the_checker() {
     }
 }
 
+/// Leaves a mark in its module and its folder, and accepts only if it finds neither.
+const PYTHON_CHECKER: &str = r#"
+import os, sys
+is_icpc = sys.argv[3].endswith('/')
+output, answer = (sys.stdin, open(sys.argv[2])) if is_icpc else map(open, sys.argv[2:])
+n = int(open(sys.argv[1]).read())
+assert not hasattr(os, 'mark') and not os.path.exists('mark') and answer.read()
+os.mark = open('mark', 'w')
+is_forked = 'lane.py' in open('/proc/self/cmdline').read()
+is_right = sum(map(int, output.read().split())) == n
+sys.exit(42 * is_icpc + (not (ACCEPTS)))
+"#;
+
+#[test]
+#[cfg(target_os = "linux")]
+fn a_python_checker_gives_the_same_verdicts_from_its_lane() {
+    needs!("python3", "gcc");
+    let search = "exhaust --all --max-size 9 --no-save --format json";
+    for style in STYLES {
+        for (accepts, is_caught) in [
+            ("is_right", false),
+            ("is_right and not is_forked", false),
+            ("is_right or is_forked", true),
+        ] {
+            let workspace = with_checker(style, &PYTHON_CHECKER.replace("ACCEPTS", accepts));
+            workspace.variant("brute.py", ZERO_FIRST).variant("halves.py", HALVES);
+            let first_wrong = if is_caught { 1 } else { 7 };
+            workspace.variant("off.py", &WRONG_FROM_SEVEN.replace('7', &first_wrong.to_string()));
+            let ran = workspace.run(&format!("{search} -j1")).exits(1);
+            assert_eq!(
+                ran.stderr.contains("check.py acts differently"),
+                is_caught,
+                "{}",
+                ran.stderr
+            );
+            let report = ran.problem();
+            assert_eq!(report["findings"].as_array().unwrap().len(), 1, "{accepts}: {report}");
+            assert_eq!(entry(&report, "findings", "off.py")["input"], format!("{first_wrong}\n"));
+            assert_eq!(entry(&report, "variants", "off.py")["failures"], 11 - first_wrong);
+        }
+    }
+}
+
 #[test]
 fn an_invalid_output_never_passes_as_the_reference() {
     needs!("python3");

@@ -11,7 +11,7 @@ use super::forecast::Forecast;
 use super::ledger::Ledger;
 use super::plan::{Plan, Supply};
 use super::report::End;
-use super::runner::{Runner, Track};
+use super::runner::{Runner, Tracks};
 use super::worker::Worker;
 use crate::engine::{Panel, Progress, lock};
 use crate::exec::{Cancelled, PATIENCE};
@@ -28,7 +28,7 @@ const REVIEW: Duration = Duration::from_secs(2);
 pub struct Drive<'a> {
     pub panel: &'a Panel<'a>,
     pub plan: &'a Plan<'a>,
-    pub tracks: &'a [Track],
+    pub tracks: &'a Tracks,
     pub counts_all: bool,
     pub time: Option<Duration>,
 }

@@ -2,6 +2,7 @@
 
 mod audit;
 mod batch;
+mod checking;
 mod drive;
 mod finding;
 mod forecast;
@@ -25,7 +26,7 @@ pub use plan::Shard;
 use plan::{Plan, Position, Supply};
 pub use report::{End, Finding, Method, SearchReport, Searched};
 use report::{Scope, ShardRecord};
-use runner::Track;
+use runner::Tracks;
 pub use shrink::shrink_case;
 use tally::{Tally, can_compare};
 
@@ -121,7 +122,7 @@ pub fn search(engine: &Engine, problem: &Problem, options: &SearchOptions) -> Re
         ));
     }
 
-    let tracks = Track::all(&panel);
+    let tracks = Tracks::new(&panel);
     let start = Instant::now();
     let time = options.time.or((!has_end).then_some(DEFAULT_TIME));
     let (ledger, refusal) =
@@ -160,8 +161,8 @@ pub fn search(engine: &Engine, problem: &Problem, options: &SearchOptions) -> Re
     Ok(report)
 }
 
-fn summarise(panel: &Panel, tracks: &[Track], tally: Tally, counts_all: bool) -> SearchReport {
-    let members = panel.members.iter().zip(tracks).enumerate();
+fn summarise(panel: &Panel, tracks: &Tracks, tally: Tally, counts_all: bool) -> SearchReport {
+    let members = panel.members.iter().zip(&tracks.members).enumerate();
     let variants = members.map(|(index, (member, track))| Searched {
         variant: member.variant.name.clone(),
         role: member.role(),

@@ -146,6 +146,9 @@ impl<'r, 'a> Reducer<'r, 'a> {
                 break;
             }
         }
-        read(&Trial::of_runs(panel, &subject, runs)?)
+        read(&match confirm {
+            true => Trial::of_runs(panel, &subject, runs)?,
+            false => self.runner.first_trial(&subject, runs)?,
+        })
     }
 }

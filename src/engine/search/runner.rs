@@ -7,12 +7,21 @@ use anyhow::Result;
 
 use super::audit::Auditor;
 use super::batch::{Batch, Column, Slot};
+use super::checking::Checking;
+use crate::blob::Blob;
 use crate::engine::execution::{Execution, unframe};
 use crate::engine::panel::Member;
+use crate::engine::trial::Trial;
 use crate::engine::{Panel, Subject};
 use crate::lane::{Cutoff, Ladder, Lane};
 use crate::verdict::Verdict;
 use crate::workspace::Role;
+
+/// What all workers share about the programs.
+pub struct Tracks {
+    pub members: Vec<Track>,
+    checker: Option<Ladder>,
+}
 
 /// What all workers share about one member.
 pub struct Track {
@@ -22,8 +31,8 @@ pub struct Track {
     largest_done: AtomicU64,
 }
 
-impl Track {
-    pub fn all(panel: &Panel) -> Vec<Self> {
+impl Tracks {
+    pub fn new(panel: &Panel) -> Self {
         let problem = panel.problem;
         let lanes_apply = panel.engine.options.fast_lanes && problem.interactor.is_none();
         let uses_files = problem.input_file.is_some() || problem.output_file.is_some();
@@ -34,15 +43,22 @@ impl Track {
             let servers = program
                 .map(|program| panel.engine.builder.servers(program, member.limits))
                 .unwrap_or_default();
-            Self {
+            Track {
                 ladder: Ladder::new(servers, member.allowed(), panel.bounds_for(member)),
                 gave_up_at: u64::MAX.into(),
                 largest_done: 0.into(),
             }
         };
-        panel.members.iter().map(track).collect()
+        let checker = panel.checker.as_ref().filter(|_| lanes_apply);
+        Self {
+            members: panel.members.iter().map(track).collect(),
+            checker: checker
+                .and_then(|checker| checker.ladder(&panel.engine.builder, &problem.rules)),
+        }
     }
+}
 
+impl Track {
     /// After one time-out a brute force feels its way up, as each further one costs seconds.
     fn reaches(&self, size: u64) -> bool {
         let limit = self.gave_up_at.load(Relaxed);
@@ -54,6 +70,16 @@ impl Track {
 /// A lane has printed what a fresh process does not, so all that rests on it must be redone.
 #[derive(Debug)]
 pub struct LaneBetrayed;
+
+impl LaneBetrayed {
+    /// Gives up the `lane` of the program called `name`.
+    pub fn by(panel: &Panel, name: &str, lane: &Lane) -> anyhow::Error {
+        if let Some(kind) = lane.distrust() {
+            panel.engine.observer.notice(&format!("{name} acts differently in the {kind} lane than in a fresh process; starting again without that lane"));
+        }
+        Self.into()
+    }
+}
 
 impl std::fmt::Display for LaneBetrayed {
     fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
@@ -70,14 +96,31 @@ pub struct Runner<'a> {
     lanes: Vec<Lane<'a>>,
     pub columns: Vec<Column>,
     auditors: Vec<Auditor>,
+    checking: Checking<'a>,
 }
 
 impl<'a> Runner<'a> {
-    pub fn new(panel: &'a Panel<'a>, tracks: &'a [Track]) -> Self {
+    pub fn new(panel: &'a Panel<'a>, tracks: &'a Tracks) -> Self {
+        let (checking, tracks) =
+            (Checking::new(panel, tracks.checker.as_ref()), &tracks.members[..]);
         let lanes =
             tracks.iter().map(|track| Lane::new(&panel.engine.executor, &track.ladder)).collect();
         let columns = tracks.iter().map(|_| Column::default()).collect();
-        Self { panel, tracks, lanes, columns, auditors: vec![Auditor::NEW; tracks.len()] }
+        Self { panel, tracks, lanes, columns, auditors: vec![Auditor::NEW; tracks.len()], checking }
+    }
+
+    /// Rules on `runs`, with the checker in its lane. What this finds is yet to be confirmed.
+    pub fn first_trial<'s>(
+        &self,
+        subject: &'s Subject,
+        runs: Vec<Option<Execution>>,
+    ) -> Result<Trial<'s>>
+    where
+        'a: 's,
+    {
+        let check =
+            |reference: &Blob, output: &Blob| self.checking.check(subject, reference, output);
+        Trial::checked_by(self.panel, subject, runs, &check)
     }
 
     /// Runs the `active` members on the batch, and returns how many inputs all of them have done.
@@ -193,15 +236,11 @@ impl<'a> Runner<'a> {
     ) -> Result<Option<Execution>> {
         let column = &self.columns[member];
         let Slot::Lane(index) = column.slots[input] else { return Ok(column.run(input)) };
-        let (variant, lane) = (&self.panel.members[member], self.tracks[member].ladder.kind());
+        let variant = &self.panel.members[member];
         let run = self.panel.execute(variant, subject)?;
         if run.failure.is_none() && *run.output.whole()? == *column.outputs.get(index) {
             return Ok(Some(run));
         }
-        if self.lanes[member].distrust() {
-            let name = &variant.variant.name;
-            self.panel.engine.observer.notice(&format!("{name} acts differently in the {lane} lane than in a fresh process; starting again without that lane"));
-        }
-        Err(LaneBetrayed.into())
+        Err(LaneBetrayed::by(self.panel, &variant.variant.name, &self.lanes[member]))
     }
 }

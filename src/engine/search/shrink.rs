@@ -5,7 +5,7 @@ use anyhow::{Result, bail};
 use super::finding::{blamed, describe};
 use super::reduce::Reducer;
 use super::report::{Method, SearchReport};
-use super::runner::{LaneBetrayed, Runner, Track};
+use super::runner::{LaneBetrayed, Runner, Tracks};
 use super::tally::Tally;
 use super::{Position, require_spec, require_variants, summarise};
 use crate::engine::trial::Trial;
@@ -28,7 +28,7 @@ pub fn shrink_case(
     }
     let trial = Trial::hold(&panel, &subject, |member| panel.execute(member, &subject).map(Some))?;
     let active: Vec<_> = panel.members.iter().map(|member| member.variant.selected).collect();
-    let tracks = Track::all(&panel);
+    let tracks = Tracks::new(&panel);
     let mut runner = Runner::new(&panel, &tracks);
     let mut tally = Tally::new(active.len());
     tally.count(

@@ -155,7 +155,7 @@ impl Worker<'_> {
         let panel = self.runner.panel;
         let mut subject = self.batch.subject(panel, input);
         let runs = self.runner.columns.iter().map(|column| column.run(input)).collect();
-        let trial = Trial::of_runs(panel, &subject, runs)?;
+        let trial = self.runner.first_trial(&subject, runs)?;
         let is_checked = trial.ruling.is_dispute
             || trial.ruling.verdicts.iter().any(|verdict| verdict.is_decided());
         let mut at_fault = blamed(&trial, &chunk.active);
