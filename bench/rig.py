@@ -19,6 +19,7 @@ JOBS = 2
 
 # A heading and then rows.
 Table = Iterator[Sequence[str]]
+Timer = Callable[[], float]
 
 
 @dataclass
@@ -50,8 +51,10 @@ def measure(command: Sequence[str | Path], cwd: Path, watch_memory: bool = False
         return Measured(seconds, peak_kib / 1024, output.read())
 
 
-def median(seconds: Callable[[], float]) -> float:
-    return statistics.median(seconds() for _ in range(3))
+def medians(*timers: Timer) -> list[float]:
+    """The timers take turns, so that a slow spell of the machine falls on all alike."""
+    rounds = [[timer() for timer in timers] for _ in range(5)]
+    return [statistics.median(times) for times in zip(*rounds, strict=True)]
 
 
 class Rig:

@@ -4,7 +4,7 @@ import shutil
 import subprocess
 from pathlib import Path
 
-from rig import CANDIES, JOBS, REPOSITORY, Rig, Table, measure, median
+from rig import CANDIES, JOBS, REPOSITORY, Rig, Table, Timer, measure, medians
 
 SPEC = (REPOSITORY / "cases/moving-candies/input.spec").read_text()
 HERE = Path(__file__).resolve().parent
@@ -30,7 +30,7 @@ def write_grids(folder: Path, count: int) -> list[Path]:
     return paths
 
 
-def micros_a_run(rig: Rig, source: Path, *scope: str) -> float:
+def micros_a_run(rig: Rig, source: Path, *scope: str) -> Timer:
     """Two copies of `source` are compared, so each input makes two runs."""
     root = rig.workspace(SPEC, [source, source])
     rig.dissent(root, "exhaust", "--max-size=4")
@@ -39,21 +39,21 @@ def micros_a_run(rig: Rig, source: Path, *scope: str) -> float:
         run = rig.dissent(root, "exhaust", *scope)
         return run.seconds / (2 * int(run.problem["checked"])) * 1e6
 
-    return median(once)
+    return once
 
 
 def native(rig: Rig) -> Table:
-    def shell_loop(source: Path) -> float:
+    def shell_loop(source: Path) -> Timer:
         root = rig.workspace(None, [])
         count = len(write_grids(root, 2048))
         each = f'for f; do {compiled(source, root)} <"$f" >"$f.out"; done'
         loop = f"ls *.in | xargs -P{JOBS} -n 256 sh -c '{each}' sh"
-        return median(lambda: measure(["sh", "-c", loop], root).seconds) / count * 1e6
+        return lambda: measure(["sh", "-c", loop], root).seconds / count * 1e6
 
     yield "Program", "`xargs -P2`, µs a run", "`exhaust`, µs a run", "Ratio"
     for name in ("relaxing_bfs.c", "length_dp.cpp"):
-        peer = shell_loop(CANDIES / name)
-        ours = micros_a_run(rig, CANDIES / name, "--max-size=16")
+        source = CANDIES / name
+        peer, ours = medians(shell_loop(source), micros_a_run(rig, source, "--max-size=16"))
         yield f"`{name}`", f"{peer:,.0f}", f"{ours:.2f}", f"{peer / ours:.0f}"
 
 
@@ -61,22 +61,26 @@ def languages(rig: Rig) -> Table:
     yield "Program", "`--lane fresh`, µs a run", "`--lane auto`, µs a run", "Ratio"
     sizes = {"length_dp.rs": 16, "dijkstra.py": 14, "ZeroOneBfs.java": 12, "length_dp.js": 10}
     for name, size in sizes.items():
-        fresh = micros_a_run(rig, CANDIES / name, "--lane=fresh", "--time=2")
-        auto = micros_a_run(rig, CANDIES / name, f"--max-size={size}")
+        fresh, auto = medians(
+            micros_a_run(rig, CANDIES / name, "--lane=fresh", "--time=2"),
+            micros_a_run(rig, CANDIES / name, f"--max-size={size}"),
+        )
         yield f"`{name}`", f"{fresh:,.0f}", f"{auto:,.1f}", f"{fresh / auto:.0f}"
 
 
 def functions(rig: Rig) -> Table:
-    def plain_loop(solution: Path) -> float:
+    def plain_loop(solution: Path) -> Timer:
         root = rig.workspace(None, [])
         shutil.copy(solution, root)
         program = compiled(Path(shutil.copy(HERE / f"loop{solution.suffix}", root)), root)
-        return median(lambda: measure([program], root).seconds) / 2**20 * 1e6
+        return lambda: measure([program], root).seconds / 2**20 * 1e6
 
     yield "Function", "Plain loop, µs a call", "`exhaust`, µs a call", "Times slower"
     for name in ("topcoder.cpp", "topcoder.rs"):
-        peer = plain_loop(CANDIES / name)
-        ours = micros_a_run(rig, CANDIES / name, "--max-size=20", "--where=h == 4 and w == 5")
+        peer, ours = medians(
+            plain_loop(CANDIES / name),
+            micros_a_run(rig, CANDIES / name, "--max-size=20", "--where=h == 4 and w == 5"),
+        )
         yield f"`{name}`", f"{peer:.2f}", f"{ours:.2f}", f"{ours / peer:.1f}"
 
 
@@ -88,18 +92,17 @@ def suite(rig: Rig) -> Table:
         answer = subprocess.run(program, input=path.read_bytes(), capture_output=True, check=True)
         path.with_suffix(".out").write_bytes(answer.stdout)
     oj = [*rig.oj(), "test", f"-j{JOBS}", "-d", "cases/p", "-c", program]
-    peer = median(lambda: measure(oj, root).seconds)
     rig.dissent(root, "run")
 
     def first_run() -> float:
         shutil.rmtree(rig.folder / "cache/results")
         return rig.dissent(root, "run").seconds
 
+    peer, first, again = medians(
+        lambda: measure(oj, root).seconds, first_run, lambda: rig.dissent(root, "run").seconds
+    )
     yield "1,000 cases", "`oj test -j 2`, s", "`run`, s", "Ratio"
-    for label, ours in (
-        ("Results not cached", median(first_run)),
-        ("Nothing changed", median(lambda: rig.dissent(root, "run").seconds)),
-    ):
+    for label, ours in (("Results not cached", first), ("Nothing changed", again)):
         yield label, f"{peer:.2f}", f"{ours:.3f}", f"{peer / ours:.1f}"
 
 
@@ -115,12 +118,14 @@ def rebuild(rig: Rig) -> Table:
         source.write_text(source.read_text() + "// edited\n")
         return rig.dissent(root, "run").seconds
 
-    ours = median(edit_and_run)
+    def compiler(command: str) -> Timer:
+        return lambda: measure([*command.split(), source], root).seconds
+
+    commands = ["g++ -O2", "g++ -O2 -std=gnu++20"]
+    ours, *peers = medians(edit_and_run, *map(compiler, commands))
     yield "Peer", "Peer, s", "`run` after an edit, s", "Ratio"
-    for flags in (["-O2"], ["-O2", "-std=gnu++20"]):
-        command: list[str | Path] = ["g++", *flags, source]
-        peer = median(lambda: measure(command, root).seconds)  # noqa: B023 (called at once)
-        yield f"`g++ {' '.join(flags)}`", f"{peer:.2f}", f"{ours:.2f}", f"{peer / ours:.1f}"
+    for command, peer in zip(commands, peers, strict=True):
+        yield f"`{command}`", f"{peer:.2f}", f"{ours:.2f}", f"{peer / ours:.1f}"
 
 
 def confirm(rig: Rig) -> Table:
