@@ -68,7 +68,6 @@ struct Order<'a> {
     compiler: Option<Arc<Tool>>,
     interpreter: Option<Arc<Tool>>,
     driver: Option<Driver>,
-    as_characters: Vec<bool>,
     sanitize: bool,
     key: Key,
 }
@@ -113,11 +112,11 @@ impl Builder {
         let entry = &source.files[0];
         let (folder, name) =
             (entry.parent().unwrap_or(entry), entry.file_name().unwrap_or_default());
-        let (driver, as_characters) =
+        let driver =
             match call.filter(|_| source.files.len() == 1).map(|call| driver_for(source, call)) {
                 Some(Err(complaint)) => return Ok(Built::Failed(complaint)),
-                Some(Ok(Some((driver, as_characters)))) => (Some(driver), as_characters),
-                Some(Ok(None)) | None => (None, Vec::new()),
+                Some(Ok(driver)) => driver,
+                None => None,
             };
         let sanitize =
             sanitize && matches!(language.family, Family::C | Family::Cpp | Family::Rust);
@@ -138,7 +137,6 @@ impl Builder {
             compiler,
             interpreter,
             driver,
-            as_characters,
             sanitize,
             key,
         };
@@ -199,7 +197,11 @@ impl Builder {
             target: made.target,
             readable: readable_paths(&wanted, &private),
             is_function: order.driver.is_some(),
-            as_characters: order.as_characters.clone(),
+            as_characters: order
+                .driver
+                .as_ref()
+                .map(|driver| driver.as_characters.clone())
+                .unwrap_or_default(),
             is_sanitized: order.sanitize,
             has_lanes: made.has_lanes,
             mirror: made.mirror,
@@ -247,13 +249,13 @@ impl Builder {
 }
 
 /// `Ok(None)` for a standard-input program.
-fn driver_for(source: &Source, call: &Call) -> Result<Option<(Driver, Vec<bool>)>, String> {
+fn driver_for(source: &Source, call: &Call) -> Result<Option<Driver>, String> {
     let path = &source.files[0];
     let name = path.file_name().unwrap_or_default().to_string_lossy();
     let bytes = std::fs::read(path)
         .map_err(|error| format!("cannot read {}: {error}", text::shown(path)))?;
     match function::wrap(source.language.family, &source_text(&bytes), &name, call) {
-        Wrapping::Driver(driver, as_characters) => Ok(Some((driver, as_characters))),
+        Wrapping::Driver(driver) => Ok(Some(driver)),
         Wrapping::Program { has_entry_point: true, .. } => Ok(None),
         Wrapping::Program { looked_for, .. } => Err(format!(
             "{name} defines no function named {}, and is not a program that reads standard input.\n\

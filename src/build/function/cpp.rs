@@ -64,7 +64,11 @@ impl Dialect for Cpp {
             ("dissent_driver.hpp".into(), include_str!("drivers/driver.hpp").into()),
             (file_name.into(), code.edited(edits(code, call, function))),
         ];
-        Driver { files, entry: "dissent_main.cpp".into() }
+        Driver {
+            files,
+            entry: "dissent_main.cpp".into(),
+            as_characters: function.typed_as_characters(call),
+        }
     }
 }
 

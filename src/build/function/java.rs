@@ -34,7 +34,11 @@ pub fn java_program(source: &str, file_name: &str) -> Option<Driver> {
     })?;
     // A `main` outside any class belongs to a class that is named after the file.
     let entry = binary_name(&code, &main, stem);
-    Some(Driver { files: vec![(file_name.into(), code.edited(unpublish(&code)))], entry })
+    Some(Driver {
+        files: vec![(file_name.into(), code.edited(unpublish(&code)))],
+        entry,
+        as_characters: Vec::new(),
+    })
 }
 
 fn mains(code: &Code) -> impl Iterator<Item = Definition> {
@@ -127,7 +131,11 @@ impl Dialect for Java {
             ("DissentDriver.java".into(), include_str!("drivers/DissentDriver.java").into()),
             (file_name.into(), code.edited(edits) + ending),
         ]);
-        Driver { files, entry: "dissent.DissentMain".into() }
+        Driver {
+            files,
+            entry: "dissent.DissentMain".into(),
+            as_characters: function.typed_as_characters(call),
+        }
     }
 }
 

@@ -7,7 +7,7 @@ use serde_json::json;
 use super::code::{Code, Edit, erasure, insertion, pattern};
 use super::signature::{Definition, Parameter, Scope, is_text, scopes_at, type_name};
 use super::{Dialect, Driver};
-use crate::spec::{Call, Type};
+use crate::spec::Call;
 
 const READS_STDIN: &str = r"\b(stdin|readFileSync|readFile|readSync|createInterface)\b";
 /// A function as a value, up to the `(` of its parameters or the `=>` after its only one.
@@ -169,22 +169,14 @@ impl Dialect for JavaScript {
         code.mentions(READS_STDIN)
     }
 
-    fn takes_characters(
-        &self,
-        code: &Code,
-        function: &Definition,
-        index: usize,
-        kind: &Type,
-    ) -> bool {
-        let depth =
-            declared_type(code, function, index).map(|text| text.matches(['[', '<']).count());
-        function.wants_characters(code, index, kind, depth)
-    }
-
     fn driver(&self, code: &Code, file_name: &str, call: &Call, function: &Definition) -> Driver {
+        let declared_depth = |index| {
+            declared_type(code, function, index).map(|text| text.matches(['[', '<']).count())
+        };
+        let as_characters = function.wanted_as_characters(code, call, declared_depth);
         let arguments = call.arguments.iter().enumerate().map(|(index, argument)| {
             let (kind, declared) = (&argument.kind, declared_type(code, function, index));
-            let item = match self.takes_characters(code, function, index, kind) {
+            let item = match as_characters[index] {
                 true => "characters",
                 false if is_text(kind) => "string",
                 false if declared.is_some_and(|t| t.to_lowercase().contains("bigint")) => "bigint",
@@ -225,6 +217,6 @@ impl Dialect for JavaScript {
             ("dissent_driver.js".into(), include_str!("drivers/driver.js").into()),
             (file_name.into(), code.edited(edits) + "\n};\n"),
         ];
-        Driver { files, entry: "dissent_main.js".into() }
+        Driver { files, entry: "dissent_main.js".into(), as_characters }
     }
 }

@@ -17,7 +17,7 @@ mod submitted;
 #[cfg(test)]
 mod tests;
 
-use crate::spec::{Call, Type};
+use crate::spec::Call;
 use crate::workspace::Family;
 use code::Code;
 pub use java::java_program;
@@ -25,10 +25,12 @@ use signature::Definition;
 
 #[derive(Debug)]
 pub enum Wrapping {
-    /// With, for each argument, whether the function takes its strings as lists of characters.
-    Driver(Driver, Vec<bool>),
+    Driver(Driver),
     /// The function is not defined here, so this can only be a standard-input program.
-    Program { looked_for: Vec<String>, has_entry_point: bool },
+    Program {
+        looked_for: Vec<String>,
+        has_entry_point: bool,
+    },
     /// Why the function that is defined cannot be called.
     Unfit(String),
 }
@@ -39,6 +41,8 @@ pub struct Driver {
     pub files: Vec<(String, String)>,
     /// The file to compile or run; in Java, the main class's binary name.
     pub entry: String,
+    /// For each argument, whether the function takes its strings as lists of characters.
+    pub as_characters: Vec<bool>,
 }
 
 /// What must be known of a language to call a function in it.
@@ -48,17 +52,12 @@ trait Dialect {
     fn has_entry_point(&self, code: &Code) -> bool;
     fn reads_stdin(&self, code: &Code) -> bool;
     fn driver(&self, code: &Code, file_name: &str, call: &Call, function: &Definition) -> Driver;
-
-    /// Whether the strings of the argument at `index` reach the function as lists of characters.
-    fn takes_characters(&self, _: &Code, function: &Definition, index: usize, kind: &Type) -> bool {
-        function.parameters.get(index).is_some_and(|parameter| parameter.lists_characters(kind))
-    }
 }
 
 pub fn wrap(family: Family, source: &str, file_name: &str, call: &Call) -> Wrapping {
     // What a plugin keeps around the solution often needs that plugin's own library.
     match submitted::submitted_part(source).map(|part| wrap_all(family, &part, file_name, call)) {
-        Some(driver @ Wrapping::Driver(..)) => driver,
+        Some(driver @ Wrapping::Driver(_)) => driver,
         _ => wrap_all(family, source, file_name, call),
     }
 }
@@ -84,13 +83,7 @@ fn wrap_all(family: Family, source: &str, file_name: &str, call: &Call) -> Wrapp
     let mut first_objection = None;
     for function in &found {
         match function.objection(&code, call, is_program) {
-            None => {
-                let as_characters = call.arguments.iter().enumerate().map(|(index, argument)| {
-                    dialect.takes_characters(&code, function, index, &argument.kind)
-                });
-                let driver = dialect.driver(&code, file_name, call, function);
-                return Wrapping::Driver(driver, as_characters.collect());
-            }
+            None => return Wrapping::Driver(dialect.driver(&code, file_name, call, function)),
             Some(reason) => {
                 let line = code.line_of(function.start);
                 first_objection.get_or_insert(format!("{file_name}:{line}: {reason}"));

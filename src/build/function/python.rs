@@ -7,7 +7,7 @@ use serde_json::json;
 use super::code::{Code, pattern};
 use super::signature::{Definition, Parameter, Scope, is_text, type_name};
 use super::{Dialect, Driver};
-use crate::spec::{Call, Type};
+use crate::spec::Call;
 
 pub struct Python;
 
@@ -153,20 +153,12 @@ impl Dialect for Python {
             || code.source.contains("/dev/stdin")
     }
 
-    fn takes_characters(
-        &self,
-        code: &Code,
-        function: &Definition,
-        index: usize,
-        kind: &Type,
-    ) -> bool {
-        function.wants_characters(code, index, kind, declared_depth(code, function, index))
-    }
-
     fn driver(&self, code: &Code, file_name: &str, call: &Call, function: &Definition) -> Driver {
+        let as_characters = function
+            .wanted_as_characters(code, call, |index| declared_depth(code, function, index));
         let arguments = call.arguments.iter().enumerate().map(|(index, argument)| {
             let kind = &argument.kind;
-            let item = match self.takes_characters(code, function, index, kind) {
+            let item = match as_characters[index] {
                 true => "characters",
                 false if is_text(kind) => "string",
                 false => "integer",
@@ -188,6 +180,6 @@ impl Dialect for Python {
             ("dissent_driver.py".into(), include_str!("drivers/dissent_driver.py").into()),
             (file_name.into(), code.source.into()),
         ];
-        Driver { files, entry: "dissent_main.py".into() }
+        Driver { files, entry: "dissent_main.py".into(), as_characters }
     }
 }

@@ -98,7 +98,11 @@ impl Dialect for Rust {
             ("dissent_driver.rs".into(), include_str!("drivers/driver.rs").into()),
             (file_name.into(), code.edited(edits)),
         ];
-        Driver { files, entry: "dissent_main.rs".into() }
+        Driver {
+            files,
+            entry: "dissent_main.rs".into(),
+            as_characters: function.typed_as_characters(call),
+        }
     }
 }
 

@@ -3,7 +3,7 @@
 use std::ops::Range;
 
 use super::code::{Code, pattern};
-use crate::spec::{Call, Scalar, Type};
+use crate::spec::{Argument, Call, Scalar, Type};
 use crate::workspace::Family;
 
 #[derive(Default)]
@@ -95,7 +95,7 @@ impl Parameter {
     }
 
     /// Whether it takes text as lists of characters. A `char*` is a string.
-    pub fn lists_characters(&self, kind: &Type) -> bool {
+    fn lists_characters(&self, kind: &Type) -> bool {
         is_text(kind)
             && !self.type_text.contains('*')
             && self.shape() == Some((Element::Character, rank(kind)))
@@ -210,9 +210,27 @@ impl Definition {
         shared && rank(kind) > 0 && same_depth && is_text(kind) == is_text(result)
     }
 
-    /// Whether the strings of an argument should be lists of characters, in a language where a
-    /// string cannot be changed. `declared_depth` is what an annotation or a comment says.
-    pub fn wants_characters(
+    /// For each argument, whether its parameter's type has lists of characters for its strings.
+    pub fn typed_as_characters(&self, call: &Call) -> Vec<bool> {
+        let pairs = self.parameters.iter().zip(&call.arguments);
+        pairs.map(|(parameter, argument)| parameter.lists_characters(&argument.kind)).collect()
+    }
+
+    /// The same, in a language where types bind nothing and a string cannot be changed.
+    /// `declared_depth` is what an annotation or a comment says of the parameter at an index.
+    pub fn wanted_as_characters(
+        &self,
+        code: &Code,
+        call: &Call,
+        declared_depth: impl Fn(usize) -> Option<usize>,
+    ) -> Vec<bool> {
+        let wants = |(index, argument): (usize, &Argument)| {
+            self.wants_characters(code, index, &argument.kind, declared_depth(index))
+        };
+        call.arguments.iter().enumerate().map(wants).collect()
+    }
+
+    fn wants_characters(
         &self,
         code: &Code,
         index: usize,

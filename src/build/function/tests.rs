@@ -13,7 +13,7 @@ fn call() -> Call {
 
 fn outcome(family: Family, source: &str) -> String {
     match wrap(family, source, "mine", &call()) {
-        Wrapping::Driver(driver, _) => {
+        Wrapping::Driver(driver) => {
             let (_, text) = driver.files.iter().find(|(name, _)| name == "mine").unwrap();
             let line_of_name = |text: &str| text[..text.rfind("bove").unwrap()].lines().count();
             assert_eq!(line_of_name(text), line_of_name(source));
