@@ -104,9 +104,9 @@ impl Tool {
             .transpose()?;
         let message = written.as_deref().filter(|text| !text.is_empty()).unwrap_or(&usage.stderr);
         let message = String::from_utf8_lossy(message).trim().to_owned();
+        let (.., accept) = self.convention();
         Ok(match (self.style, usage.ending) {
-            (HelperStyle::Icpc, Ending::Exited(ICPC_ACCEPT))
-            | (HelperStyle::Testlib, Ending::Exited(0)) => Opinion::Accepted,
+            (_, Ending::Exited(code)) if code == accept => Opinion::Accepted,
             (HelperStyle::Icpc, Ending::Exited(ICPC_REJECT)) => Opinion::Rejected(message),
             // An uncaught exception ends with code 1 too, and says nothing about the output.
             (HelperStyle::Testlib, Ending::Exited(1)) if is_stack_trace(&message) => {
