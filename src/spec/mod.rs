@@ -94,9 +94,8 @@ impl Spec {
 
     /// The arrays whose rows take their lengths from this variable.
     pub fn ragged_on(&self, lengths: usize) -> impl Iterator<Item = usize> {
-        (lengths..self.variables.len()).filter(move |index| {
-matches!(self.variables[*index].dims[..], [_, Dim::Ragged(other)] if other == lengths)
-})
+        let is_ragged = move |dims: &[Dim]| matches!(dims, [_, Dim::Ragged(on)] if *on == lengths);
+        (lengths..self.variables.len()).filter(move |index| is_ragged(&self.variables[*index].dims))
     }
 
     /// Shows a fault at its place in the spec.
