@@ -1,7 +1,6 @@
 //! A judge harness that finds the smallest input on which two solutions differ.
 
 mod blob;
-mod build;
 mod cache;
 mod cli;
 mod compare;
@@ -10,6 +9,7 @@ mod engine;
 mod exec;
 mod import;
 mod lane;
+mod language;
 mod report;
 mod space;
 mod spec;

@@ -5,9 +5,9 @@ use std::sync::Arc;
 use anyhow::Result;
 
 use super::Context;
-use crate::build::{Toolchains, title};
 use crate::cache::Cache;
 use crate::exec::{Cancel, Executor};
+use crate::language::{Toolchains, title};
 use crate::report::terminal::{BOLD, GOOD, PLAIN, Page, WARN};
 use crate::text;
 use crate::workspace::{self, Language};

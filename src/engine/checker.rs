@@ -8,10 +8,10 @@ use super::Subject;
 use super::execution::bounds;
 use super::panel::Panel;
 use crate::blob::Blob;
-use crate::build::{Builder, Program};
 use crate::compare::Difference;
 use crate::exec::{Bounds, Ending, Job, Usage};
 use crate::lane::Ladder;
+use crate::language::{Builder, Program};
 use crate::workspace::{HelperStyle, Limits, Rules};
 
 /// Roomy, as a tool's failure stops the whole command.

@@ -10,8 +10,8 @@ use super::Subject;
 use super::checker::Opinion;
 use super::panel::{Member, Panel};
 use crate::blob::Blob;
-use crate::build::Program;
 use crate::exec::{Bounds, Ending, Excess, Job, Usage};
+use crate::language::Program;
 use crate::verdict::Verdict;
 use crate::workspace::Limits;
 

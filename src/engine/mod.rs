@@ -30,8 +30,8 @@ pub use suite::{SuiteOptions, run_suite};
 pub use suite_report::{CaseReport, Standing, SuiteReport, VariantReport};
 pub use trial::{Consultation, consult};
 
-use crate::build::Builder;
 use crate::exec::{Cancel, Containment, Executor};
+use crate::language::Builder;
 
 /// How a command ends. A later one outranks an earlier.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]

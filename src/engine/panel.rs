@@ -8,7 +8,7 @@ use rayon::prelude::*;
 
 use super::checker::Tool;
 use super::{Engine, Subject};
-use crate::build::{Built, Program, title};
+use crate::language::{Built, Program, title};
 use crate::text;
 use crate::verdict::Verdict;
 use crate::workspace::{Case, DerivedTime, Limits, Problem, Role, Source, Variant};

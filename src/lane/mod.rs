@@ -14,8 +14,8 @@ pub use protocol::Cutoff;
 use protocol::{Comfort, Halt, Session};
 
 use crate::blob;
-use crate::build::{LaneKind, Server};
 use crate::exec::{Bounds, Executor};
+use crate::language::{LaneKind, Server};
 use crate::workspace::Limits;
 
 /// The most input bytes in one request; servers take 16 MiB.

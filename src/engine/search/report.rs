@@ -5,8 +5,8 @@ use std::time::Duration;
 use serde::{Deserialize, Serialize};
 
 use super::plan::{Position, Shard};
-use crate::build::LaneKind;
 use crate::engine::{Diff, Group, Status};
+use crate::language::LaneKind;
 use crate::verdict::Verdict;
 use crate::workspace::Role;
 

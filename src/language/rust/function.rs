@@ -3,9 +3,9 @@
 use std::fmt::Write;
 use std::ops::Range;
 
-use super::code::{Code, erasure, insertion, pattern};
-use super::signature::{Definition, Parameter, is_text, rank, scopes_at};
-use super::{Dialect, Driver};
+use crate::language::function::code::{Code, erasure, insertion, pattern};
+use crate::language::function::signature::{Definition, Parameter, is_text, rank, scopes_at};
+use crate::language::function::{Dialect, Driver};
 use crate::spec::{Call, Scalar, Type};
 
 pub struct Rust;
@@ -95,7 +95,7 @@ impl Dialect for Rust {
         );
         let files = vec![
             ("dissent_main.rs".into(), entry),
-            ("dissent_driver.rs".into(), include_str!("drivers/driver.rs").into()),
+            ("dissent_driver.rs".into(), include_str!("driver.rs").into()),
             (file_name.into(), code.edited(edits)),
         ];
         Driver {

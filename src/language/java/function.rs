@@ -1,8 +1,8 @@
 //! Java: the driver has a package of its own and reaches the function by reflection.
 
-use super::code::{Code, Edit, erasure, insertion, pattern};
-use super::signature::{Definition, type_first_definitions, type_name};
-use super::{Dialect, Driver};
+use crate::language::function::code::{Code, Edit, erasure, insertion, pattern};
+use crate::language::function::signature::{Definition, type_first_definitions, type_name};
+use crate::language::function::{Dialect, Driver};
 use crate::spec::Call;
 use crate::workspace::Family;
 
@@ -103,8 +103,7 @@ impl Dialect for Java {
         // LeetCode supplies JavaFX's `Pair`, which the JDK lacks.
         let has_pair = code.mentions(r"\b(class|record|interface)\s+Pair\b");
         if code.mentions(r"\bPair\b") && !has_pair {
-            let pair =
-                format!("{}{}", &code.masked[..imports_at], include_str!("drivers/Pair.java"));
+            let pair = format!("{}{}", &code.masked[..imports_at], include_str!("Pair.java"));
             files.push(("DissentPair.java".into(), pair));
             edits.extend(code.matches(r"\bimport\s+javafx\.util\.\S+;").into_iter().map(erasure));
         }
@@ -128,7 +127,7 @@ impl Dialect for Java {
         );
         files.extend([
             ("DissentMain.java".into(), entry),
-            ("DissentDriver.java".into(), include_str!("drivers/DissentDriver.java").into()),
+            ("DissentDriver.java".into(), include_str!("DissentDriver.java").into()),
             (file_name.into(), code.edited(edits) + ending),
         ]);
         Driver {

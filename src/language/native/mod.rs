@@ -1,5 +1,7 @@
 //! Builds C, C++ and Rust.
 
+pub(super) mod lanes;
+
 use std::ffi::OsString;
 use std::fs;
 use std::os::unix::fs::MetadataExt;
@@ -8,7 +10,7 @@ use std::path::{Path, PathBuf};
 use anyhow::Context;
 
 use super::store::{self, Attempt, Dependencies};
-use super::{Builder, Made, Order, flags, imports, lanes, source_text, words};
+use super::{Builder, Made, Order, flags, imports, source_text, words};
 use crate::text;
 use crate::workspace::Family;
 

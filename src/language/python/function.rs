@@ -4,9 +4,9 @@ use std::ops::Range;
 
 use serde_json::json;
 
-use super::code::{Code, pattern};
-use super::signature::{Definition, Parameter, Scope, is_text, type_name};
-use super::{Dialect, Driver};
+use crate::language::function::code::{Code, pattern};
+use crate::language::function::signature::{Definition, Parameter, Scope, is_text, type_name};
+use crate::language::function::{Dialect, Driver};
 use crate::spec::Call;
 
 pub struct Python;
@@ -177,7 +177,7 @@ impl Dialect for Python {
         );
         let files = vec![
             ("dissent_main.py".into(), entry),
-            ("dissent_driver.py".into(), include_str!("drivers/dissent_driver.py").into()),
+            ("dissent_driver.py".into(), include_str!("dissent_driver.py").into()),
             (file_name.into(), code.source.into()),
         ];
         Driver { files, entry: "dissent_main.py".into(), as_characters }

@@ -7,21 +7,21 @@ use std::sync::Arc;
 
 use serde::{Deserialize, Serialize};
 
-use super::program::java_stack_mib;
-use super::toolchain::Tool;
-use super::{Builder, Program, flags, words};
 use crate::cache::Key;
 use crate::exec::{self, Job};
+use crate::language::program::java_stack_mib;
+use crate::language::toolchain::Tool;
+use crate::language::{Builder, Program, flags, words};
 use crate::workspace::{Family, Language, Limits};
 
 macro_rules! embedded {
-    ($folder:literal: $($name:literal),+) => { &[$(($name, include_str!(concat!($folder, "/", $name)))),+] };
+    ($($folder:literal: $($name:literal),+);+) => { &[$($(($name, include_str!(concat!($folder, "/", $name)))),+),+] };
 }
 
 const NATIVE: &[(&str, &str)] = embedded!("runtime":
-    "lane.c", "protocol.h", "fork.h", "snapshot.h", "state.h", "pages.h", "files.h", "calls.h", "lane.py");
-const JAVA: &[(&str, &str)] = embedded!("servers": "DissentLane.java", "ClassFile.java");
-const JAVASCRIPT: &[(&str, &str)] = embedded!("servers": "lane.js");
+    "lane.c", "protocol.h", "fork.h", "snapshot.h", "state.h", "pages.h", "files.h", "calls.h"; "../python": "lane.py");
+const JAVA: &[(&str, &str)] = embedded!("../java": "DissentLane.java", "ClassFile.java");
+const JAVASCRIPT: &[(&str, &str)] = embedded!("../javascript": "lane.js");
 
 const NATIVE_FLAGS: &str =
     "-O2 -fPIC -fno-plt -fno-stack-protector -U_FORTIFY_SOURCE -fvisibility=hidden lane.c";
@@ -54,7 +54,7 @@ pub struct Server {
     pub job: Job,
 }
 
-pub(super) fn runtime_key() -> String {
+pub(in crate::language) fn runtime_key() -> String {
     Key::new("runtime").with_debug((NATIVE, NATIVE_FLAGS)).name()
 }
 
@@ -62,7 +62,7 @@ fn c_compiler(builder: &Builder) -> Option<Arc<Tool>> {
     builder.toolchains.compiler(&Language::new("c", Family::C, &[]))?.ok()
 }
 
-pub(super) fn runtime_object(builder: &Builder) -> Option<PathBuf> {
+pub(in crate::language) fn runtime_object(builder: &Builder) -> Option<PathBuf> {
     let arguments = flags(&format!("{NATIVE_FLAGS} -c -o lane.o"));
     Some(builder.part(&*c_compiler(builder)?, NATIVE, &arguments)?.join("lane.o"))
 }

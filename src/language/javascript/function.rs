@@ -4,9 +4,11 @@ use std::ops::Range;
 
 use serde_json::json;
 
-use super::code::{Code, Edit, erasure, insertion, pattern};
-use super::signature::{Definition, Parameter, Scope, is_text, scopes_at, type_name};
-use super::{Dialect, Driver};
+use crate::language::function::code::{Code, Edit, erasure, insertion, pattern};
+use crate::language::function::signature::{
+    Definition, Parameter, Scope, is_text, scopes_at, type_name,
+};
+use crate::language::function::{Dialect, Driver};
 use crate::spec::Call;
 
 const READS_STDIN: &str = r"\b(stdin|readFileSync|readFile|readSync|createInterface)\b";
@@ -214,7 +216,7 @@ impl Dialect for JavaScript {
         edits.extend(module_syntax(code).into_iter().chain(guards(code)));
         let files = vec![
             ("dissent_main.js".into(), entry),
-            ("dissent_driver.js".into(), include_str!("drivers/driver.js").into()),
+            ("dissent_driver.js".into(), include_str!("driver.js").into()),
             (file_name.into(), code.edited(edits) + "\n};\n"),
         ];
         Driver { files, entry: "dissent_main.js".into(), as_characters }

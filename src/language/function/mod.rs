@@ -5,22 +5,17 @@
 //! its items. It writes one frame for each call: `\x1edissent:`, the result, and a newline.
 //! The user's source keeps its file name and its line numbers.
 
-mod code;
-mod cpp;
-mod java;
-mod javascript;
+pub(super) mod code;
 mod mask;
-mod python;
-mod rust;
-mod signature;
+pub(super) mod signature;
 mod submitted;
 #[cfg(test)]
 mod tests;
 
+pub use super::java::function::java_program;
 use crate::spec::Call;
 use crate::workspace::Family;
 use code::Code;
-pub use java::java_program;
 use signature::Definition;
 
 #[derive(Debug)]
@@ -46,7 +41,7 @@ pub struct Driver {
 }
 
 /// What must be known of a language to call a function in it.
-trait Dialect {
+pub(super) trait Dialect {
     /// The functions called `name` that code outside them could reach.
     fn definitions(&self, code: &Code, name: &str) -> Vec<Definition>;
     fn has_entry_point(&self, code: &Code) -> bool;
@@ -64,11 +59,11 @@ pub fn wrap(family: Family, source: &str, file_name: &str, call: &Call) -> Wrapp
 
 fn wrap_all(family: Family, source: &str, file_name: &str, call: &Call) -> Wrapping {
     let dialect: &dyn Dialect = match family {
-        Family::Cpp => &cpp::Cpp,
-        Family::Rust => &rust::Rust,
-        Family::Java => &java::Java,
-        Family::Python => &python::Python,
-        Family::JavaScript => &javascript::JavaScript,
+        Family::Cpp => &super::cpp::function::Cpp,
+        Family::Rust => &super::rust::function::Rust,
+        Family::Java => &super::java::function::Java,
+        Family::Python => &super::python::function::Python,
+        Family::JavaScript => &super::javascript::function::JavaScript,
         Family::C | Family::Custom => {
             return Wrapping::Program { looked_for: Vec::new(), has_entry_point: true };
         }

@@ -1,11 +1,15 @@
 //! Turns sources into programs, once each, through the cache.
 
+mod cpp;
 mod function;
 mod hosted;
 mod imports;
-mod lanes;
+mod java;
+mod javascript;
 mod native;
 mod program;
+mod python;
+mod rust;
 mod store;
 mod toolchain;
 
@@ -18,7 +22,7 @@ use std::time::Duration;
 use anyhow::Result;
 
 use function::{Driver, Wrapping};
-pub use lanes::{LaneKind, Server};
+pub use native::lanes::{LaneKind, Server};
 pub use program::Program;
 use store::Attempt;
 use toolchain::Tool;

@@ -2,9 +2,9 @@
 
 use std::fmt::Write;
 
-use super::code::{Code, Edit, insertion, pattern};
-use super::signature::{Definition, is_text, rank, type_first_definitions};
-use super::{Dialect, Driver};
+use crate::language::function::code::{Code, Edit, insertion, pattern};
+use crate::language::function::signature::{Definition, is_text, rank, type_first_definitions};
+use crate::language::function::{Dialect, Driver};
 use crate::spec::{Call, Scalar, Type};
 
 /// Names that `bits/stdc++.h` declares, and that people give to their own globals.
@@ -61,7 +61,7 @@ impl Dialect for Cpp {
         );
         let files = vec![
             ("dissent_main.cpp".into(), entry),
-            ("dissent_driver.hpp".into(), include_str!("drivers/driver.hpp").into()),
+            ("dissent_driver.hpp".into(), include_str!("driver.hpp").into()),
             (file_name.into(), code.edited(edits(code, call, function))),
         ];
         Driver {
