@@ -19,6 +19,8 @@ impl Location {
         let shared_dirs: Vec<&Path> = self.shared_dirs().collect();
         let settings = Settings::read(&shared_dirs, &self.dir)?;
         let mut problem = self.empty_problem(&settings)?;
+        settings.add_validator(&mut problem)?;
+        problem.generators = settings.generators()?;
         match self.kind {
             Kind::Package => icpc::fill(&mut problem, &self.dir, &settings)?,
             Kind::Workspace | Kind::Folder => self.fill(&mut problem, &settings)?,
@@ -60,6 +62,8 @@ impl Location {
             checker: None,
             interactor: None,
             input_validators: Vec::new(),
+            validators: Vec::new(),
+            generators: None,
             input_file: None,
             output_file: None,
             derived_time: None,

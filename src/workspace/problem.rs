@@ -5,7 +5,7 @@ use std::sync::Arc;
 
 use globset::GlobSet;
 
-use super::Language;
+use super::{GeneratorScript, Language};
 use crate::compare::Comparison;
 use crate::spec::{Condition, Spec};
 use crate::verdict::Verdict;
@@ -34,6 +34,10 @@ pub struct Problem {
     pub interactor: Option<Helper>,
     /// ICPC input validators: they read the input and exit with 42.
     pub input_validators: Vec<Source>,
+    /// An input is valid only if all of these accept it.
+    pub validators: Vec<InputValidator>,
+    /// Where `stress` gets its inputs, if not from the spec.
+    pub generators: Option<GeneratorScript>,
     pub input_file: Option<String>,
     pub output_file: Option<String>,
     /// Set where no time limit is given; each variant's `limits.time` is then only a ceiling.
@@ -79,7 +83,7 @@ pub struct Rules {
     pub comparison: Comparison,
     /// Extra arguments for the checker or interactor.
     pub checker_args: Vec<String>,
-    /// Extra arguments for each of the problem's `input_validators`; may be shorter than that list.
+    /// Extra arguments for each of the problem's `validators`; may be shorter than that list.
     pub validator_args: Vec<Vec<String>>,
 }
 
@@ -171,8 +175,50 @@ pub struct Helper {
     pub style: HelperStyle,
 }
 
-#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+#[derive(Debug, Clone, Copy, PartialEq, Eq, serde::Deserialize)]
+#[serde(rename_all = "lowercase")]
 pub enum HelperStyle {
     Testlib,
     Icpc,
+}
+
+impl HelperStyle {
+    /// The exit code by which a program of this style accepts.
+    pub fn accepting_code(self) -> i32 {
+        match self {
+            Self::Testlib => 0,
+            Self::Icpc => 42,
+        }
+    }
+}
+
+/// A program that reads an input from standard input, and says whether it is valid.
+#[derive(Debug, Clone)]
+pub struct InputValidator {
+    pub source: Source,
+    /// Any other ending refuses the input.
+    pub accepting_code: i32,
+    /// Its place in the problem's `validators`.
+    place: usize,
+}
+
+impl InputValidator {
+    /// Its arguments for an input that is judged by `rules`.
+    pub fn arguments<'a>(&self, rules: &'a Rules) -> &'a [String] {
+        rules.validator_args.get(self.place).map_or(&[], Vec::as_slice)
+    }
+}
+
+impl Problem {
+    pub(super) fn add_validator(&mut self, Helper { source, style }: Helper) {
+        let (accepting_code, place) = (style.accepting_code(), self.validators.len());
+        self.validators.push(InputValidator { source, accepting_code, place });
+    }
+
+    /// The checker, interactor, validators and generators.
+    pub fn tool_sources(&self) -> impl Iterator<Item = &Source> {
+        let helpers = self.checker.iter().chain(&self.interactor).map(|it| &it.source);
+        let validators = self.validators.iter().map(|it| &it.source);
+        helpers.chain(validators).chain(self.generators.iter().flat_map(|it| &it.programs))
+    }
 }

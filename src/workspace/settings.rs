@@ -12,9 +12,9 @@ use serde::Deserialize;
 use toml::Spanned;
 
 use super::settings_file::SettingsFile;
-use super::{Helper, HelperStyle, Language, Limits, Problem, Role};
+use super::{GeneratorScript, Helper, HelperStyle, Language, Limits, Problem, Role};
 use super::{files, language_settings, source};
-use crate::compare::{Comparison, Layout};
+use crate::compare::{Comparison, Layout, Order};
 use crate::diagnostic::{Diagnostic, nearest};
 use crate::spec::{Condition, Scalar, Spec};
 use crate::text;
@@ -39,15 +39,20 @@ struct ProblemKeys {
     time_limit: Setting<f64>,
     memory_limit: Setting<i64>,
     output_limit: Setting<i64>,
-    compare: Setting<Compare>,
+    compare: Setting<CompareSetting>,
+    order: Setting<Order>,
     ignore_case: Setting<bool>,
     ignore: Vec<Spanned<String>>,
     float_tolerance: Setting<f64>,
     small: Setting<String>,
     checker: Setting<String>,
-    checker_style: Setting<Style>,
+    checker_style: Setting<HelperStyle>,
     interactor: Setting<String>,
-    interactor_style: Setting<Style>,
+    interactor_style: Setting<HelperStyle>,
+    validator: Setting<String>,
+    validator_style: Setting<HelperStyle>,
+    generator: Setting<String>,
+    generator_script: Setting<String>,
     input_file: Setting<String>,
     output_file: Setting<String>,
     variants: BTreeMap<Spanned<String>, VariantKeys>,
@@ -64,17 +69,10 @@ struct VariantKeys {
 
 #[derive(Deserialize)]
 #[serde(rename_all = "lowercase")]
-enum Compare {
+enum CompareSetting {
     Tokens,
     Lines,
     Exact,
-}
-
-#[derive(Deserialize)]
-#[serde(rename_all = "lowercase")]
-enum Style {
-    Testlib,
-    Icpc,
 }
 
 pub struct Settings {
@@ -177,6 +175,7 @@ impl Settings {
         let files = [&keys.checker, &keys.interactor, &keys.input_file, &keys.output_file];
         let span = (files.into_iter().flatten().map(Spanned::span))
             .chain(keys.compare.iter().map(Spanned::span))
+            .chain(keys.order.iter().map(Spanned::span))
             .chain(keys.ignore_case.iter().map(Spanned::span))
             .chain(keys.float_tolerance.iter().map(Spanned::span))
             .next();
@@ -192,9 +191,9 @@ impl Settings {
             None if result.is_some_and(|it| it.depth > 0 || it.scalar == Scalar::String) => {
                 Layout::Structure
             }
-            None | Some(Compare::Tokens) => Layout::Tokens,
-            Some(Compare::Lines) => Layout::Lines,
-            Some(Compare::Exact) => Layout::Exact,
+            None | Some(CompareSetting::Tokens) => Layout::Tokens,
+            Some(CompareSetting::Lines) => Layout::Lines,
+            Some(CompareSetting::Exact) => Layout::Exact,
         };
         if let (Layout::Exact, Some(tolerance)) = (layout, &self.keys.float_tolerance) {
             let message = "compare = \"exact\" leaves no room for a tolerance";
@@ -206,6 +205,7 @@ impl Settings {
             .or(is_double.then_some(DOUBLE_TOLERANCE));
         Ok(Comparison {
             layout,
+            order: self.order(layout, result.is_some())?,
             ignore_case: self.keys.ignore_case.as_ref().is_some_and(|it| *it.get_ref()),
             absolute_tolerance: tolerance,
             relative_tolerance: tolerance,
@@ -213,11 +213,47 @@ impl Settings {
         })
     }
 
+    fn order(&self, layout: Layout, is_call: bool) -> Result<Order, Diagnostic> {
+        let Some(order) = &self.keys.order else { return Ok(Order::Fixed) };
+        let (message, hint) = match layout {
+            _ if *order.get_ref() == Order::Fixed => return Ok(Order::Fixed),
+            Layout::Exact => ("compare = \"exact\" fixes the order", "remove one of the two"),
+            Layout::Tokens | Layout::Lines if is_call => (
+                "the order of a function's result is free only in a list, compared by structure",
+                "remove `order` or `compare`, or state the result as in `call f(a) -> int[]`",
+            ),
+            _ => return Ok(*order.get_ref()),
+        };
+        Err(self.file.error(order.span(), message, hint))
+    }
+
+    pub fn add_validator(&self, problem: &mut Problem) -> Result<()> {
+        let keys = &self.keys;
+        if let Some(validator) = self.helper("validator", &keys.validator, &keys.validator_style)? {
+            problem.add_validator(validator);
+        }
+        Ok(())
+    }
+
+    pub fn generators(&self) -> Result<Option<GeneratorScript>> {
+        let (mut script, dir) = (GeneratorScript::default(), &self.file.dir);
+        if let Some(line) = &self.keys.generator {
+            script.add_line(line.get_ref(), dir, &self.languages).map_err(|reason| {
+                let hint = "give a source file and its arguments, as in \"gen.py 10 {seed}\"";
+                self.file.error(line.span(), format!("cannot use this generator: {reason}"), hint)
+            })?;
+        }
+        if let Some(name) = &self.keys.generator_script {
+            script.add_file(&dir.join(name.get_ref()), &self.languages)?;
+        }
+        Ok((!script.lines.is_empty()).then_some(script))
+    }
+
     fn helper(
         &self,
         key: &str,
         name: &Setting<String>,
-        style: &Setting<Style>,
+        style: &Setting<HelperStyle>,
     ) -> Result<Option<Helper>, Diagnostic> {
         let Some(name) = name else {
             let (message, hint) = (format!("no {key} is set"), format!("add {key} = \"FILE\""));
@@ -230,10 +266,7 @@ impl Settings {
             let hint = format!("name a source file, relative to {}", text::shown(&self.file.dir));
             self.file.error(name.span(), format!("cannot use this {key}: {reason}"), hint)
         })?;
-        let style = match style.as_ref().map(Spanned::get_ref) {
-            None | Some(Style::Testlib) => HelperStyle::Testlib,
-            Some(Style::Icpc) => HelperStyle::Icpc,
-        };
+        let style = style.as_ref().map_or(HelperStyle::Testlib, |it| *it.get_ref());
         Ok(Some(Helper { source, style }))
     }
 

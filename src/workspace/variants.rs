@@ -121,8 +121,7 @@ fn may_hold_sources(dir: &Path) -> bool {
 }
 
 fn is_helper(problem: &Problem, path: &Path) -> bool {
-    let mut helpers = problem.checker.iter().chain(&problem.interactor);
-    helpers.any(|helper| path.starts_with(&helper.source.path))
+    problem.tool_sources().any(|tool| path.starts_with(&tool.path))
 }
 
 /// What a variant's place says of it; `None` in an unknown folder.

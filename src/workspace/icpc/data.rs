@@ -122,10 +122,12 @@ impl Groups<'_> {
                     hint,
                 )
             })?;
-        let validators = self.problem.input_validators.iter();
+        let validators = self.problem.validators.iter();
         group.rules = Arc::new(Rules {
             comparison,
-            validator_args: validators.map(|it| args_for(&it.path, &group.input_args)).collect(),
+            validator_args: validators
+                .map(|it| args_for(&it.source.path, &group.input_args))
+                .collect(),
             checker_args: args,
         });
         Ok(group)

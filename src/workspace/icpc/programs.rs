@@ -131,7 +131,10 @@ pub fn add_input_validators(problem: &mut Problem, root: &Path, metadata: &Metad
                 _ => continue,
             };
             match source {
-                Ok(source) => problem.input_validators.push(source),
+                Ok(source) => {
+                    problem.input_validators.push(source.clone());
+                    problem.add_validator(Helper { source, style: HelperStyle::Icpc });
+                }
                 Err(reason) => {
                     let name = files::relative(&path, root);
                     problem.notices.push(format!("{name} is not run: {reason}"));

@@ -1,5 +1,7 @@
 //! Whether two outputs say the same.
 
+mod unordered;
+
 use std::io::{self, BufRead};
 use std::ops::Range;
 
@@ -20,9 +22,22 @@ pub enum Layout {
     Structure,
 }
 
+/// Which lines of an output, or items of a result, may change places.
+#[derive(Debug, Clone, Copy, PartialEq, Default, serde::Deserialize)]
+#[serde(rename_all = "kebab-case")]
+pub enum Order {
+    #[default]
+    Fixed,
+    /// The lines, or the items of the outer list.
+    Any,
+    /// What is within each of those, too.
+    AnyNested,
+}
+
 #[derive(Debug, Clone, Copy, PartialEq, Default)]
 pub struct Comparison {
     pub layout: Layout,
+    pub order: Order,
     pub ignore_case: bool,
     pub absolute_tolerance: Option<f64>,
     pub relative_tolerance: Option<f64>,
@@ -44,9 +59,15 @@ impl Difference {
 }
 
 impl Comparison {
-    /// `None` if the outputs say the same. Only [`Layout::Structure`] holds them in memory.
+    /// `None` if the outputs say the same. Only [`Layout::Structure`] and a free [`Order`] hold
+    /// them in memory.
     pub fn difference(&self, expected: &Blob, actual: &Blob) -> io::Result<Option<Difference>> {
         let Some(mismatch) = expected.mismatch(actual)? else { return Ok(None) };
+        if self.order != Order::Fixed {
+            let in_order = Self { order: Order::Fixed, ..*self }.difference(expected, actual)?;
+            let is_same = in_order.is_none() || self.same_in_any_order(expected, actual)?;
+            return Ok(in_order.filter(|_| !is_same));
+        }
         match self.layout {
             Layout::Exact if self.ignore_case || self.has_tolerance() => {
                 Self { layout: Layout::Spaces, ..*self }.token_difference(expected, actual)
@@ -62,12 +83,25 @@ impl Comparison {
         }
     }
 
+    /// Each call of a function has a result of its own, and those keep their order.
+    fn same_in_any_order(&self, expected: &Blob, actual: &Blob) -> io::Result<bool> {
+        let wanted = (self.layout == Layout::Structure).then(|| json_values(expected)).flatten();
+        let Some(wanted) = wanted else {
+            return Ok(self.same_lines_in_any_order(&expected.whole()?, &actual.whole()?));
+        };
+        Ok(json_values(actual).is_some_and(|got| {
+            wanted.len() == got.len()
+                && wanted.iter().zip(&got).all(|(a, b)| self.same_value_in_any_order(a, b))
+        }))
+    }
+
     fn has_tolerance(&self) -> bool {
         self.absolute_tolerance.is_some() || self.relative_tolerance.is_some()
     }
 
     fn token_difference(&self, expected: &Blob, actual: &Blob) -> io::Result<Option<Difference>> {
-        let (mut wanted, mut got) = (Scanner::new(expected, self), Scanner::new(actual, self));
+        let (mut wanted, mut got) =
+            (TokenReader::new(expected, self), TokenReader::new(actual, self));
         loop {
             wanted.advance()?;
             got.advance()?;
@@ -98,8 +132,6 @@ impl Comparison {
         {
             return false;
         }
-        let number =
-            |token| str::from_utf8(token).ok()?.parse::<f64>().ok().filter(|n| n.is_finite());
         let (Some(wanted), Some(got)) = (number(expected), number(actual)) else { return false };
         let error = (wanted - got).abs();
         self.absolute_tolerance.is_some_and(|allowed| error <= allowed)
@@ -122,19 +154,23 @@ impl Comparison {
     }
 }
 
+fn number(token: &[u8]) -> Option<f64> {
+    str::from_utf8(token).ok()?.parse::<f64>().ok().filter(|n| n.is_finite())
+}
+
 fn json_values(text: &Blob) -> Option<Vec<Value>> {
     serde_json::Deserializer::from_reader(text.reader()).into_iter().collect::<Result<_, _>>().ok()
 }
 
 /// A stretch of bytes in bounded memory: its beginning, and a digest of the rest.
 #[derive(Default)]
-struct Stretch {
+struct BoundedBytes {
     span: Range<u64>,
     head: Vec<u8>,
     rest: Option<Box<blake3::Hasher>>,
 }
 
-impl Stretch {
+impl BoundedBytes {
     const HEAD: usize = 4096;
 
     fn forget(&mut self) {
@@ -165,16 +201,16 @@ impl Stretch {
 }
 
 /// Reads text as pairs of a gap and the word after it. The word is empty only at the end.
-struct Scanner<'a> {
+struct TokenReader<'a> {
     reader: Box<dyn BufRead + 'a>,
     comparison: &'a Comparison,
     /// In [`Layout::Lines`], only what follows the last of the gap's `line_ends`.
-    gap: Stretch,
+    gap: BoundedBytes,
     line_ends: u64,
-    word: Stretch,
+    word: BoundedBytes,
 }
 
-impl<'a> Scanner<'a> {
+impl<'a> TokenReader<'a> {
     fn new(text: &'a Blob, comparison: &'a Comparison) -> Self {
         let (gap, word) = Default::default();
         Self { reader: text.reader(), comparison, gap, line_ends: 0, word }
@@ -243,7 +279,7 @@ mod tests {
 
     use super::*;
 
-    fn same(comparison: Comparison, expected: &str, actual: &str) -> bool {
+    pub fn same(comparison: Comparison, expected: &str, actual: &str) -> bool {
         let (expected, actual) = (expected.as_bytes().into(), actual.as_bytes().into());
         comparison.difference(&expected, &actual).unwrap().is_none()
     }
