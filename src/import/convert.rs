@@ -6,7 +6,7 @@ use serde_json::Value;
 use super::labels::{self, Label};
 use super::literal::Reader;
 use super::statement::{self, Answer, Block};
-use crate::spec::{Input, Scalar, Spec, Type};
+use crate::spec::{Call, Input, Spec, Type};
 use crate::text;
 
 /// Longer input than this was not typed, so it is tried as plain text before anything else.
@@ -58,10 +58,10 @@ pub fn typed_input(spec: Option<&Spec>, bytes: &[u8], origin: &str) -> Result<Ex
 pub fn typed_answer(spec: Option<&Spec>, bytes: &[u8]) -> Vec<u8> {
     let bytes = cleaned(bytes).unwrap_or_else(|_| bytes.to_vec());
     let result = || {
-        let (kind, text) = (spec?.call()?.result, str::from_utf8(&bytes).ok()?);
+        let (call, text) = (spec?.call()?, str::from_utf8(&bytes).ok()?);
         let mut reader = Reader::new(text);
         let value = reader.value().ok().filter(|_| !reader.skip(true));
-        result_text(kind, value.as_ref(), text).filter(|_| !text.is_empty())
+        result_text(call, value.as_ref(), text).filter(|_| !text.is_empty())
     };
     result().unwrap_or(bytes)
 }
@@ -142,7 +142,7 @@ fn answer(spec: Option<&Spec>, answer: Answer, is_literal: bool) -> Result<Vec<u
             _ => Ok(answer.text.into_bytes()),
         };
     };
-    let stored = result_text(call.result, answer.value.as_ref().ok(), &answer.text);
+    let stored = result_text(call, answer.value.as_ref().ok(), &answer.text);
     stored.ok_or_else(|| match answer.value {
         Ok(value) => anyhow!("the output {value} is not of the type that the `call` line returns"),
         Err(error) => error.into(),
@@ -150,28 +150,15 @@ fn answer(spec: Option<&Spec>, answer: Answer, is_literal: bool) -> Result<Vec<u
 }
 
 /// The stored form of a function's result, which reads as `value` or is the bare `text`.
-fn result_text(kind: Type, value: Option<&Value>, text: &str) -> Option<Vec<u8>> {
+fn result_text(call: &Call, value: Option<&Value>, text: &str) -> Option<Vec<u8>> {
     let bare = text.trim();
-    let may_be_bare = kind == Type { scalar: Scalar::String, depth: 0 }
+    let may_be_bare = call.result() == Some(&Type::String)
         && bare.lines().count() == 1
         && !bare.starts_with(['"', '“']);
-    let value = match value.and_then(|value| fitted(value, kind)) {
+    let value = match value.and_then(|value| call.fit_output(value)) {
         Some(value) => value,
         None if may_be_bare => Value::from(bare),
         None => return None,
     };
     Some(format!("{value}\n").into_bytes())
-}
-
-fn fitted(value: &Value, kind: Type) -> Option<Value> {
-    let Some(depth) = kind.depth.checked_sub(1) else {
-        return match (kind.scalar, value) {
-            (Scalar::Int | Scalar::Long, _) => value.as_i64().map(Value::from),
-            (Scalar::Bool, Value::Bool(_))
-            | (Scalar::Double, Value::Number(_))
-            | (Scalar::String, Value::String(_)) => Some(value.clone()),
-            _ => None,
-        };
-    };
-    value.as_array()?.iter().map(|item| fitted(item, Type { depth, ..kind })).collect()
 }

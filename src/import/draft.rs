@@ -8,7 +8,7 @@ use serde_json::Value;
 
 use super::literal::Argument;
 use super::shape::Shape;
-use crate::spec::Scalar;
+use crate::spec::Type;
 
 const HEADER: &str = "\
 // Drafted from the examples, so every bound is a guess: tighten each to the statement.
@@ -69,7 +69,7 @@ pub fn spec(name: &str, calls: &[&[Argument]], results: &[&Value]) -> Result<Str
     }
     let remark = match result.scalar {
         None => "  // no example shows the type: int, long, bool, double or string",
-        Some(Scalar::Int) => "  // `long` if the result can exceed 32 bits",
+        Some(Type::Int) => "  // `long` if the result can exceed 32 bits",
         Some(_) => "",
     };
     let call = format!("call {name}({}) -> {}{remark}", names.join(", "), result.type_name());
@@ -112,7 +112,7 @@ fn parameters(calls: &[&[Argument]]) -> Result<Vec<Parameter>> {
 
 fn describable(values: &[&Value]) -> Result<Shape> {
     let mut shape = Shape::of(values)?;
-    if shape.scalar == Some(Scalar::Double) {
+    if shape.scalar == Some(Type::Double) {
         bail!("an input.spec has no fractions");
     }
     ensure!(
@@ -298,12 +298,12 @@ fn range(shape: &Shape, usual: i64) -> String {
     let numbers = shape.numbers.concat();
     let (low, high) =
         (numbers.iter().copied().fold(1, i64::min), numbers.iter().copied().fold(0, i64::max));
-    if shape.scalar == Some(Scalar::Bool) || (low, high) == (0, 1) && !shape.lengths.is_empty() {
+    if shape.scalar == Some(Type::Bool) || (low, high) == (0, 1) && !shape.lengths.is_empty() {
         return "0..1".to_owned();
     }
     let bound = ceiling(high.max(low.saturating_neg()), usual);
     // A bound past 32 bits would turn the argument into a `long`.
-    let bound = if shape.scalar == Some(Scalar::Long) { bound } else { bound.min(i32::MAX.into()) };
+    let bound = if shape.scalar == Some(Type::Long) { bound } else { bound.min(i32::MAX.into()) };
     format!("{}..{bound}", if low < 0 { low.min(-bound) } else { low })
 }
 

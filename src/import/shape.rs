@@ -5,7 +5,7 @@ use std::collections::BTreeSet;
 use anyhow::{Result, bail, ensure};
 use serde_json::Value;
 
-use crate::spec::Scalar;
+use crate::spec::Type;
 
 #[derive(Default)]
 pub struct Shape {
@@ -14,7 +14,7 @@ pub struct Shape {
     /// For each example, its integers.
     pub numbers: Vec<Vec<i64>>,
     pub characters: BTreeSet<char>,
-    pub scalar: Option<Scalar>,
+    pub scalar: Option<Type>,
     /// How many lists lie around a scalar.
     scalar_depth: Option<usize>,
 }
@@ -40,18 +40,18 @@ impl Shape {
             Value::String(text) => {
                 self.add_length(text.len(), example, depth);
                 self.characters.extend(text.chars());
-                Scalar::String
+                Type::String
             }
             Value::Bool(truth) => {
                 self.numbers[example].push((*truth).into());
-                Scalar::Bool
+                Type::Bool
             }
             Value::Number(number) => {
                 self.numbers[example].extend(number.as_i64());
                 match number.as_i64().map(i32::try_from) {
-                    Some(Ok(_)) => Scalar::Int,
-                    Some(Err(_)) => Scalar::Long,
-                    None => Scalar::Double,
+                    Some(Ok(_)) => Type::Int,
+                    Some(Err(_)) => Type::Long,
+                    None => Type::Double,
                 }
             }
             Value::Null | Value::Object(_) => bail!("it holds a null"),
@@ -60,10 +60,10 @@ impl Shape {
             *self.scalar_depth.get_or_insert(depth) == depth,
             "it mixes lists and single values"
         );
-        self.scalar = Some(match (self.scalar.unwrap_or(scalar), scalar) {
+        self.scalar = Some(match (self.scalar.take().unwrap_or(scalar.clone()), scalar) {
             (old, new) if old == new => new,
-            (Scalar::Int | Scalar::Long, wider @ (Scalar::Long | Scalar::Double))
-            | (wider @ (Scalar::Long | Scalar::Double), Scalar::Int | Scalar::Long) => wider,
+            (Type::Int | Type::Long, wider @ (Type::Long | Type::Double))
+            | (wider @ (Type::Long | Type::Double), Type::Int | Type::Long) => wider,
             _ => bail!("it mixes values of different types"),
         });
         Ok(())
@@ -82,7 +82,7 @@ impl Shape {
     }
 
     pub fn is_text(&self) -> bool {
-        self.scalar == Some(Scalar::String)
+        self.scalar == Some(Type::String)
     }
 
     /// Each example's length along `axis`, unless rows differ within one.
@@ -96,7 +96,7 @@ impl Shape {
 
     /// The result type of a `call` line.
     pub fn type_name(&self) -> String {
-        let scalar = format!("{:?}", self.scalar.unwrap_or(Scalar::Int)).to_lowercase();
+        let scalar = format!("{:?}", self.scalar.as_ref().unwrap_or(&Type::Int)).to_lowercase();
         scalar + &"[]".repeat(self.depth())
     }
 }

@@ -3,36 +3,6 @@
 use super::print::push_integer;
 use super::{Block, Dim, Form, Input, Spec, Test};
 
-#[derive(Debug, Clone, PartialEq)]
-pub struct Call {
-    pub class: Option<String>,
-    pub name: String,
-    pub arguments: Vec<Argument>,
-    pub result: Type,
-}
-
-#[derive(Debug, Clone, PartialEq)]
-pub struct Argument {
-    pub name: String,
-    pub kind: Type,
-}
-
-/// A scalar inside `depth` levels of list.
-#[derive(Debug, Clone, Copy, PartialEq)]
-pub struct Type {
-    pub scalar: Scalar,
-    pub depth: usize,
-}
-
-#[derive(Debug, Clone, Copy, PartialEq)]
-pub enum Scalar {
-    Int,
-    Long,
-    Bool,
-    Double,
-    String,
-}
-
 /// Where an argument's values come from.
 #[derive(Debug, Clone)]
 pub enum Passed {

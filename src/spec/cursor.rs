@@ -1,5 +1,6 @@
 //! Words, numbers and signs of a spec, with the look-alikes that come from pasted statements.
 
+use std::collections::BTreeMap;
 use std::ops::Range;
 use std::sync::Arc;
 
@@ -15,6 +16,8 @@ pub struct Cursor {
     /// The text in plain ASCII, each byte with the offset in the source that it came from.
     bytes: Vec<(u8, usize)>,
     pub position: usize,
+    /// Where each comment that has been passed lies in the source.
+    comments: BTreeMap<usize, usize>,
 }
 
 fn plain(c: char) -> Option<&'static str> {
@@ -62,7 +65,7 @@ impl Cursor {
             }
         }
         let source = Arc::new(Source { origin: origin.to_owned(), text: text.to_owned() });
-        Ok(Self { source, bytes, position: 0 })
+        Ok(Self { source, bytes, position: 0, comments: BTreeMap::new() })
     }
 
     /// The byte so far ahead, blank or not.
@@ -87,9 +90,33 @@ impl Cursor {
     pub fn peek(&mut self) -> Option<u8> {
         self.take_while(|byte| byte == b' ');
         if self.ahead(0) == Some(b'/') && self.ahead(1) == Some(b'/') {
+            let start = self.offset(self.position);
             self.take_while(|byte| byte != b'\n');
+            self.comments.insert(start, self.offset(self.position));
         }
         self.ahead(0)
+    }
+
+    /// Warnings about comments that look like division, and the texts of `// unread:` comments.
+    pub fn comments(&self) -> (Vec<Diagnostic>, Vec<String>) {
+        let (mut warnings, mut unread) = (Vec::new(), Vec::new());
+        for (&start, &end) in &self.comments {
+            let text = self.source.text[start..end].trim_start_matches('/').trim();
+            let before = self.source.text[..start].rsplit('\n').next().unwrap_or("").trim_end();
+            let follows_value = before.ends_with(|c: char| c.is_alphanumeric() || ")]".contains(c));
+            match text.split_at_checked("unread:".len()) {
+                Some((mark, rest)) if mark.eq_ignore_ascii_case("unread:") => {
+                    unread.push(rest.trim().to_owned());
+                }
+                _ if follows_value && text.starts_with(|c: char| c.is_ascii_digit()) => {
+                    let warning =
+                        self.error(&(start..end), "`//` starts a comment; it does not divide");
+                    warnings.push(warning.hint("write `/`, which rounds down"));
+                }
+                _ => {}
+            }
+        }
+        (warnings, unread)
     }
 
     /// The offset in the source of what comes next.

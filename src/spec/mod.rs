@@ -17,6 +17,7 @@ mod read;
 mod reader;
 mod rules;
 mod scanner;
+mod signature;
 #[cfg(test)]
 mod tests;
 mod values;
@@ -24,13 +25,13 @@ mod values;
 use std::ops::Range;
 use std::sync::Arc;
 
-pub use call::{Argument, Call, Scalar, Type};
 pub use coverage::Coverage;
 pub use expr::{Clause, Expr, Fault, Fold, List, Node, Operator};
 pub use interval::Interval;
 pub use model::{Block, Dim, Domain, Form, Graph, Kind, Tests, Variable};
 pub use print::Grid;
 pub use rules::Components;
+pub use signature::{Argument, Call, CallOutput, Operation, Type};
 pub use values::Values;
 
 use crate::diagnostic::Diagnostic;
@@ -43,6 +44,10 @@ pub struct Spec {
     pub blocks: Vec<Block>,
     /// The `where` lines. Its source is the whole spec.
     pub wheres: Condition,
+    /// What the user probably meant otherwise.
+    pub warnings: Vec<Diagnostic>,
+    /// The texts of the `// unread:` comments: promises of the statement that the spec lacks.
+    pub unread: Vec<String>,
     call: Option<(Call, Vec<call::Passed>)>,
 }
 

@@ -108,9 +108,10 @@ impl<'a> Parser<'a> {
             return Err(self.cursor.error(&(0..0), "the spec declares nothing").hint(LINE_HINT));
         }
         let tests = tests_at.map(|position| self.tests(position)).transpose()?;
+        let (warnings, unread) = self.cursor.comments();
         let wheres = Condition { source: self.cursor.source, clauses: self.clauses };
         let (variables, blocks) = (self.variables.into_owned(), self.blocks.into_owned());
-        let spec = Spec { tests, variables, blocks, wheres, call };
+        let spec = Spec { tests, variables, blocks, wheres, warnings, unread, call };
         spec.check_readable()?;
         Ok(spec)
     }

@@ -3,17 +3,12 @@
 use super::call::Passed;
 use super::cursor::Parsed;
 use super::parse::Parser;
-use super::{Argument, Call, Form, Scalar, Type};
+use super::{Argument, Call, CallOutput, Form, Type};
 
 const HINT: &str =
     "write it as in `call solve(grid, k) -> int` or `call Class.method(s) -> long[]`";
-const SCALARS: [(&str, Scalar); 5] = [
-    ("int", Scalar::Int),
-    ("long", Scalar::Long),
-    ("bool", Scalar::Bool),
-    ("double", Scalar::Double),
-    ("string", Scalar::String),
-];
+const TYPE_HINT: &str = "a result is `int`, `long`, `bool`, `double`, `string`, `linked` or \
+    `binary`, with `[]` for a list, or the name of an argument that is changed in place";
 
 impl Parser<'_> {
     pub fn call(&mut self) -> Parsed<(Call, Vec<Passed>)> {
@@ -31,16 +26,22 @@ impl Parser<'_> {
             self.cursor.eat(",");
         }
         self.cursor.expect("->", HINT)?;
-        let Some((_, scalar)) = SCALARS.into_iter().find(|(word, _)| self.cursor.eat(word)) else {
-            let hint =
-                "a result is `int`, `long`, `bool`, `double` or `string`, with `[]` for a list";
-            return Err(self.cursor.expected("a type").hint(hint));
+        let output = match self.result_type() {
+            Some(kind) => CallOutput::Returned(kind),
+            None => CallOutput::Changed(self.changed(&arguments)?),
         };
-        let mut depth = 0;
-        while depth < 4 && self.cursor.eat("[]") {
-            depth += 1;
-        }
-        Ok((Call { class, name, arguments, result: Type { scalar, depth } }, passed))
+        Ok((Call { class, name, arguments, output }, passed))
+    }
+
+    fn result_type(&mut self) -> Option<Type> {
+        let (_, leaf) = Type::WORDS.into_iter().find(|(word, _)| self.cursor.eat(word))?;
+        Some(leaf.nested((0..4).take_while(|_| self.cursor.eat("[]")).count()))
+    }
+
+    /// The place of the argument that is named as the output.
+    fn changed(&mut self, arguments: &[Argument]) -> Parsed<usize> {
+        let place = arguments.iter().position(|argument| self.cursor.eat(&argument.name));
+        place.ok_or_else(|| self.cursor.expected("a type").hint(TYPE_HINT))
     }
 
     fn call_name(&mut self) -> Parsed<String> {
@@ -56,15 +57,13 @@ impl Parser<'_> {
     }
 
     /// The type that holds every value of these variables; none if text and integers mix.
-    fn scalar_of(&self, indices: impl Iterator<Item = usize>) -> Option<Scalar> {
+    fn scalar_of(&self, indices: impl Iterator<Item = usize>) -> Option<Type> {
         let variables: Vec<_> = indices.map(|index| &self.variables[index]).collect();
         let fits = |end: i128| i32::try_from(end).is_ok();
         match variables.iter().filter(|variable| variable.is_text()).count() {
-            0 if variables.iter().all(|v| fits(v.hull.low) && fits(v.hull.high)) => {
-                Some(Scalar::Int)
-            }
-            0 => Some(Scalar::Long),
-            texts => (texts == variables.len()).then_some(Scalar::String),
+            0 if variables.iter().all(|v| fits(v.hull.low) && fits(v.hull.high)) => Some(Type::Int),
+            0 => Some(Type::Long),
+            texts => (texts == variables.len()).then_some(Type::String),
         }
     }
 
@@ -79,7 +78,7 @@ impl Parser<'_> {
                 (self.scalar_of(block.variables.clone()).filter(|_| numbered), 2)
             }
             Form::Field if variable.is_text() => {
-                (Some(Scalar::String), variable.dims.len().saturating_sub(1))
+                (Some(Type::String), variable.dims.len().saturating_sub(1))
             }
             _ => (self.scalar_of(index..index + 1), variable.dims.len()),
         };
@@ -87,7 +86,7 @@ impl Parser<'_> {
             let error = self.cursor.error(&self.cursor.since(start), "these rows are not integers");
             return Err(error.hint("to be passed, an `either` needs numbered kinds and no text"));
         };
-        let argument = Argument { name: variable.name.clone(), kind: Type { scalar, depth } };
+        let argument = Argument::new(&variable.name, scalar.nested(depth));
         Ok((argument, Passed::of(index, block)))
     }
 
@@ -108,7 +107,7 @@ impl Parser<'_> {
             return Err(self.cursor.error(&self.cursor.since(start), message).hint(hint));
         };
         let names: Vec<_> = columns.iter().map(|v| self.variables[*v].name.as_str()).collect();
-        let argument = Argument { name: names.join("_"), kind: Type { scalar, depth: 2 } };
+        let argument = Argument::new(names.join("_"), scalar.nested(2));
         Ok((argument, Passed::Columns(columns)))
     }
 }

@@ -176,18 +176,18 @@ fn arguments_have_types_a_wire_form_and_a_literal() {
     let tree = "n : 1..9\n(u v c)[n-1] : tree(n) base 0, [ab]\ncall f((u v), c) -> bool";
     let candies = "h w : 1..9\nt[h][w] : [.#]\ncall Candies.moves(t) -> int";
     for (source, text, kind, wire, literal) in [
-        (PATH, "1 2\n1 0\n0", (Scalar::Int, 0), "1 1 2 1 0 0 ", "grid = [[1,0]], k = 0"),
+        (PATH, "1 2\n1 0\n0", (Type::Int, 0), "1 1 2 1 0 0 ", "grid = [[1,0]], k = 0"),
         (
             OPS,
             "2 2\n1 1 -5\n2 2",
-            (Scalar::Long, 2),
+            (Type::Long, 2),
             "1 2 2 3 1 1 -5 2 2 2 ",
             "n = 2, ops = [[1,1,-5],[2,2]]",
         ),
-        (tree, "2\n0 1 b", (Scalar::String, 1), "1 1 2 0 1 1 1 b ", r#"u_v = [[0,1]], c = ["b"]"#),
-        (candies, "2 2\n#.\n.#", (Scalar::String, 1), "1 2 2 #. 2 .# ", r##"{"#.", ".#"}"##),
+        (tree, "2\n0 1 b", (Type::String, 1), "1 1 2 0 1 1 1 b ", r#"u_v = [[0,1]], c = ["b"]"#),
+        (candies, "2 2\n#.\n.#", (Type::String, 1), "1 2 2 #. 2 .# ", r##"{"#.", ".#"}"##),
     ] {
-        let (spec, kind) = (spec(source), Type { scalar: kind.0, depth: kind.1 });
+        let (spec, kind) = (spec(source), kind.0.nested(kind.1));
         let input = read(&spec, text);
         assert_eq!(spec.call().unwrap().arguments.last().unwrap().kind, kind);
         assert_eq!(printed(&spec, &input, Spec::print_arguments), wire.replace(' ', "\n"));

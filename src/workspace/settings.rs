@@ -16,7 +16,7 @@ use super::{GeneratorScript, Helper, HelperStyle, Language, Limits, Problem, Rol
 use super::{files, language_settings, source};
 use crate::compare::{Comparison, Layout, Order};
 use crate::diagnostic::{Diagnostic, nearest};
-use crate::spec::{Condition, Scalar, Spec};
+use crate::spec::{Call, Condition, Spec};
 use crate::text;
 
 pub const DEFAULT_LIMITS: Limits = Limits { time: 2.0, memory_mib: 256, output_mib: 64 };
@@ -186,11 +186,9 @@ impl Settings {
     }
 
     fn comparison(&self, spec: Option<&Spec>) -> Result<Comparison> {
-        let result = spec.and_then(Spec::call).map(|call| &call.result);
+        let call = spec.and_then(Spec::call);
         let layout = match self.keys.compare.as_ref().map(Spanned::get_ref) {
-            None if result.is_some_and(|it| it.depth > 0 || it.scalar == Scalar::String) => {
-                Layout::Structure
-            }
+            None if call.is_some_and(Call::is_structured) => Layout::Structure,
             None | Some(CompareSetting::Tokens) => Layout::Tokens,
             Some(CompareSetting::Lines) => Layout::Lines,
             Some(CompareSetting::Exact) => Layout::Exact,
@@ -199,13 +197,12 @@ impl Settings {
             let message = "compare = \"exact\" leaves no room for a tolerance";
             return Err(self.file.error(tolerance.span(), message, "remove one of the two").into());
         }
-        let is_double =
-            layout != Layout::Exact && result.is_some_and(|it| it.scalar == Scalar::Double);
+        let is_double = layout != Layout::Exact && call.is_some_and(Call::outputs_doubles);
         let tolerance = (self.number(&self.keys.float_tolerance, 0.0..=1.0, "a tolerance")?)
             .or(is_double.then_some(DOUBLE_TOLERANCE));
         Ok(Comparison {
             layout,
-            order: self.order(layout, result.is_some())?,
+            order: self.order(layout, call.is_some())?,
             ignore_case: self.keys.ignore_case.as_ref().is_some_and(|it| *it.get_ref()),
             absolute_tolerance: tolerance,
             relative_tolerance: tolerance,

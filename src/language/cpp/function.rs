@@ -3,9 +3,11 @@
 use std::fmt::Write;
 
 use crate::language::function::code::{Code, Edit, insertion, pattern};
-use crate::language::function::signature::{Definition, is_text, rank, type_first_definitions};
+use crate::language::function::signature::{
+    Definition, is_text, rank, result_of, type_first_definitions,
+};
 use crate::language::function::{Dialect, Driver};
-use crate::spec::{Call, Scalar, Type};
+use crate::spec::{Call, Type};
 
 /// Names that `bits/stdc++.h` declares, and that people give to their own globals.
 const LIBRARY_NAMES: &str = "any|apply|array|begin|beta|byte|copy|count|data|deque|distance|\
@@ -123,12 +125,12 @@ fn edits(code: &Code, call: &Call, function: &Definition) -> Vec<Edit> {
 }
 
 fn natural_type(kind: &Type) -> String {
-    let scalar = match kind.scalar {
-        Scalar::String => "std::string",
-        Scalar::Int => "int",
+    let scalar = match kind.leaf() {
+        Type::String => "std::string",
+        Type::Int => "int",
         _ => "long long",
     };
-    (0..kind.depth).fold(scalar.to_owned(), |item, _| format!("std::vector<{item}>"))
+    (0..kind.depth()).fold(scalar.to_owned(), |item, _| format!("std::vector<{item}>"))
 }
 
 /// The statements that make one call.
@@ -152,6 +154,6 @@ fn caller(call: &Call, function: &Definition) -> String {
         let _ = writeln!(text, "    {result};");
         result = "argument0".into();
     }
-    let (depth, is_double) = (call.result.depth, call.result.scalar == Scalar::Double);
+    let (depth, is_double) = (result_of(call).depth(), call.outputs_doubles());
     text + &format!("    reply<{depth}, {is_double}>({result});\n")
 }

@@ -3,7 +3,7 @@
 use std::ops::Range;
 
 use super::code::{Code, pattern};
-use crate::spec::{Argument, Call, Scalar, Type};
+use crate::spec::{Argument, Call, Type};
 use crate::workspace::Family;
 
 #[derive(Default)]
@@ -114,24 +114,21 @@ fn is_qualifier(text: &str) -> bool {
 }
 
 pub fn is_text(kind: &Type) -> bool {
-    kind.scalar == Scalar::String
+    *kind.leaf() == Type::String
 }
 
 /// How many lists deep a type is, counting a string as a list of characters.
 pub fn rank(kind: &Type) -> usize {
-    kind.depth + usize::from(is_text(kind))
+    kind.depth() + usize::from(is_text(kind))
 }
 
 /// As `input.spec` spells it.
 pub fn type_name(kind: &Type) -> String {
-    let scalar = match kind.scalar {
-        Scalar::Int => "int",
-        Scalar::Long => "long",
-        Scalar::Bool => "bool",
-        Scalar::Double => "double",
-        Scalar::String => "string",
-    };
-    format!("{scalar}{}", "[]".repeat(kind.depth))
+    kind.to_string()
+}
+
+pub fn result_of(call: &Call) -> &Type {
+    call.result().unwrap_or(&Type::Int)
 }
 
 impl Definition {
@@ -189,7 +186,10 @@ impl Definition {
         let gives_result =
             self.returns_value || (self.works_in_place(code, call) && !prints_answer);
         (!gives_result).then(|| {
-            format!("`{name}` returns nothing, but input.spec expects {}", type_name(&call.result))
+            format!(
+                "`{name}` returns nothing, but input.spec expects {}",
+                type_name(result_of(call))
+            )
         })
     }
 
@@ -199,14 +199,14 @@ impl Definition {
         else {
             return false;
         };
-        let (kind, result) = (&argument.kind, &call.result);
+        let (kind, result) = (&argument.kind, result_of(call));
         let shared = match code.family {
             Family::Cpp => parameter.type_text.contains('&'),
             Family::Rust => parameter.type_text.contains("mut "),
             _ => true,
         };
         // `string[][]` is how a grid of single characters is written.
-        let same_depth = result.depth == kind.depth || result.depth == rank(kind);
+        let same_depth = result.depth() == kind.depth() || result.depth() == rank(kind);
         shared && rank(kind) > 0 && same_depth && is_text(kind) == is_text(result)
     }
 
@@ -248,7 +248,7 @@ impl Definition {
         let assigned = code.mentions(&format!(r"{cell}\s*\]?\s*=[^=]"));
         // A function that first makes its own lists of characters expects strings.
         let copied = pattern(&format!(r"\b{name}(\[\w+\])?\s*=[^=].*(list|split|from|\.\.\.)"));
-        let in_place = index == 0 && !self.returns_value && kind.depth == 0;
+        let in_place = index == 0 && !self.returns_value && kind.depth() == 0;
         in_place || (assigned && !copied.is_match(&code.masked[self.body.clone()]))
     }
 }

@@ -1,14 +1,19 @@
 use proptest::prelude::*;
 
 use super::*;
-use crate::spec::{Argument, Scalar, Type};
+use crate::spec::{Argument, CallOutput, Type};
 use Family::{Cpp, Java, JavaScript, Python, Rust};
 
 /// `countAbove(a) -> int`, where `a` is a list of integers.
 fn call() -> Call {
-    let kind = |depth| Type { scalar: Scalar::Int, depth };
-    let arguments = vec![Argument { name: "a".into(), kind: kind(1) }];
-    Call { class: None, name: "countAbove".into(), arguments, result: kind(0) }
+    let kind = |depth| Type::Int.nested(depth);
+    let arguments = vec![Argument::new("a", kind(1))];
+    Call {
+        class: None,
+        name: "countAbove".into(),
+        arguments,
+        output: CallOutput::Returned(kind(0)),
+    }
 }
 
 fn outcome(family: Family, source: &str) -> String {

@@ -1,7 +1,9 @@
 //! Java: the driver has a package of its own and reaches the function by reflection.
 
 use crate::language::function::code::{Code, Edit, erasure, insertion, pattern};
-use crate::language::function::signature::{Definition, type_first_definitions, type_name};
+use crate::language::function::signature::{
+    Definition, result_of, type_first_definitions, type_name,
+};
 use crate::language::function::{Dialect, Driver};
 use crate::spec::Call;
 use crate::workspace::Family;
@@ -123,7 +125,7 @@ impl Dialect for Java {
             function.name,
             erased.join(","),
             arguments.collect::<Vec<_>>().join(","),
-            type_name(&call.result),
+            type_name(result_of(call)),
         );
         files.extend([
             ("DissentMain.java".into(), entry),

@@ -6,7 +6,7 @@ use serde_json::json;
 
 use crate::language::function::code::{Code, Edit, erasure, insertion, pattern};
 use crate::language::function::signature::{
-    Definition, Parameter, Scope, is_text, scopes_at, type_name,
+    Definition, Parameter, Scope, is_text, result_of, scopes_at, type_name,
 };
 use crate::language::function::{Dialect, Driver};
 use crate::spec::Call;
@@ -184,12 +184,12 @@ impl Dialect for JavaScript {
                 false if declared.is_some_and(|t| t.to_lowercase().contains("bigint")) => "bigint",
                 false => "number",
             };
-            json!({ "name": argument.name, "item": item, "depth": kind.depth })
+            json!({ "name": argument.name, "item": item, "depth": kind.depth() })
         });
         let settings = json!({
             "name": function.name,
             "parameters": arguments.collect::<Vec<_>>(),
-            "result": type_name(&call.result),
+            "result": type_name(result_of(call)),
             "inPlace": !function.returns_value,
         });
         let entry = format!(

@@ -5,7 +5,9 @@ use std::ops::Range;
 use serde_json::json;
 
 use crate::language::function::code::{Code, pattern};
-use crate::language::function::signature::{Definition, Parameter, Scope, is_text, type_name};
+use crate::language::function::signature::{
+    Definition, Parameter, Scope, is_text, result_of, type_name,
+};
 use crate::language::function::{Dialect, Driver};
 use crate::spec::Call;
 
@@ -163,7 +165,7 @@ impl Dialect for Python {
                 false if is_text(kind) => "string",
                 false => "integer",
             };
-            format!("({item:?}, {})", kind.depth)
+            format!("({item:?}, {})", kind.depth())
         });
         // The user's file may be named like a standard module, so its folder is searched last.
         let entry = format!(
@@ -172,7 +174,7 @@ impl Dialect for Python {
             json!(file_name),
             json!([function.path(), vec![&function.name]].concat()),
             arguments.collect::<Vec<_>>().join(", "),
-            type_name(&call.result),
+            type_name(result_of(call)),
             if function.returns_value { "False" } else { "True" },
         );
         let files = vec![

@@ -4,9 +4,11 @@ use std::fmt::Write;
 use std::ops::Range;
 
 use crate::language::function::code::{Code, erasure, insertion, pattern};
-use crate::language::function::signature::{Definition, Parameter, is_text, rank, scopes_at};
+use crate::language::function::signature::{
+    Definition, Parameter, is_text, rank, result_of, scopes_at,
+};
 use crate::language::function::{Dialect, Driver};
-use crate::spec::{Call, Scalar, Type};
+use crate::spec::{Call, Type};
 
 pub struct Rust;
 
@@ -161,7 +163,7 @@ fn caller(code: &Code, call: &Call, function: &Definition) -> String {
         let _ = writeln!(text, "        {result};");
         result = "dissent_0".into();
     }
-    let (depth, is_double) = (call.result.depth, call.result.scalar == Scalar::Double);
+    let (depth, is_double) = (result_of(call).depth(), call.outputs_doubles());
     text + &format!("        dissent_driver::frame(&{result}, {depth}, {is_double})\n")
 }
 
@@ -172,5 +174,5 @@ fn has_new(code: &Code, class: &str) -> bool {
 
 fn natural_type(kind: &Type) -> String {
     let scalar = if is_text(kind) { "String" } else { "i64" };
-    (0..kind.depth).fold(scalar.to_owned(), |item, _| format!("Vec<{item}>"))
+    (0..kind.depth()).fold(scalar.to_owned(), |item, _| format!("Vec<{item}>"))
 }
