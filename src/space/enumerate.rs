@@ -7,17 +7,17 @@ use super::outlook::Outlook;
 use super::part::Part;
 use super::sequence::{TOO_MANY, take_digit};
 use crate::diagnostic::Diagnostic;
-use crate::spec::{Clause, Condition, Domain, Fault, Input, Interval, Spec, Test, Values};
+use crate::spec::{Clause, Condition, Fault, Input, Interval, Spec, Test};
 
 const DEFAULT_VALUES: usize = 3;
 const MAX_COPIES: u64 = 100_000;
 
 pub struct Enumeration<'a> {
-    plan: Plan<'a>,
+    pub(super) plan: Plan<'a>,
     /// A plan with fewer shapes, for a size at which the first has too many.
     fallback: Option<Plan<'a>>,
     /// The tests in each input, all the same: one, unless the spec demands more.
-    copies: u64,
+    pub(super) copies: u64,
 }
 
 /// The candidates of one size.
@@ -47,61 +47,13 @@ impl<'a> Enumeration<'a> {
             return Err(spec.explain(Fault::new(&tests.span, message)).hint("let it start at 1"));
         }
         let cut = values.unwrap_or(DEFAULT_VALUES) as u128;
-        let [plan, loose] =
-            [true, false].map(|prunes| Plan::new(Outlook::new(spec, filter, copies), cut, prunes));
+        Ok(Self::with_cut(&Outlook::new(spec, filter, copies), cut, copies))
+    }
+
+    pub(super) fn with_cut(outlook: &Outlook<'a>, cut: u128, copies: u64) -> Self {
+        let [plan, loose] = [true, false].map(|prunes| Plan::new(outlook.clone(), cut, prunes));
         let fallback = (loose.fixed != plan.fixed).then_some(loose);
-        Ok(Self { plan, fallback, copies })
-    }
-
-    /// What the enumeration leaves out, one phrase each.
-    pub fn cuts(&self) -> Vec<String> {
-        let spec = self.plan.outlook.spec;
-        let mut cuts = Vec::new();
-        match &spec.tests {
-            Some(tests) if tests.low != 1 || tests.high != 1 => cuts.push(match self.copies {
-                1 => "one test in each input".to_owned(),
-                copies => format!("{copies} copies of one test in each input"),
-            }),
-            _ => {}
-        }
-        for (index, variable) in spec.variables.iter().enumerate() {
-            let graph = spec.blocks[variable.block].graph().filter(|graph| graph.from == index);
-            let cut = graph.map(|graph| {
-                let noun = if graph.tree { "tree" } else { "graph" };
-                let ends = if graph.directed { "" } else { ", lower vertex first" };
-                format!("each {noun} in one order of its edges{ends}")
-            });
-            cuts.extend(cut.or_else(|| self.value_cut(index)).filter(|cut| !cuts.contains(cut)));
-        }
-        cuts
-    }
-
-    fn value_cut(&self, index: usize) -> Option<String> {
-        let (spec, cut) = (self.plan.outlook.spec, self.plan.cut);
-        let variable = &spec.variables[index];
-        let all = match &variable.domain {
-            Domain::Class(set) => Values::Set(set),
-            _ => Values::between(variable.hull.low, variable.hull.high),
-        };
-        let gives_lengths = spec.ragged_on(index).next().is_some();
-        if !variable.wide || variable.is_scalar() || gives_lengths || all.count() <= cut {
-            return None;
-        }
-        let kept = match all.narrowed(cut) {
-            _ if variable.bounds().any(|bound| !bound.variables().is_empty()) => {
-                format!("its {cut} simplest values")
-            }
-            Values::Range(low, high) => format!("{low}..{high}"),
-            Values::Set(set) => {
-                format!("[{}]", String::from_iter(set.iter().map(|c| *c as u8 as char)))
-            }
-        };
-        let widened = match (variable.sum.is_some(), variable.distinct) {
-            (true, _) => ", widened as far as its sum needs",
-            (false, true) => ", widened as far as distinct values need",
-            (false, false) => "",
-        };
-        Some(format!("{} only in {kept}{widened}", variable.name))
+        Self { plan, fallback, copies }
     }
 
     /// The least size from `from` on that has candidates; none when there are no more.

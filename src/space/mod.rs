@@ -1,5 +1,6 @@
 //! The inputs that a spec allows: all of them in order, random ones, and smaller ones.
 
+mod cuts;
 mod draw;
 mod edges;
 mod edit;
