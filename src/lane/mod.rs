@@ -3,28 +3,66 @@
 //! A lane only ever reports the output of a clean, quick run. Everything else (a crash, a hang,
 //! a run near a limit) it hands back, for a fresh process to judge.
 
+mod connection;
 mod protocol;
+mod tool;
 
-use std::sync::atomic::{AtomicU64, AtomicUsize, Ordering::Relaxed};
-use std::time::Duration;
+use std::sync::atomic::{AtomicBool, AtomicU64, AtomicUsize, Ordering::Relaxed};
+use std::time::{Duration, Instant};
 
 use anyhow::Result;
 
-pub use protocol::Cutoff;
-use protocol::{Comfort, Halt, Session};
+use connection::{Connection, RequestEnd};
+use protocol::MAX_REQUEST;
+pub use tool::{ToolCall, ToolUse};
 
 use crate::blob;
-use crate::exec::{Bounds, Executor};
+use crate::exec::{Bounds, Ending, Executor};
 use crate::language::{LaneKind, Server};
 use crate::workspace::Limits;
 
-/// The most input bytes in one request; servers take 16 MiB.
-const MAX_REQUEST: usize = 8 << 20;
+/// Why a lane handed an input back.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum Trouble {
+    /// The program crashed or exited with an error, as it might have on a judge.
+    Failed(Ending),
+    /// It took half the time limit, or nine tenths of the memory.
+    NearLimit,
+    /// The server died or hung, which a busy machine can cause too.
+    Lost,
+    /// The lane cannot tell how this run would end, as when it prints over 1 MiB.
+    Unsure,
+}
 
-/// The lanes that one variant has left, shared by all workers. Past the last is a fresh process.
+/// When to give up work.
+#[derive(Clone, Copy)]
+pub struct Cutoff<'a> {
+    /// Whether its results are no longer wanted.
+    pub is_void: &'a dyn Fn() -> bool,
+    /// Work that is going well stops here. An input that hangs or fails is still seen through.
+    pub deadline: Option<Instant>,
+}
+
+impl Cutoff<'_> {
+    pub const NEVER: Self = Self { is_void: &|| false, deadline: None };
+
+    pub fn is_reached(&self) -> bool {
+        (self.is_void)() || self.deadline.is_some_and(|deadline| Instant::now() > deadline)
+    }
+
+    pub fn without_deadline(self) -> Self {
+        Self { deadline: None, ..self }
+    }
+}
+
+/// The lanes that one program has left, shared by all workers. Past the last is a fresh process.
 pub struct Ladder {
     servers: Vec<Server>,
-    comfort: Comfort,
+    /// A run that takes more than these is left for a fresh process to judge.
+    time_margin: Duration,
+    memory_margin_kib: u64,
+    is_for_tool: bool,
+    uses_chance: AtomicBool,
     rung: AtomicUsize,
     /// On this rung: outputs delivered, and inputs handed back that proved to be fine.
     delivered: AtomicU64,
@@ -40,15 +78,26 @@ impl Ladder {
             server.job.bounds =
                 Bounds { cpu: None, wall: None, memory_kib, output_bytes, ..bounds };
         }
-        let comfort = Comfort {
-            time: Duration::from_secs_f64(limits.time / 2.0),
-            memory_kib: (limits.memory_mib << 10) / 10 * 9,
-        };
-        Self { servers, comfort, rung: 0.into(), delivered: 0.into(), false_alarms: 0.into() }
+        Self {
+            servers,
+            time_margin: Duration::from_secs_f64(limits.time / 2.0),
+            memory_margin_kib: (limits.memory_mib << 10) / 10 * 9,
+            is_for_tool: false,
+            uses_chance: false.into(),
+            rung: 0.into(),
+            delivered: 0.into(),
+            false_alarms: 0.into(),
+        }
     }
 
     pub fn kind(&self) -> LaneKind {
         self.servers.get(self.rung.load(Relaxed)).map_or(LaneKind::Fresh, |server| server.kind)
+    }
+
+    /// Whether some run in a lane has read the clock, or drawn random bytes or a hash seed, so
+    /// that two runs on one input may differ. Fresh processes are not watched.
+    pub fn uses_chance(&self) -> bool {
+        self.uses_chance.load(Relaxed)
     }
 
     /// Leaves the rung `from`; false if another worker already has.
@@ -67,18 +116,38 @@ pub struct Lane<'a> {
     executor: &'a Executor,
     ladder: &'a Ladder,
     rung: usize,
-    session: Option<Session<'a>>,
+    connection: Option<Connection<'a>>,
     /// Inputs to send one at a time, to find the one that a server was lost on.
     singly: usize,
+    trouble: Option<Trouble>,
 }
 
 impl<'a> Lane<'a> {
     pub fn new(executor: &'a Executor, ladder: &'a Ladder) -> Self {
-        Self { executor, ladder, rung: 0, session: None, singly: 0 }
+        Self { executor, ladder, rung: 0, connection: None, singly: 0, trouble: None }
+    }
+
+    /// Starts the server, and waits until its runtime and the program's libraries are loaded.
+    pub fn start(&mut self) -> Result<()> {
+        self.follow_ladder();
+        if let (None, Some(server)) = (&self.connection, self.ladder.servers.get(self.rung)) {
+            let mut connection = Connection::start(self.executor, self.ladder, server.job.clone())?;
+            connection.await_start()?;
+            self.connection = Some(connection);
+        }
+        Ok(())
+    }
+
+    fn follow_ladder(&mut self) {
+        let rung = self.ladder.rung.load(Relaxed);
+        if rung != self.rung {
+            (self.rung, self.connection, self.singly) = (rung, None, 0);
+        }
     }
 
     /// Passes on the outputs for a prefix of `inputs`; the input after it needs a fresh process.
-    /// Returns whether that input gave trouble, and was not just too large or too late.
+    /// Returns whether that input gave [trouble](Self::trouble), and was not just too large or
+    /// too late.
     pub fn run(
         &mut self,
         inputs: &[&[u8]],
@@ -86,53 +155,63 @@ impl<'a> Lane<'a> {
         mut output: impl FnMut(&[u8]),
     ) -> Result<bool> {
         let mut done = 0;
+        self.trouble = None;
         while done < inputs.len() {
-            let rung = self.ladder.rung.load(Relaxed);
-            if rung != self.rung {
-                (self.rung, self.session, self.singly) = (rung, None, 0);
-            }
-            let Some(server) = self.ladder.servers.get(rung) else { break };
-            let mut bytes = 0;
-            let fits = |input: &&&[u8]| {
-                bytes += 4 + input.len();
-                input.len() as u64 <= blob::SMALL && bytes <= MAX_REQUEST
-            };
-            let most = if self.singly > 0 { 1 } else { usize::MAX };
-            let request =
-                &inputs[done..][..inputs[done..].iter().take(most).take_while(fits).count()];
+            self.follow_ladder();
+            let Some(server) = self.ladder.servers.get(self.rung) else { break };
+            let request = self.next_request(&inputs[done..]);
             if request.is_empty() {
                 break;
             }
-            let mut session = self
-                .session
-                .take()
-                .map_or_else(|| Session::start(self.executor, server.job.clone()), Ok)?;
+            let start = || Connection::start(self.executor, self.ladder, server.job.clone());
+            let mut connection = self.connection.take().map_or_else(start, Ok)?;
             let cutoff = if self.singly > 0 { cutoff.without_deadline() } else { cutoff };
             let mut count = 0;
-            let halt = session.run(request, self.ladder.comfort, cutoff, |text| {
+            let end = connection.run(request, cutoff, |text| {
                 count += 1;
                 output(text);
             })?;
             done += count;
             self.singly = self.singly.saturating_sub(count);
             self.ladder.delivered.fetch_add(count as u64, Relaxed);
-            self.session = matches!(halt, Halt::Finished | Halt::Doubt).then_some(session);
-            match halt {
-                Halt::Finished => {}
-                Halt::Unsupported => {
-                    self.ladder.step_down(rung);
+            self.connection = end.keeps_server().then_some(connection);
+            // Only this server holds records back.
+            let is_place_unknown = server.kind == LaneKind::Snapshot && request.len() - count > 1;
+            match end {
+                RequestEnd::Finished => {}
+                RequestEnd::Unsupported => {
+                    self.ladder.step_down(self.rung);
                 }
-                // Only this server holds records back.
-                Halt::Lost if server.kind == LaneKind::Snapshot && request.len() - count > 1 => {
-                    self.singly = request.len() - count
+                RequestEnd::Trouble(Trouble::Lost) if is_place_unknown => {
+                    self.singly = request.len() - count;
                 }
-                Halt::Lost | Halt::Doubt | Halt::Strained | Halt::Abandoned => {
+                RequestEnd::Trouble(trouble) => {
+                    (self.singly, self.trouble) = (0, Some(trouble));
+                    break;
+                }
+                RequestEnd::CutOff => {
                     self.singly = 0;
-                    return Ok(halt != Halt::Abandoned);
+                    break;
                 }
             }
         }
-        Ok(false)
+        Ok(self.trouble.is_some())
+    }
+
+    /// What the input after the last [`run`](Self::run)'s outputs did in the lane.
+    pub fn trouble(&self) -> Option<Trouble> {
+        self.trouble
+    }
+
+    /// The longest prefix of `inputs` that a server takes at once.
+    fn next_request<'i, 't>(&self, inputs: &'i [&'t [u8]]) -> &'i [&'t [u8]] {
+        let mut bytes = 0;
+        let fits = |input: &&&[u8]| {
+            bytes += 4 + input.len();
+            input.len() as u64 <= blob::SMALL && bytes <= MAX_REQUEST
+        };
+        let most = if self.singly > 0 { 1 } else { usize::MAX };
+        &inputs[..inputs.iter().take(most).take_while(fits).count()]
     }
 
     /// Notes that the input which gave trouble ran cleanly.
