@@ -8,9 +8,9 @@ use clap::Args;
 
 use super::Context;
 use super::flags::Judging;
-use crate::engine::{Consultation, Observer, Panel, Status, Subject, consult};
 use crate::exec::Cancel;
 use crate::import::{typed_answer, typed_input};
+use crate::judge::{Consultation, Judge, Observer, Status, consult};
 use crate::report::terminal::{BAD, GOOD, PLAIN, Page};
 use crate::report::words::some_of;
 use crate::text;
@@ -62,11 +62,12 @@ impl Add {
         }
         let mut page = Page::new();
         let mut status = Status::Passed;
-        if answer.is_some() && !problem.input_validators.is_empty() {
+        if answer.is_some() && !problem.validators.is_empty() {
             let engine = self.judging.engine(context, false, Cancel::new())?;
-            let panel = Panel::of_tools(&engine, &problem)?;
-            panel
-                .validate(&Subject::of_text(&panel, example.input[..].into(), &origin)?, &origin)?;
+            let judge = Judge::of_variants(&engine, &problem, &[])?;
+            judge
+                .helpers
+                .validate(&judge.prepare().text(example.input[..].into(), &origin)?, &origin)?;
         } else if answer.is_none() {
             let consultation = self.consult(context, &problem, &example.input, &origin)?;
             status = show(&mut page, &consultation);
@@ -120,8 +121,8 @@ impl Add {
     ) -> Result<Consultation> {
         let engine = self.judging.engine(context, false, Cancel::new())?;
         let chosen_only = !self.judging.solutions.is_empty();
-        let panel = Panel::new(&engine, problem, !chosen_only)?;
-        consult(&panel, &Subject::of_text(&panel, input.into(), origin)?, chosen_only)
+        let judge = Judge::new(&engine, problem, !chosen_only)?;
+        consult(&judge, &judge.prepare().text(input.into(), origin)?, chosen_only)
     }
 }
 

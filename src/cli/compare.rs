@@ -7,9 +7,10 @@ use super::Context;
 use super::flags::{Judging, Output};
 use super::publish::Publisher;
 use super::run::case_globs;
-use crate::engine::{Status, SuiteOptions, SuiteReport, run_suite};
 use crate::exec::Cancel;
+use crate::judge::Status;
 use crate::report::Report;
+use crate::suite::{SuiteOptions, SuiteReport, run_suite};
 
 /// Set the variants side by side: agreement, diffs, time and memory
 #[derive(Args)]

@@ -8,10 +8,10 @@ use anyhow::Result;
 use clap::{Args, ValueEnum};
 
 use super::Context;
-use crate::engine::search::Shard;
-use crate::engine::{Engine, Options};
 use crate::exec::Cancel;
+use crate::judge::{Engine, EngineOptions};
 use crate::report::terminal::Invocation;
+use crate::search::Shard;
 use crate::workspace::{Location, Problem};
 
 #[derive(Args)]
@@ -51,7 +51,7 @@ impl Judging {
         cancel: Cancel,
     ) -> Result<Engine<'a>> {
         let cores = || std::thread::available_parallelism().map_or(1, NonZero::get);
-        let options = Options {
+        let options = EngineOptions {
             jobs: self.jobs.map_or_else(cores, usize::from),
             sandbox: !self.no_sandbox,
             sanitize: self.sanitize,

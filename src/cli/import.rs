@@ -6,8 +6,8 @@ use anyhow::{Result, bail};
 use clap::Args;
 
 use super::Context;
-use crate::engine::{Observer, Status};
 use crate::import::read_examples;
+use crate::judge::{Observer, Status};
 use crate::report::terminal::{GOOD, PLAIN, Page, WARN};
 use crate::report::words::{counted, some_of};
 use crate::text;

@@ -4,8 +4,8 @@ use anyhow::Result;
 use clap::Args;
 
 use super::Context;
-use crate::engine::Observer;
 use crate::import::{Listener, Received};
+use crate::judge::Observer;
 use crate::report::words::counted;
 
 /// Receive problems from the Competitive Companion browser extension

@@ -8,9 +8,9 @@ use clap::Args;
 use super::Context;
 use super::flags::Output;
 use super::publish::Publisher;
-use crate::engine::Status;
-use crate::engine::search::{SearchReport, merge};
+use crate::judge::Status;
 use crate::report::{Report, json};
+use crate::search::{SearchReport, merge};
 use crate::text;
 
 /// Join the JSON reports of all shards of a search

@@ -1,6 +1,7 @@
 //! The command line: arguments in, an exit code out.
 
 mod add;
+mod changes;
 mod compare;
 mod completions;
 mod doctor;
@@ -8,7 +9,6 @@ mod flags;
 mod html_file;
 mod import;
 mod listen;
-mod lookout;
 mod merge;
 mod new;
 mod publish;
@@ -23,8 +23,8 @@ use anyhow::{Context as _, Result, bail};
 use clap::{ColorChoice, CommandFactory, FromArgMatches, Parser, Subcommand, ValueHint};
 
 use crate::cache::Cache;
-use crate::engine::{Observer, Status};
 use crate::exec::{self, INTERRUPTED_EXIT};
+use crate::judge::{Observer, Status};
 use crate::report::Console;
 use crate::report::terminal::Invocation;
 use crate::report::words::some_of;
@@ -113,6 +113,7 @@ pub fn main() -> ExitCode {
 fn dispatch(command: Command, context: &Context) -> Result<Status> {
     exec::catch_interrupts()?;
     match command {
+        Command::Run(command) if command.watch => return watch::watch(context, &command),
         Command::Run(command) => return command.run(context),
         Command::Add(command) => return command.run(context),
         Command::Compare(command) => return command.run(context),

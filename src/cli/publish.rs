@@ -6,8 +6,8 @@ use anyhow::{Context as _, Result};
 
 use super::flags::{Format, Output};
 use super::{Context, html_file};
-use crate::engine::Status;
 use crate::exec::{self, Cancelled};
+use crate::judge::Status;
 use crate::report::terminal::{self, Invocation};
 use crate::report::{self, Report};
 

@@ -9,10 +9,10 @@ use globset::{Glob, GlobSet};
 use super::Context;
 use super::flags::{Judging, Output};
 use super::publish::Publisher;
-use super::watch::watch;
-use crate::engine::{Engine, Status, SuiteOptions, SuiteReport, run_suite};
 use crate::exec::Cancel;
+use crate::judge::{Engine, Status};
 use crate::report::Report;
+use crate::suite::{SuiteOptions, SuiteReport, run_suite};
 use crate::workspace::{self, Location};
 
 /// Run every variant on every case
@@ -33,7 +33,7 @@ pub struct Run {
     cases: Vec<String>,
     /// Stay, and run again what each saved file affects
     #[arg(long)]
-    watch: bool,
+    pub(super) watch: bool,
     /// Run everything, even where an earlier result still holds
     #[arg(long)]
     no_cache: bool,
@@ -45,10 +45,6 @@ pub struct Run {
 
 impl Run {
     pub fn run(&self, context: &Context) -> Result<Status> {
-        case_globs(&self.cases)?;
-        if self.watch {
-            return watch(context, self);
-        }
         let locations = self.locate(context)?;
         let engine = self.engine(context, Cancel::new())?;
         let mut publisher = self.publisher(context);
@@ -59,6 +55,7 @@ impl Run {
     }
 
     pub(super) fn locate(&self, context: &Context) -> Result<Vec<Location>> {
+        case_globs(&self.cases)?;
         Ok(self.judging.narrow(workspace::locate(&context.start, &self.problems)?))
     }
 

@@ -10,12 +10,10 @@ use super::Context;
 use super::flags::{self, Judging, Output};
 use super::publish::Publisher;
 use crate::diagnostic::nearest;
-use crate::engine::search::{
-    Goal, Method, SearchOptions, SearchReport, Shard, search, shrink_case,
-};
-use crate::engine::{Engine, Observer, Status};
 use crate::exec::{self, Cancel};
+use crate::judge::{Engine, Observer, Status};
 use crate::report::Report;
+use crate::search::{Goal, Method, SearchOptions, SearchReport, Shard, search, shrink_case};
 use crate::workspace::{self, Case, CaseName, Location, Problem, Saved, Stored};
 
 /// Try every valid input, smallest first

@@ -7,14 +7,15 @@ use anstyle::Style;
 use anyhow::Result;
 
 use super::Context;
+use super::changes::{Change, ChangeWatcher};
 use super::flags::Format;
-use super::lookout::{Change, Lookout};
 use super::run::Run;
-use crate::engine::{CaseReport, RecentRuns, Status};
 use crate::exec::{Cancel, Cancelled};
+use crate::judge::{RecentRuns, Status};
 use crate::report::Report;
 use crate::report::terminal::{BAD, FAINT, GOOD};
 use crate::report::words::{counted, some_of};
+use crate::suite::CaseReport;
 use crate::text;
 use crate::workspace::Location;
 
@@ -37,7 +38,7 @@ struct Session<'a> {
 /// Ends only by an interrupt or an error.
 pub fn watch(context: &Context, run: &Run) -> Result<Status> {
     let locations = run.locate(context)?;
-    let mut lookout = Lookout::new(&locations)?;
+    let mut changes = ChangeWatcher::new(&locations)?;
     let entries = locations.into_iter().map(Entry::new).collect();
     let mut session = Session { context, run, entries, recent_runs: RecentRuns::default() };
     loop {
@@ -49,7 +50,7 @@ pub fn watch(context: &Context, run: &Run) -> Result<Status> {
                 }
                 _ => {}
             });
-            let change = lookout.wait(|| run.locate(context));
+            let change = changes.wait(|| run.locate(context));
             cancel.set();
             change
         })?;

@@ -10,7 +10,7 @@ use indicatif::{FormattedDuration, ProgressBar, ProgressStyle};
 
 use super::terminal::{BAD, WARN};
 use super::words::number;
-use crate::engine::{Observer, Progress};
+use crate::judge::{Observer, Progress};
 use crate::text;
 
 /// Work that ends sooner shows no progress at all.

@@ -4,7 +4,7 @@ use std::time::Duration;
 
 use similar::{ChangeTag, TextDiff};
 
-use crate::engine::{Diff, Excerpt};
+use crate::judge::{Diff, Excerpt};
 
 const DEADLINE: Duration = Duration::from_millis(100);
 

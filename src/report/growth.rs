@@ -3,7 +3,7 @@
 use std::time::Duration;
 
 use super::words::{self, number, some_of};
-use crate::engine::{Curve, Growth, Prospect, Stop};
+use crate::suite::{Curve, Growth, Prospect, Stop};
 use crate::verdict::Verdict;
 
 pub const COLUMNS: [&str; 4] = ["size", "median", "spread", "growth"];
@@ -103,8 +103,8 @@ pub fn seconds(time: f64) -> String {
 
 /// How a variant does at full size, in a few words.
 pub fn prospect(growth: &Growth, curve: &Curve) -> &'static str {
-    let outlook = growth.outlook(curve);
-    match (outlook.prospect, outlook.estimate) {
+    let at_full_size = growth.at_full_size(curve);
+    match (at_full_size.prospect, at_full_size.estimate) {
         (Prospect::Within, None) => "within the limit",
         (Prospect::Within, Some(_)) => "within, extrapolated",
         (Prospect::Over, None) => "over the limit",
@@ -137,7 +137,7 @@ pub fn stops(growth: &Growth) -> Vec<String> {
                 format!("{verdict} at size {} ({reason})", number(*size))
             }
         };
-        let estimate = growth.outlook(curve).estimate;
+        let estimate = growth.at_full_size(curve).estimate;
         let estimate = estimate.map(|it| format!("; extrapolated to full size, {}", seconds(it)));
         Some(format!("{}: {why}{}.", curve.variant, estimate.unwrap_or_default()))
     };

@@ -6,8 +6,9 @@ use anyhow::{Context, Result, ensure};
 use serde::{Deserialize, Serialize};
 
 use super::{Report, overall};
-use crate::engine::search::SearchReport;
-use crate::engine::{Curve, Group, Growth, Point, Prospect, Standing, Status, Stop, SuiteReport};
+use crate::judge::{Group, Status};
+use crate::search::SearchReport;
+use crate::suite::{Curve, Growth, Point, Prospect, Standing, Stop, SuiteReport};
 use crate::verdict::Verdict;
 use crate::workspace::Role;
 
@@ -169,7 +170,7 @@ fn scale<'a>(growth: &'a Growth) -> Scale<'a> {
         max_ms: ms(point.most()),
     };
     let scaled = |curve: &'a Curve| {
-        let outlook = growth.outlook(curve);
+        let at_full_size = growth.at_full_size(curve);
         let (stopped, failed_at) = match &curve.stop {
             None => (None, None),
             Some(Stop::Small) => (Some("small".to_owned()), None),
@@ -179,8 +180,8 @@ fn scale<'a>(growth: &'a Growth) -> Scale<'a> {
         Scaled {
             variant: &curve.variant,
             points: curve.points.iter().map(timing).collect(),
-            at_full_size: outlook.prospect,
-            extrapolated_ms: outlook.estimate.map(ms),
+            at_full_size: at_full_size.prospect,
+            extrapolated_ms: at_full_size.estimate.map(ms),
             exponent: curve.exponent().map(|it| (it * 100.0).round() / 100.0),
             stopped,
             failed_at,

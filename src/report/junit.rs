@@ -7,8 +7,8 @@ use quick_junit::{NonSuccessKind, TestCase, TestCaseStatus, TestSuite};
 
 use super::terminal::Page;
 use super::{Report, words};
-use crate::engine::search::{End, Finding, SearchReport, Searched};
-use crate::engine::{CaseReport, Standing, SuiteReport};
+use crate::search::{End, Finding, SearchReport, Searched};
+use crate::suite::{CaseReport, Standing, SuiteReport};
 use crate::text;
 use crate::verdict::Verdict;
 use crate::workspace::Role;

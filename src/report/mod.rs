@@ -11,8 +11,9 @@ pub mod words;
 
 pub use console::Console;
 
-use crate::engine::search::{Finding, SearchReport};
-use crate::engine::{Failure, Status, SuiteReport};
+use crate::judge::{Failure, Status};
+use crate::search::{Finding, SearchReport};
+use crate::suite::SuiteReport;
 use crate::verdict::Verdict;
 
 /// The result for one problem.

@@ -2,8 +2,8 @@
 
 use std::time::Duration;
 
-use crate::engine::search::{End, Finding, Method, SearchReport, Searched};
-use crate::engine::{Standing, SuiteReport};
+use crate::search::{End, Finding, Method, SearchReport, Searched};
+use crate::suite::{Standing, SuiteReport};
 use crate::verdict::Verdict;
 use crate::workspace::Role;
 

@@ -5,7 +5,7 @@ use std::collections::BTreeSet;
 use maud::{Markup, html};
 use similar::ChangeTag;
 
-use crate::engine::{Diff, Excerpt, Failure, Group};
+use crate::judge::{Diff, Excerpt, Failure, Group};
 use crate::report::diff::{later_lines, marked_token};
 use crate::report::words::{number, some_of};
 use crate::spec::Grid;

@@ -2,9 +2,9 @@
 
 use maud::{Markup, html};
 
-use crate::engine::{Curve, Growth, Prospect, SuiteReport};
 use crate::report::growth::{self, COLUMNS, Plot, letter};
 use crate::report::words;
+use crate::suite::{Curve, Growth, Prospect, SuiteReport};
 
 /// The plot's edges in the picture.
 const LEFT: f64 = 60.0;
@@ -42,7 +42,7 @@ pub fn times(report: &SuiteReport) -> Markup {
 }
 
 pub fn growth(growth: &Growth) -> Markup {
-    let tone = |curve| match growth.outlook(curve).prospect {
+    let tone = |curve| match growth.at_full_size(curve).prospect {
         Prospect::Within => "good",
         Prospect::Over | Prospect::Fails => "bad",
         Prospect::Close | Prospect::Unknown => "warn",

@@ -7,10 +7,10 @@ use std::collections::{BTreeMap, HashSet};
 use maud::{Markup, html};
 
 use super::blocks::{self, LONG, SHORT};
-use crate::engine::{CaseReport, Standing, SuiteReport};
 use crate::report::mark;
 use crate::report::terminal::Invocation;
 use crate::report::words::{self, counted, number, some_of};
+use crate::suite::{CaseReport, Standing, SuiteReport};
 use crate::verdict::Verdict;
 
 /// About how many columns the cases without a preview get.

@@ -12,9 +12,9 @@ use maud::{DOCTYPE, Markup, PreEscaped, html};
 
 use super::terminal::Invocation;
 use super::{Report, overall};
-use crate::engine::Status;
-use crate::engine::search::End;
+use crate::judge::Status;
 use crate::report::words::some_of;
+use crate::search::End;
 
 const STYLE: &str = include_str!("style.css");
 const POLICY: &str = "default-src 'none'; style-src 'unsafe-inline'";

@@ -3,8 +3,8 @@
 use maud::{Markup, html};
 
 use super::blocks::{self, LONG, SHORT, card, labelled, quoted};
-use crate::engine::search::{Finding, SearchReport, Searched};
 use crate::report::{bare_outputs, failure_of, words};
+use crate::search::{Finding, SearchReport, Searched};
 use crate::workspace::Role;
 
 pub fn render(report: &SearchReport) -> Markup {

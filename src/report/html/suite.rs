@@ -5,9 +5,9 @@ use maud::{Markup, html};
 use super::blocks::{self, card};
 use super::charts;
 use super::matrix::{self, case_input};
-use crate::engine::{CaseReport, Standing, SuiteReport};
 use crate::report::terminal::Invocation;
 use crate::report::words::{self, counted, some_of};
+use crate::suite::{CaseReport, Standing, SuiteReport};
 use crate::verdict::Verdict;
 
 /// How many disputes, and how many suspect answers, are shown outside the matrix.

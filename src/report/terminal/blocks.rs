@@ -2,8 +2,9 @@
 
 use super::page::Page;
 use super::{BAD, FAINT, PLAIN, diff};
-use crate::engine::{CaseReport, Failure, Group};
+use crate::judge::{Failure, Group};
 use crate::report::words::{number, some_of};
+use crate::suite::CaseReport;
 use crate::text;
 
 const INPUT_LINES: usize = 12;

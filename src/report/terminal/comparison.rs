@@ -2,8 +2,8 @@
 
 use super::page::Page;
 use super::{BOLD, FAINT, Invocation, PLAIN, growth, matrix, suite};
-use crate::engine::{CaseReport, SuiteReport};
 use crate::report::words::{self, counted, some_of};
+use crate::suite::{CaseReport, SuiteReport};
 
 pub fn write(page: &mut Page, report: &SuiteReport, invocation: &Invocation) {
     if report.cases.is_empty() {

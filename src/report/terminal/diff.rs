@@ -5,7 +5,7 @@ use unicode_width::UnicodeWidthStr;
 
 use super::page::{GUTTER, Page, Span, clip, clip_start};
 use super::{BAD, FAINT, GOOD, PLAIN};
-use crate::engine::{Diff, Excerpt};
+use crate::judge::{Diff, Excerpt};
 use crate::report::diff::{later_lines, marked_token};
 
 /// `labels` name the two sides, such as `expected` and `actual`.

@@ -4,8 +4,8 @@ use anstyle::{AnsiColor, Style};
 
 use super::page::Page;
 use super::{BAD, BOLD, FAINT, GOOD, PLAIN, WARN};
-use crate::engine::{Growth, Prospect};
 use crate::report::growth::{self, COLUMNS, Plot, letter};
+use crate::suite::{Growth, Prospect};
 
 const ROWS: usize = 14;
 /// For the labels of the time axis.
@@ -25,7 +25,7 @@ pub fn write(page: &mut Page, growth: &Growth) {
     let titles = ["variant", "", "at full size"].into_iter().chain(COLUMNS);
     let mut rows = vec![titles.map(|title| (BOLD, title.to_owned())).collect::<Vec<_>>()];
     for (index, curve) in growth.curves.iter().enumerate() {
-        let tone = match growth.outlook(curve).prospect {
+        let tone = match growth.at_full_size(curve).prospect {
             Prospect::Within => GOOD,
             Prospect::Over | Prospect::Fails => BAD,
             Prospect::Close | Prospect::Unknown => WARN,

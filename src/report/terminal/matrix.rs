@@ -6,9 +6,9 @@ use unicode_width::UnicodeWidthStr;
 
 use super::page::{Page, Span, clip_start, pad};
 use super::{BAD, BOLD, FAINT, GOOD, PLAIN, WARN, style_of};
-use crate::engine::{CaseReport, Standing, SuiteReport};
 use crate::report::mark;
 use crate::report::words::{self, counted};
+use crate::suite::{CaseReport, Standing, SuiteReport};
 use crate::verdict::Verdict;
 
 const LISTED_CASES: usize = 30;

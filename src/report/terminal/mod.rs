@@ -14,7 +14,7 @@ use anstyle::{AnsiColor, Style};
 pub use page::Page;
 
 use super::Report;
-use crate::engine::{CaseReport, SuiteReport, VariantReport};
+use crate::suite::{CaseReport, SuiteReport, VariantReport};
 use crate::verdict::Verdict;
 
 pub const GOOD: Style = AnsiColor::Green.on_default();

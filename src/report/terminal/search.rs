@@ -2,9 +2,9 @@
 
 use super::page::Page;
 use super::{BAD, BOLD, FAINT, GOOD, Invocation, PLAIN, WARN};
-use crate::engine::Status;
-use crate::engine::search::{Finding, Method, SearchReport};
+use crate::judge::Status;
 use crate::report::{bare_outputs, failure_of, words};
+use crate::search::{Finding, Method, SearchReport};
 use crate::text;
 use crate::workspace::Role;
 

@@ -2,8 +2,9 @@
 
 use super::page::Page;
 use super::{BAD, FAINT, GOOD, Invocation, PLAIN, WARN, matrix};
-use crate::engine::{CaseReport, Standing, Status, SuiteReport};
+use crate::judge::Status;
 use crate::report::words::{self, counted, some_of};
+use crate::suite::{CaseReport, Standing, SuiteReport};
 use crate::text;
 use crate::verdict::Verdict;
 

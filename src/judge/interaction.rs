@@ -1,0 +1,256 @@
+//! A solution in conversation with an interactor.
+//!
+//! ```text
+//! solution --> relay --> interactor
+//!     ^------- relay <-------'
+//! ```
+//!
+//! Which of the two ends first is a race, so the verdict does not rest on it. When the solution
+//! ends, the interactor is not told until it has used up all that was sent and is waiting for
+//! more. A rejection before that was earned by what the solution wrote, and is `WA`; whatever the
+//! interactor does after that is outranked by the solution's own crash or time-out.
+
+use std::io::{self, PipeReader, PipeWriter, Read, Write};
+use std::os::fd::AsFd;
+use std::sync::Mutex;
+use std::sync::atomic::{AtomicU64, Ordering};
+use std::thread::{self, ScopedJoinHandle};
+use std::time::{Duration, Instant};
+
+use anyhow::{Result, bail};
+use rustix::io::ioctl_fionread;
+
+use super::engine::lock;
+use super::execution::{Execution, Opinion};
+use super::helpers::{HelperProgram, Helpers, excerpts};
+use super::input::PreparedInput;
+use crate::blob::Blob;
+use crate::exec::{Ending, Excess, Job, Running, Usage};
+use crate::verdict::Verdict;
+use crate::workspace::HelperStyle;
+
+const STEP: Duration = Duration::from_millis(2);
+/// How long an interactor may stay asleep and silent after the solution has ended.
+const LINGER: Duration = Duration::from_secs(2);
+/// The most wall-clock time that an interactor may add to a run, before its end and after.
+const GRACE: Duration = Duration::from_secs(60);
+const TRANSCRIPT_BYTES: usize = 2048;
+
+pub fn converse(
+    helpers: &Helpers,
+    interactor: &HelperProgram,
+    mut job: Job,
+    subject: &PreparedInput,
+) -> Result<(Execution, Usage)> {
+    let executor = &helpers.engine.executor;
+    let answer = subject.answer.clone().unwrap_or_default();
+    let mut judging = interactor.judging_job(&subject.rules);
+    judging.bounds.wall = None;
+    judging.bounds.cpu = judging.bounds.cpu.max(job.bounds.cpu);
+    let mut wall_clock = WallClock::new(job.bounds.wall.unwrap_or(GRACE));
+    job.bounds.wall = job.bounds.wall.map(|wall| wall + GRACE);
+    let output_limit = job.bounds.output_bytes.unwrap_or(u64::MAX);
+    let (transcript, sent) = (Mutex::new(Transcript::default()), AtomicU64::new(0));
+
+    let (mut usage, (judge_usage, collected), told_of_end) = thread::scope(|scope| -> Result<_> {
+        let start = |job, provided: &[&Blob]| -> Result<_> {
+            let ((stdin, to), (from, stdout)) = (io::pipe()?, io::pipe()?);
+            let running = executor.start(job, &[stdin.as_fd(), stdout.as_fd()], provided)?;
+            Ok((running, stdin, to, from))
+        };
+        let (mut referee, unread, to_judge, from_judge) =
+            start(judging, &[&subject.text, &answer])?;
+        let (mut solution, solution_input, to_solution, from_solution) = start(job, &[])?;
+        drop(solution_input);
+        let (transcript, sent) = (&transcript, &sent);
+        let queries = scope.spawn(move || {
+            relay(from_solution, to_judge, |bytes| {
+                sent.fetch_add(bytes.len() as u64, Ordering::Relaxed);
+                lock(transcript).record('>', bytes);
+            })
+        });
+        let replies = scope.spawn(move || {
+            relay(from_judge, to_solution, |bytes| lock(transcript).record('<', bytes))
+        });
+        let (mut queries, mut replies) = (Some(queries), Some(replies));
+        let is_flooding = || sent.load(Ordering::Relaxed) > output_limit;
+
+        let mut wind_down = None;
+        while !referee.has_ended(STEP)? {
+            if is_flooding() {
+                solution.stop()?;
+            }
+            wall_clock.watch(&mut solution, Some(&mut referee))?;
+            let progress = (ioctl_fionread(&unread)?, lock(transcript).length);
+            if progress.0 == 0 {
+                pass_on_end(&mut queries, &mut referee)?;
+            }
+            pass_on_end(&mut replies, &mut referee)?;
+            if solution.has_ended(Duration::ZERO)? {
+                let wind_down = wind_down.get_or_insert_with(WindDown::new);
+                if wind_down.is_over(progress, &mut referee)? {
+                    referee.stop()?;
+                }
+            }
+        }
+        drop(unread);
+        let (verdict, told_of_end) = (referee.wait()?, queries.is_none());
+        let accepted = matches!(interactor.opinion(&verdict.0, None)?, Opinion::Accepted);
+        if !accepted && !told_of_end {
+            solution.stop()?;
+        }
+        while !solution.has_ended(STEP)? {
+            wall_clock.watch(&mut solution, None)?;
+            drop(replies.take_if(|relay| relay.is_finished()).map(ScopedJoinHandle::join));
+            if is_flooding() {
+                solution.stop()?;
+            }
+        }
+        Ok((solution.wait()?.0, verdict, told_of_end))
+    })?;
+
+    if wall_clock.has_struck() && usage.ending == Ending::Stopped(Excess::Asked) {
+        usage.ending = Ending::Stopped(Excess::Wall);
+    }
+    if sent.into_inner() > output_limit {
+        usage.ending = Ending::Stopped(Excess::Output);
+    }
+    let mut opinion = interactor.opinion(&judge_usage, collected.as_ref())?;
+    // A solution that waits for an interactor which never wakes is not at fault.
+    let both_slept = usage.ending == Ending::Stopped(Excess::Wall)
+        && judge_usage.ending == Ending::Stopped(Excess::Asked);
+    let failed_first = told_of_end && usage.ending != Ending::Exited(0) && !both_slept;
+    if let (Opinion::Accepted, Some(_), HelperStyle::Testlib) =
+        (&opinion, &helpers.checker, interactor.style)
+    {
+        opinion = helpers.check(subject, &answer, &collected.unwrap_or_default())?;
+    }
+    let mut run = Execution::default();
+    match &opinion {
+        Opinion::Broken(message) if !failed_first => {
+            bail!("{message}{}", excerpts(&[("input", &subject.text)])?)
+        }
+        Opinion::Rejected(message) if !told_of_end => {
+            (run.failure, run.reason) = (Some(Verdict::Wa), message.clone())
+        }
+        _ => {}
+    }
+    run.interaction = Some((opinion, lock(&transcript).text()));
+    Ok((run, usage))
+}
+
+/// Copies until the sender's end, and returns the receiver's pipe still open.
+fn relay(mut from: PipeReader, mut to: PipeWriter, mut observe: impl FnMut(&[u8])) -> PipeWriter {
+    let mut buffer = [0; 1 << 14];
+    while let Ok(count @ 1..) = from.read(&mut buffer) {
+        observe(&buffer[..count]);
+        // Writing to one who has left must not kill the other.
+        let _ = to.write_all(&buffer[..count]);
+    }
+    to
+}
+
+/// Closes the pipe of a relay that has finished, once the interactor has nothing left to do.
+fn pass_on_end(
+    relay: &mut Option<ScopedJoinHandle<PipeWriter>>,
+    referee: &mut Running,
+) -> Result<()> {
+    if relay.as_ref().is_some_and(ScopedJoinHandle::is_finished)
+        && referee.is_idle()?
+        && !referee.has_ended(STEP)?
+        && referee.is_idle()?
+    {
+        drop(relay.take().map(ScopedJoinHandle::join));
+    }
+    Ok(())
+}
+
+/// The solution's wall-clock limit, which stands still while the interactor is at work.
+struct WallClock {
+    time_left: Duration,
+    last_look: Instant,
+    /// Looks in a row, since the time ran out, that found both asleep.
+    quiet_looks: u32,
+}
+
+impl WallClock {
+    const INTERVAL: Duration = Duration::from_millis(50);
+    const QUIET_LOOKS: u32 = 5;
+
+    fn new(time_left: Duration) -> Self {
+        Self { time_left, last_look: Instant::now(), quiet_looks: 0 }
+    }
+
+    fn has_struck(&self) -> bool {
+        self.quiet_looks >= Self::QUIET_LOOKS
+    }
+
+    fn watch(&mut self, solution: &mut Running, referee: Option<&mut Running>) -> Result<()> {
+        let passed = self.last_look.elapsed();
+        if passed < Self::INTERVAL || self.has_struck() {
+            return Ok(());
+        }
+        self.last_look += passed;
+        let judge_waits = referee.map_or(Ok(true), Running::is_idle)?;
+        if judge_waits {
+            self.time_left = self.time_left.saturating_sub(passed);
+        }
+        let is_quiet = judge_waits && self.time_left.is_zero() && solution.is_idle()?;
+        self.quiet_looks = if is_quiet { self.quiet_looks + 1 } else { 0 };
+        if self.has_struck() { solution.stop() } else { Ok(()) }
+    }
+}
+
+/// The interactor's time after the solution has ended, in which it works off what was sent.
+struct WindDown {
+    start: Instant,
+    /// The bytes that it has yet to read, and all that have passed.
+    progress: (u64, usize),
+    last_progress: Instant,
+}
+
+impl WindDown {
+    fn new() -> Self {
+        Self { start: Instant::now(), progress: (0, 0), last_progress: Instant::now() }
+    }
+
+    fn is_over(&mut self, progress: (u64, usize), referee: &mut Running) -> Result<bool> {
+        if std::mem::replace(&mut self.progress, progress) != progress {
+            self.last_progress = Instant::now();
+        }
+        Ok(self.start.elapsed() > GRACE
+            || (self.last_progress.elapsed() > LINGER && referee.is_idle()?))
+    }
+}
+
+/// The end of the conversation: `>` is the solution speaking, `<` the interactor.
+#[derive(Default)]
+struct Transcript {
+    bytes: Vec<u8>,
+    speaker: Option<char>,
+    is_cut: bool,
+    /// Of all that was said.
+    length: usize,
+}
+
+impl Transcript {
+    fn record(&mut self, speaker: char, said: &[u8]) {
+        self.length += said.len();
+        for line in said.split_inclusive(|byte| *byte == b'\n') {
+            if self.speaker != Some(speaker) {
+                self.bytes.extend(self.speaker.map(|_| b'\n'));
+                self.bytes.extend([speaker as u8, b' ']);
+            }
+            self.bytes.extend_from_slice(line);
+            self.speaker = (!line.ends_with(b"\n")).then_some(speaker);
+        }
+        if self.bytes.len() > 2 * TRANSCRIPT_BYTES {
+            self.bytes.drain(..self.bytes.len() - TRANSCRIPT_BYTES);
+            self.is_cut = true;
+        }
+    }
+
+    fn text(&self) -> String {
+        format!("{}{}", if self.is_cut { "..." } else { "" }, crate::text::printable(&self.bytes))
+    }
+}

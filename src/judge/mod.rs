@@ -1,0 +1,33 @@
+//! The one gate: an input and some variants go in, a ruling and measurements come out.
+//!
+//! [`Judge`] holds a problem's built programs. [`Judgement`] is what it makes of one input, and
+//! its [`Ruling`] alone says whether that input was checked and who is to blame. This layer owns
+//! the threads, and never prints.
+
+mod built;
+mod consult;
+mod engine;
+mod evidence;
+mod execution;
+mod fresh;
+mod gate;
+mod helpers;
+mod input;
+mod interaction;
+mod recall;
+mod recent;
+mod ruling;
+mod setup;
+
+pub use built::BuiltVariant;
+pub use consult::{Consultation, consult};
+pub use engine::{Engine, EngineOptions, Observer, Progress, Status, lock};
+pub use evidence::{Diff, Excerpt, Failure, Group, Preview};
+pub use execution::{Execution, Opinion, unframe};
+pub use fresh::Abandoned;
+pub use gate::Judgement;
+pub use helpers::HelperProgram;
+pub use input::{PreparedInput, cleaned};
+pub use recent::RecentRuns;
+pub use ruling::{Blame, Criteria, Ruling, can_compare, rule};
+pub use setup::{Judge, require_variants};
