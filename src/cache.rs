@@ -1,11 +1,22 @@
 //! The folder that holds builds and results. Any of it can be lost or damaged without harm.
 
-use std::path::PathBuf;
-use std::time::Duration;
+use std::fs::File;
+use std::os::unix::fs::MetadataExt;
+use std::path::{Path, PathBuf};
+use std::time::{Duration, SystemTime};
 use std::{fs, io};
 
 use anyhow::{Context, Result};
 use etcetera::BaseStrategy;
+use walkdir::WalkDir;
+
+const LIMIT: &str = "DISSENT_CACHE_LIMIT";
+const DEFAULT_LIMIT_MIB: u64 = 2048;
+/// Holds the limit to which the cache was last trimmed. Its time says when.
+const TRIMMED: &str = "trimmed";
+const TRIM_INTERVAL: Duration = Duration::from_secs(600);
+/// Another harness may still be running what was used this recently.
+const IN_USE: Duration = Duration::from_secs(24 * 3600);
 
 #[derive(Clone, Copy)]
 pub enum Shelf {
@@ -29,6 +40,8 @@ impl Shelf {
 
 pub struct Cache {
     pub root: PathBuf,
+    /// The root, with a shared lock that tells other harnesses of this one.
+    presence: File,
 }
 
 impl Cache {
@@ -44,13 +57,21 @@ impl Cache {
         };
         let root =
             make().with_context(|| format!("cannot use the cache {}; {MEND}", root.display()))?;
-        let cache = Self { root };
+        let presence = File::open(&root).with_context(|| format!("cannot use the cache; {MEND}"))?;
+        let cache = Self { root, presence };
         cache.sweep();
+        cache.trim(limit_mib()?);
+        let _ = cache.presence.lock_shared();
         Ok(cache)
     }
 
     pub fn shelf(&self, shelf: Shelf) -> PathBuf {
         self.root.join(shelf.name())
+    }
+
+    /// Notes that an entry was used, which keeps it from eviction.
+    pub fn touch(entry: &Path) {
+        let _ = File::open(entry).and_then(|file| file.set_modified(SystemTime::now()));
     }
 
     /// Removes only the shelves, as the root may be a folder with other things in it.
@@ -66,13 +87,50 @@ impl Cache {
     fn sweep(&self) {
         const ABANDONED: Duration = Duration::from_secs(3600);
         for entry in fs::read_dir(self.shelf(Shelf::Unfinished)).into_iter().flatten().flatten() {
-            let age =
-                entry.metadata().ok().and_then(|status| status.modified().ok()?.elapsed().ok());
-            if age.is_some_and(|age| age > ABANDONED) {
-                let _ = fs::remove_dir_all(entry.path()).or_else(|_| fs::remove_file(entry.path()));
+            if age(&entry.path()).is_some_and(|age| age > ABANDONED) {
+                remove(&entry.path());
             }
         }
     }
+
+    /// Evicts the entries that have gone unused for longest, until the rest fit.
+    fn trim(&self, limit_mib: u64) {
+        let (note, limit) = (self.shelf(Shelf::Builds).join(TRIMMED), limit_mib.to_string());
+        let is_recent = age(&note).is_some_and(|age| age < TRIM_INTERVAL);
+        if is_recent && fs::read_to_string(&note).is_ok_and(|noted| noted == limit) {
+            return;
+        }
+        let _ = fs::write(&note, limit);
+        let spared = if self.presence.try_lock().is_ok() { Duration::ZERO } else { IN_USE };
+        let shelves = [Shelf::Builds, Shelf::Results].map(|shelf| fs::read_dir(self.shelf(shelf)));
+        let paths = shelves.into_iter().flatten().flatten().flatten().map(|entry| entry.path());
+        let mut entries: Vec<_> = paths.map(|path| (age(&path).unwrap_or_default(), path)).collect();
+        entries.sort();
+        let mut total = 0;
+        for (age, path) in entries {
+            let files = WalkDir::new(&path).into_iter().flatten().filter_map(|it| it.metadata().ok());
+            total += files.map(|status| status.blocks() * 512).sum::<u64>();
+            if total > limit_mib.saturating_mul(1 << 20) && age >= spared {
+                remove(&path);
+            }
+        }
+    }
+}
+
+fn limit_mib() -> Result<u64> {
+    let Some(given) = std::env::var_os(LIMIT).filter(|given| !given.is_empty()) else {
+        return Ok(DEFAULT_LIMIT_MIB);
+    };
+    let number = given.to_str().and_then(|given| given.trim().parse().ok());
+    number.with_context(|| format!("{LIMIT} is {given:?}; set it to a number of MiB, such as 500"))
+}
+
+fn age(path: &Path) -> Option<Duration> {
+    fs::symlink_metadata(path).ok()?.modified().ok()?.elapsed().ok()
+}
+
+fn remove(path: &Path) {
+    let _ = fs::remove_dir_all(path).or_else(|_| fs::remove_file(path));
 }
 
 /// Names a cache entry by all that went into it.

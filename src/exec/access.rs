@@ -1,5 +1,6 @@
 //! Which paths a contained program may read.
 
+use std::collections::HashSet;
 use std::ffi::OsString;
 use std::path::{Path, PathBuf};
 
@@ -8,11 +9,12 @@ const SYSTEM: &[&str] = &[
     "/sys", "/usr",
 ];
 
-/// The system's folders and `wanted`, less whatever lies in a `private` folder.
+/// The system's folders and `wanted`, less whatever is or lies in a `private` path.
 ///
 /// Landlock can only grant, so a folder that holds a private one is granted child by child.
 pub fn readable_paths(wanted: &[PathBuf], private: &[PathBuf]) -> Vec<OsString> {
-    let private: Vec<_> = private.iter().filter_map(|path| path.canonicalize().ok()).collect();
+    let private: HashSet<_> = private.iter().filter_map(|path| path.canonicalize().ok()).collect();
+    let holders: HashSet<_> = private.iter().flat_map(|path| path.ancestors()).collect();
     let asked = SYSTEM.iter().map(Path::new).chain(wanted.iter().map(PathBuf::as_path));
     let mut roots: Vec<_> = asked.filter_map(|path| path.canonicalize().ok()).collect();
     roots.sort();
@@ -20,20 +22,20 @@ pub fn readable_paths(wanted: &[PathBuf], private: &[PathBuf]) -> Vec<OsString> 
     let mut granted = Vec::new();
     for root in roots {
         if !granted.iter().any(|outer| root.starts_with(outer)) {
-            grant(root, &private, &mut granted);
+            grant(root, &private, &holders, &mut granted);
         }
     }
     granted.into_iter().map(PathBuf::into_os_string).collect()
 }
 
-fn grant(path: PathBuf, private: &[PathBuf], granted: &mut Vec<PathBuf>) {
-    if !private.iter().any(|folder| folder.starts_with(&path)) {
+fn grant(path: PathBuf, private: &HashSet<PathBuf>, holders: &HashSet<&Path>, granted: &mut Vec<PathBuf>) {
+    if !holders.contains(&*path) {
         granted.push(path);
     } else if !private.contains(&path) {
         for child in path.read_dir().into_iter().flatten().flatten() {
             // A link is followed when used, and its target needs a grant of its own.
             if child.file_type().is_ok_and(|kind| !kind.is_symlink()) {
-                grant(child.path(), private, granted);
+                grant(child.path(), private, holders, granted);
             }
         }
     }

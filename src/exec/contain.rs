@@ -259,6 +259,12 @@ fn ruleset(job: &Job, scratch: &Path, stdin: &OwnedFd) -> Result<RulesetCreated>
         .add_rules(path_beneath_rules(&job.readable, AccessFs::from_read(abi)))?
         .add_rules(path_beneath_rules(devices, AccessFs::from_file(abi)))?
         .add_rules(path_beneath_rules([scratch], AccessFs::from_all(abi) & !special))?;
+    if !job.writable.is_empty() {
+        // Compilers look through folders, also those in which only some files are granted.
+        ruleset = ruleset
+            .add_rules(path_beneath_rules(["/"], AccessFs::ReadDir))?
+            .add_rules(path_beneath_rules(&job.writable, AccessFs::from_write(abi)))?;
+    }
     // A large input is a file on disk, which opening `/dev/stdin` needs a rule for. Pipes and
     // files in memory need none and refuse one.
     let _ = (&mut ruleset).add_rule(PathBeneath::new(stdin.as_fd(), AccessFs::ReadFile));

@@ -18,6 +18,8 @@ pub struct Job {
     pub bounds: Bounds,
     /// All that it may read outside its scratch folder.
     pub readable: Vec<OsString>,
+    /// Folders that it may write in, besides that one.
+    pub writable: Vec<OsString>,
     pub extra_fds: usize,
     /// Files to put into the scratch folder first, and one to fetch from it afterwards.
     pub provide: Vec<String>,

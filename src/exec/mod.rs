@@ -18,6 +18,7 @@ mod contain;
 mod job;
 mod supervise;
 mod tree;
+mod ulimit;
 pub mod warden;
 
 use std::fs::File;
@@ -73,6 +74,13 @@ impl Executor {
             idle: Mutex::default(),
             cancel,
         }
+    }
+
+    /// For compilers: they set the modes of files, and some fetch packages.
+    pub fn for_files_only(cancel: Cancel) -> Self {
+        let mut executor = Self::new(true, cancel);
+        (executor.means.namespaces, executor.means.seccomp) = (false, false);
+        executor
     }
 
     pub fn is_linux(&self) -> bool {

@@ -18,6 +18,7 @@ use super::contain;
 use super::job::{Bounds, Containment, Job, Means, Reply, Request};
 use super::supervise::Supervisor;
 use super::tree::Tree;
+use super::ulimit;
 use crate::blob::{NO_ROOM, has_less_room};
 use crate::sys::SingleThreaded;
 
@@ -132,7 +133,9 @@ impl Warden {
         empty(scratch).with_context(|| format!("cannot empty {}", scratch.display()))?;
         ensure!(!may_be_cut_short, NO_ROOM);
         let attached: Vec<_> = collected.iter().map(File::as_fd).collect();
-        Ok(send(&self.harness, &Reply::Done(usage?), &attached)?)
+        let usage = usage?;
+        ulimit::check(&usage, bounds)?;
+        Ok(send(&self.harness, &Reply::Done(usage), &attached)?)
     }
 }
 
@@ -149,6 +152,11 @@ fn command(job: &Job, scratch: &Path) -> Command {
 }
 
 fn set_limits(bounds: Bounds) -> io::Result<()> {
+    for resource in ulimit::MEMORY {
+        let most = getrlimit(resource).maximum;
+        // Where this is refused, `ulimit::check` still knows of the limit.
+        let _ = setrlimit(resource, Rlimit { current: most, maximum: most });
+    }
     let limits = [
         (Resource::Core, Some(0)),
         (Resource::Stack, bounds.stack_bytes),

@@ -1,1 +1,87 @@
+//! Python, in CPython or PyPy.
+
 pub(super) mod function;
+mod lanes;
+
+use std::path::PathBuf;
+
+use super::mirror::Mirror;
+use super::{Artifact, Attempt, BuildOrder, Builder, Embedded, Language, Probe, Program, Server, Wrapping, words};
+use crate::spec::Call;
+use crate::workspace::{About, Limits};
+
+const ABOUT: About = About {
+    name: "python",
+    title: "Python",
+    aliases: &["py", "python3"],
+    icpc_code: "python3",
+    extensions: &["py", "py3"],
+    compilers: &[],
+    interpreters: &["python3", "python", "pypy3"],
+    package: "Python 3",
+};
+
+pub struct Python;
+
+impl Language for Python {
+    fn about(&self) -> &'static About {
+        &ABOUT
+    }
+
+    fn starters(&self) -> Embedded {
+        embedded!("starter": "solution.py", "brute.py")
+    }
+
+    fn grammar(&self) -> Option<tree_sitter::Language> {
+        Some(tree_sitter_python::LANGUAGE.into())
+    }
+
+    fn wrap(&self, source: &str, file_name: &str, call: &Call) -> Wrapping {
+        super::function::wrap(crate::workspace::Family::Python, source, file_name, call)
+    }
+
+    fn inspect(&self, probe: &mut Probe) -> Result<(), String> {
+        const ASK: &str = "import os, sys; assert sys.version_info[0] > 2; print('\\n'.join(\
+            [sys.executable, os.path.dirname(os.__file__), sys.prefix, sys.base_prefix] + sys.path[1:]))";
+        let said = probe.ask(&["-c", ASK])?;
+        let paths: Vec<_> = said.lines().map(PathBuf::from).filter(|it| it.is_absolute()).collect();
+        if let [executable, standard, _, _, searched @ ..] = &paths[..] {
+            if probe.is_shim {
+                probe.program.clone_from(executable);
+            }
+            let is_standard = |it: &PathBuf| it == standard || it.ends_with("lib-dynload");
+            probe.packages = searched.iter().filter(|it| !is_standard(it)).cloned().collect();
+        }
+        probe.homes = paths;
+        Ok(())
+    }
+
+    fn build(&self, builder: &Builder, order: &BuildOrder) -> Attempt<Artifact> {
+        const CHECK: &str = "import sys; sys.tracebacklimit = 0\n\
+            for name in sys.argv[1:]: compile(open(name, 'rb').read(), name[2:], 'exec')";
+        Mirror::of(order)?.script(builder, words([&"-B", &"-c", &CHECK]))
+    }
+
+    fn may_import(&self, line: &str) -> bool {
+        line.contains("import") || line.contains("sys.path")
+    }
+
+    fn search_path(&self) -> Option<&'static str> {
+        Some("PYTHONPATH")
+    }
+
+    fn environment(&self, _limits: Limits) -> Vec<(&'static str, String)> {
+        // Sets of strings must not come in another order on each run.
+        [("PYTHONHASHSEED", "0"), ("PYTHONUTF8", "1"), ("PYTHONDONTWRITEBYTECODE", "1")]
+            .map(|(name, value)| (name, value.to_owned()))
+            .into()
+    }
+
+    fn serves_checkers(&self) -> bool {
+        true
+    }
+
+    fn servers(&self, builder: &Builder, program: &Program, limits: Limits) -> Vec<Server> {
+        lanes::servers(builder, program, limits).unwrap_or_default()
+    }
+}

@@ -1,0 +1,79 @@
+//! The servers that run one program on many inputs.
+
+use std::ffi::OsString;
+use std::fmt;
+use std::path::Path;
+
+use serde::{Deserialize, Serialize};
+
+use super::{Builder, Program};
+use crate::exec::{self, Job};
+use crate::workspace::Limits;
+
+/// The longest output that a server passes on; `protocol.h` has the same figure.
+pub const MAX_OUTPUT: u64 = 1 << 20;
+
+/// From the fastest to the slowest.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
+#[serde(rename_all = "lowercase")]
+pub enum LaneKind {
+    /// One process, whose memory is restored.
+    Snapshot,
+    /// One JVM, with a new class loader for each input.
+    Loader,
+    /// One Node process, with a new context for each input.
+    Context,
+    Fork,
+    Fresh,
+}
+
+impl fmt::Display for LaneKind {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.pad(&format!("{self:?}").to_lowercase())
+    }
+}
+
+#[derive(Clone)]
+pub struct Server {
+    pub kind: LaneKind,
+    pub job: Job,
+}
+
+impl Server {
+    /// A server whose files are in `folder`, and which the program's interpreter runs as `target`.
+    pub(super) fn hosted(
+        kind: LaneKind,
+        program: &Program,
+        limits: Limits,
+        folder: &Path,
+        target: &[OsString],
+    ) -> Self {
+        let mut job = program.job_for(target, limits);
+        job.readable.push(folder.into());
+        Self { kind, job }
+    }
+}
+
+impl Builder {
+    /// The server for a checker that accepts by the exit code `accept`; its arguments are to be
+    /// added. `lane.py` describes the requests.
+    pub fn checker_server(&self, checker: &Program, limits: Limits, accept: i32) -> Option<Server> {
+        if !checker.language().serves_checkers() {
+            return None;
+        }
+        let mut server =
+            self.servers(checker, limits).into_iter().find(|it| it.kind == LaneKind::Fork)?;
+        server.job.argv.push(accept.to_string().into());
+        Some(server)
+    }
+
+    /// The servers that may be able to run `program`, fastest first.
+    pub fn servers(&self, program: &Program, limits: Limits) -> Vec<Server> {
+        if !program.has_lanes {
+            return Vec::new();
+        }
+        let mut servers = program.language().servers(self, program, limits);
+        servers.retain(|server| exec::allowed(&server.kind.to_string()));
+        servers
+    }
+}
