@@ -1,7 +1,6 @@
 //! The folder that holds builds and results. Any of it can be lost or damaged without harm.
 
 use std::fs::File;
-use std::os::unix::fs::MetadataExt;
 use std::path::{Path, PathBuf};
 use std::time::{Duration, SystemTime};
 use std::{fs, io};
@@ -57,7 +56,8 @@ impl Cache {
         };
         let root =
             make().with_context(|| format!("cannot use the cache {}; {MEND}", root.display()))?;
-        let presence = File::open(&root).with_context(|| format!("cannot use the cache; {MEND}"))?;
+        let presence =
+            File::open(&root).with_context(|| format!("cannot use the cache; {MEND}"))?;
         let cache = Self { root, presence };
         cache.sweep();
         cache.trim(limit_mib()?);
@@ -104,12 +104,14 @@ impl Cache {
         let spared = if self.presence.try_lock().is_ok() { Duration::ZERO } else { IN_USE };
         let shelves = [Shelf::Builds, Shelf::Results].map(|shelf| fs::read_dir(self.shelf(shelf)));
         let paths = shelves.into_iter().flatten().flatten().flatten().map(|entry| entry.path());
-        let mut entries: Vec<_> = paths.map(|path| (age(&path).unwrap_or_default(), path)).collect();
+        let mut entries: Vec<_> =
+            paths.map(|path| (age(&path).unwrap_or_default(), path)).collect();
         entries.sort();
         let mut total = 0;
         for (age, path) in entries {
-            let files = WalkDir::new(&path).into_iter().flatten().filter_map(|it| it.metadata().ok());
-            total += files.map(|status| status.blocks() * 512).sum::<u64>();
+            let files =
+                WalkDir::new(&path).into_iter().flatten().filter_map(|it| it.metadata().ok());
+            total += files.map(|status| status.len().next_multiple_of(4096)).sum::<u64>();
             if total > limit_mib.saturating_mul(1 << 20) && age >= spared {
                 remove(&path);
             }

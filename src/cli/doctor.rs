@@ -10,7 +10,7 @@ use crate::exec::{Cancel, Executor};
 use crate::language::{Toolchains, title};
 use crate::report::terminal::{BOLD, GOOD, PLAIN, Page, WARN};
 use crate::text;
-use crate::workspace::{self, Language};
+use crate::workspace::{self, LanguageSettings};
 
 pub fn run(context: &Context) -> Result<()> {
     let mut page = Page::new();
@@ -19,8 +19,8 @@ pub fn run(context: &Context) -> Result<()> {
     let languages =
         here.iter().find_map(|location| location.load().ok()).map(|problem| problem.languages);
     let toolchains = Toolchains::default();
-    for language in
-        languages.unwrap_or_else(|| Language::built_in().into_iter().map(Arc::new).collect())
+    for language in languages
+        .unwrap_or_else(|| LanguageSettings::built_in().into_iter().map(Arc::new).collect())
     {
         let tools = [toolchains.compiler(&language), toolchains.interpreter(&language)]
             .into_iter()

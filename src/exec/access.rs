@@ -28,7 +28,12 @@ pub fn readable_paths(wanted: &[PathBuf], private: &[PathBuf]) -> Vec<OsString> 
     granted.into_iter().map(PathBuf::into_os_string).collect()
 }
 
-fn grant(path: PathBuf, private: &HashSet<PathBuf>, holders: &HashSet<&Path>, granted: &mut Vec<PathBuf>) {
+fn grant(
+    path: PathBuf,
+    private: &HashSet<PathBuf>,
+    holders: &HashSet<&Path>,
+    granted: &mut Vec<PathBuf>,
+) {
     if !holders.contains(&*path) {
         granted.push(path);
     } else if !private.contains(&path) {

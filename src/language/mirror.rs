@@ -72,7 +72,11 @@ impl<'a> Mirror<'a> {
     }
 
     /// The same, for a compiler that needs variables, or a folder of its own to write in.
-    pub fn build_with(&self, builder: &Builder, compile: impl Fn(&Path) -> Job) -> Attempt<Artifact> {
+    pub fn build_with(
+        &self,
+        builder: &Builder,
+        compile: impl Fn(&Path) -> Job,
+    ) -> Attempt<Artifact> {
         let (order, settings) = (self.order, &self.order.source.language);
         let key = order.key.clone().with_debug(compile(Path::new("")));
         let key =
@@ -86,7 +90,9 @@ impl<'a> Mirror<'a> {
             let compiled = builder.compile_job(&order.access, job, &unfinished.join(COPIES))?;
             Ok(compiled.map(|_| match settings.is_custom() {
                 true => Reads::Unknown,
-                false => reads::everything_under(&reads::named_by(&settings.flags, Path::new(NOWHERE))),
+                false => {
+                    reads::everything_under(&reads::named_by(&settings.flags, Path::new(NOWHERE)))
+                }
             }))
         })?;
         let search_path = super::of(settings).search_path().map(reads::search_folders);

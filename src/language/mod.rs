@@ -41,14 +41,8 @@ use crate::text;
 use crate::workspace::{About, LanguageSettings, Limits};
 
 /// The languages that need no settings.
-pub const BUILT_IN: &[&dyn Language] = &[
-    &rust::Rust,
-    &c::C,
-    &cpp::Cpp,
-    &python::Python,
-    &java::Java,
-    &javascript::JavaScript,
-];
+pub const BUILT_IN: &[&dyn Language] =
+    &[&rust::Rust, &c::C, &cpp::Cpp, &python::Python, &java::Java, &javascript::JavaScript];
 
 /// File names and their texts.
 pub type Embedded = &'static [(&'static str, &'static str)];

@@ -54,10 +54,13 @@ impl Program {
         // It runs in another folder than the one in which these were meant.
         let searched = super::of(&settings).search_path().into_iter().chain(["LD_LIBRARY_PATH"]);
         let environment = searched
-            .filter_map(|name| Some((name.into(), std::env::join_paths(reads::search_folders(name)).ok()?)))
+            .filter_map(|name| {
+                Some((name.into(), std::env::join_paths(reads::search_folders(name)).ok()?))
+            })
             .filter(|(_, folders)| !folders.is_empty())
             .collect();
-        let private = [order.problem.private_dirs.clone(), vec![cache.shelf(Shelf::Results)]].concat();
+        let private =
+            [order.problem.private_dirs.clone(), vec![cache.shelf(Shelf::Results)]].concat();
         let driver = order.driver.as_ref();
         Self {
             digest: digest(cache, order, &artifact),
@@ -156,15 +159,20 @@ fn digest(cache: &Cache, order: &BuildOrder, artifact: &Artifact) -> String {
     let (source, settings) = (order.source, &order.source.language);
     let tools = order.compiler.iter().chain(&order.interpreter);
     // These two hold the user's libraries as well.
-    let homes = tools.flat_map(|tool| &tool.homes).filter(|it| !it.ends_with("usr") && !it.ends_with("local"));
-    let homes: Vec<_> = homes.chain([&cache.root]).filter(|it| !order.folder.starts_with(it)).collect();
+    let homes = tools
+        .flat_map(|tool| &tool.homes)
+        .filter(|it| !it.ends_with("usr") && !it.ends_with("local"));
+    let homes: Vec<_> =
+        homes.chain([&cache.root]).filter(|it| !order.folder.starts_with(it)).collect();
     let is_users = |path: &&PathBuf| {
         !store::is_installed(path) && !homes.iter().any(|home| path.starts_with(home))
     };
     let files = artifact.used.iter().filter(is_users).chain(&source.files);
     let others = files.map(|path| order.folder.join(path)).filter(|path| *path != source.files[0]);
     let mut contents: Vec<_> = others
-        .filter_map(|path| Some((path.file_name()?.to_owned(), *store::digest(&path).ok()?.as_bytes())))
+        .filter_map(|path| {
+            Some((path.file_name()?.to_owned(), *store::digest(&path).ok()?.as_bytes()))
+        })
         .collect();
     contents.sort();
     contents.dedup();

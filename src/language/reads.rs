@@ -59,11 +59,12 @@ pub fn rivals(read: &[PathBuf], folders: &BTreeSet<PathBuf>) -> BTreeSet<PathBuf
     }
     let first_gap = |folder: &Path, name: &[_]| {
         let mut path = folder.to_owned();
-        name.iter().any(|part| {
-            path.push(part);
-            !path.exists()
-        })
-        .then_some(path)
+        name.iter()
+            .any(|part| {
+                path.push(part);
+                !path.exists()
+            })
+            .then_some(path)
     };
     folders.iter().flat_map(|it| names.iter().filter_map(|name| first_gap(it, name))).collect()
 }

@@ -63,7 +63,8 @@ pub fn fetch(
     let found = |read: Vec<PathBuf>| {
         let add = |key: Key, path: &PathBuf| {
             let is_installed = is_installed(path) || path.starts_with(&cache.root);
-            key.with(path.as_os_str().as_encoded_bytes()).with(state(&base.join(path), is_installed))
+            key.with(path.as_os_str().as_encoded_bytes())
+                .with(state(&base.join(path), is_installed))
         };
         CachedBuild { folder: builds.join(read.iter().fold(key.clone(), add).name()), read }
     };

@@ -97,7 +97,12 @@ impl Toolchains {
     }
 
     /// The command that the user has `chosen`, or else the first of the `usual` ones that works.
-    pub(super) fn first(&self, language: &dyn Language, chosen: &[String], usual: &[&str]) -> Found {
+    pub(super) fn first(
+        &self,
+        language: &dyn Language,
+        chosen: &[String],
+        usual: &[&str],
+    ) -> Found {
         let package = language.about().package;
         if let Some(program) = chosen.first() {
             return self
@@ -136,7 +141,12 @@ fn probe(language: &dyn Language, words: &[String]) -> Result<Tool, String> {
     let status = real.metadata().ok().map(|status| (status.len(), status.modified().ok()));
     let command =
         std::iter::once(program.into()).chain(words[1..].iter().map(OsString::from)).collect();
-    Ok(Tool { fingerprint: format!("{words:?} {real:?} {status:?} {said}"), command, homes, packages })
+    Ok(Tool {
+        fingerprint: format!("{words:?} {real:?} {status:?} {said}"),
+        command,
+        homes,
+        packages,
+    })
 }
 
 /// The folder that holds the libraries of the programs in `bin`, but never a whole home folder.

@@ -5,7 +5,7 @@ use std::sync::Arc;
 
 use anyhow::{Result, anyhow, ensure};
 
-use super::{Language, Problem, Source, files, language, source};
+use super::{LanguageSettings, Problem, Source, files, language, source};
 use crate::text;
 
 const SEED: &str = "{seed}";
@@ -46,7 +46,7 @@ impl GeneratorScript {
         &mut self,
         line: &str,
         dir: &Path,
-        languages: &[Arc<Language>],
+        languages: &[Arc<LanguageSettings>],
     ) -> Result<(), String> {
         let mut words = match dir.join(line).exists() {
             true => vec![line.to_owned()],
@@ -73,7 +73,11 @@ impl GeneratorScript {
     }
 
     /// Adds each line of the file `path` that is not blank or a comment.
-    pub(super) fn add_file(&mut self, path: &Path, languages: &[Arc<Language>]) -> Result<()> {
+    pub(super) fn add_file(
+        &mut self,
+        path: &Path,
+        languages: &[Arc<LanguageSettings>],
+    ) -> Result<()> {
         let (shown, before) = (text::shown(path), self.lines.len());
         for (number, line) in (1..).zip(text::read(path)?.lines().map(str::trim)) {
             if !line.is_empty() && !line.starts_with('#') {
@@ -100,7 +104,7 @@ fn is_misspelt_seed(word: &str) -> bool {
 }
 
 /// Scripts call `gen.cpp` by the name of what it compiles to.
-fn with_extension(path: PathBuf, languages: &[Arc<Language>]) -> PathBuf {
+fn with_extension(path: PathBuf, languages: &[Arc<LanguageSettings>]) -> PathBuf {
     if path.is_dir() || language::of(&path, languages).is_some() {
         return path;
     }

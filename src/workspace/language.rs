@@ -1,7 +1,7 @@
 //! The languages that sources can be written in.
 
 use std::path::{Path, PathBuf};
-use std::sync::Arc;
+use std::sync::{Arc, OnceLock};
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Hash)]
 pub enum Family {
@@ -15,10 +15,43 @@ pub enum Family {
     Custom,
 }
 
-#[derive(Debug, Clone)]
-pub struct Language {
+/// What discovery and settings know of a built-in language.
+#[derive(Debug)]
+pub struct About {
+    /// As in `[languages.NAME]`.
+    pub name: &'static str,
+    /// As people write it.
+    pub title: &'static str,
+    pub aliases: &'static [&'static str],
+    /// Its name in an ICPC package.
+    pub icpc_code: &'static str,
+    /// Without the dot; the first is the usual one.
+    pub extensions: &'static [&'static str],
+    /// The programs to try, in order; empty where it needs none.
+    pub compilers: &'static [&'static str],
+    pub interpreters: &'static [&'static str],
+    /// What to install to get them.
+    pub package: &'static str,
+}
+
+static BUILT_IN: OnceLock<Vec<&'static About>> = OnceLock::new();
+
+/// Names the built-in languages, which live in a layer above this one. `main` calls it first.
+pub fn register_languages(languages: Vec<&'static About>) {
+    BUILT_IN.get_or_init(|| languages);
+}
+
+fn built_in() -> &'static [&'static About] {
+    register_languages(crate::language::descriptions());
+    BUILT_IN.get().map_or(&[], Vec::as_slice)
+}
+
+/// A language as the settings of one problem have it.
+#[derive(Debug, Clone, Default)]
+pub struct LanguageSettings {
     pub name: String,
-    pub family: Family,
+    /// `None` where it is built and run by the user's own commands.
+    pub about: Option<&'static About>,
     /// Without the dot.
     pub extensions: Vec<String>,
     /// Replaces the usual compiler (`g++`, `rustc`, `javac`); empty for the usual one.
@@ -34,19 +67,9 @@ pub struct Language {
     pub readable: Vec<PathBuf>,
 }
 
-/// Name, family and extensions. The first extension is the usual one.
-const BUILT_IN: [(&str, Family, &[&str]); 6] = [
-    ("rust", Family::Rust, &["rs"]),
-    ("c", Family::C, &["c"]),
-    ("cpp", Family::Cpp, &["cpp", "cc", "cxx", "c++", "C"]),
-    ("python", Family::Python, &["py", "py3"]),
-    ("java", Family::Java, &["java"]),
-    ("javascript", Family::JavaScript, &["js"]),
-];
-
 /// Languages that run only once `[languages]` describes them; known so that none is passed over
 /// in silence.
-const OTHERS: [(&str, &str); 24] = [
+const OTHERS: &[(&str, &str)] = &[
     ("adb", "Ada"),
     ("cr", "Crystal"),
     ("cs", "C#"),
@@ -73,29 +96,31 @@ const OTHERS: [(&str, &str); 24] = [
     ("zig", "Zig"),
 ];
 
-impl Language {
-    pub fn new(name: &str, family: Family, extensions: &[&str]) -> Self {
-        Self {
-            name: name.to_owned(),
-            family,
-            extensions: extensions.iter().map(|&extension| extension.to_owned()).collect(),
-            compiler: Vec::new(),
-            interpreter: Vec::new(),
-            flags: Vec::new(),
-            build: Vec::new(),
-            run: Vec::new(),
-            readable: Vec::new(),
-        }
+impl LanguageSettings {
+    pub fn custom(name: &str) -> Self {
+        Self { name: name.to_owned(), ..Self::default() }
+    }
+
+    pub fn is_custom(&self) -> bool {
+        self.about.is_none()
     }
 
     /// The languages that need no settings.
     pub fn built_in() -> Vec<Self> {
-        BUILT_IN.iter().map(|&(name, family, endings)| Self::new(name, family, endings)).collect()
+        let usual = |&about: &&'static About| Self {
+            about: Some(about),
+            extensions: about.extensions.iter().map(|&extension| extension.to_owned()).collect(),
+            ..Self::custom(about.name)
+        };
+        built_in().iter().map(usual).collect()
     }
 }
 
 /// The language of the file `path`, by its extension.
-pub(super) fn of<'a>(path: &Path, languages: &'a [Arc<Language>]) -> Option<&'a Arc<Language>> {
+pub(super) fn of<'a>(
+    path: &Path,
+    languages: &'a [Arc<LanguageSettings>],
+) -> Option<&'a Arc<LanguageSettings>> {
     let extension = path.extension()?;
     languages.iter().find(|language| language.extensions.iter().any(|own| extension == &**own))
 }
@@ -103,11 +128,12 @@ pub(super) fn of<'a>(path: &Path, languages: &'a [Arc<Language>]) -> Option<&'a 
 /// The name of the language of `path`, if it is a known one that is not built in.
 pub(super) fn other(path: &Path) -> Option<&'static str> {
     let extension = path.extension()?;
-    OTHERS.iter().find(|(own, _)| extension == *own).map(|&(_, name)| name)
+    let is_built_in = |own: &&str| built_in().iter().any(|about| about.extensions.contains(own));
+    OTHERS.iter().find(|(own, _)| extension == *own && !is_built_in(own)).map(|&(_, name)| name)
 }
 
 /// Whether `path` is source code, as far as can be told without reading any settings.
 pub(super) fn is_source(path: &Path) -> bool {
-    let mut extensions = BUILT_IN.iter().flat_map(|(_, _, extensions)| extensions.iter());
+    let mut extensions = built_in().iter().flat_map(|about| about.extensions);
     other(path).is_some() || extensions.any(|own| path.extension().is_some_and(|it| it == *own))
 }

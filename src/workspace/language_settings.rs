@@ -7,8 +7,8 @@ use regex::Regex;
 use serde::Deserialize;
 use toml::Spanned;
 
+use super::LanguageSettings;
 use super::settings_file::SettingsFile;
-use super::{Family, Language};
 use crate::diagnostic::{Diagnostic, nearest};
 
 const PLACEHOLDERS: [&str; 3] = ["{source}", "{exe}", "{dir}"];
@@ -41,18 +41,21 @@ enum Words {
 pub fn apply(
     file: &SettingsFile,
     tables: &Tables,
-    languages: &mut Vec<Language>,
+    languages: &mut Vec<LanguageSettings>,
 ) -> Result<(), Diagnostic> {
     for (key, table) in tables {
-        let name = if key.get_ref() == "c++" { "cpp" } else { key.get_ref() };
+        // A table with commands of its own may take a short name, such as `py`, for another language.
+        let given = key.get_ref().as_str();
+        let mut built_in = languages.iter().filter_map(|language| language.about);
+        let meant = built_in.find(|about| about.aliases.contains(&given));
+        let is_own = table.extensions.is_some() && (table.run.is_some() || table.build.is_some());
+        let name = meant.filter(|_| !is_own).map_or(given, |about| about.name);
         let mut language = match languages.iter().position(|language| language.name == name) {
             Some(known) => languages.remove(known),
-            None => Language::new(name, Family::Custom, &[]),
+            None => LanguageSettings::custom(name),
         };
         table.change(file, &mut language)?;
-        if language.family == Family::Custom
-            && (language.run.is_empty() || language.extensions.is_empty())
-        {
+        if language.is_custom() && (language.run.is_empty() || language.extensions.is_empty()) {
             let hint = match nearest(name, languages.iter().map(|language| &*language.name)) {
                 Some(meant) if table.run.is_none() => format!("did you mean [languages.{meant}]?"),
                 _ => "for example: extensions = [\"rb\"] and run = \"ruby {source}\"".to_owned(),
@@ -70,7 +73,11 @@ pub fn apply(
 }
 
 impl Table {
-    fn change(&self, file: &SettingsFile, language: &mut Language) -> Result<(), Diagnostic> {
+    fn change(
+        &self,
+        file: &SettingsFile,
+        language: &mut LanguageSettings,
+    ) -> Result<(), Diagnostic> {
         if let Some(extensions) = &self.extensions {
             let bare = |word: &String| word.trim_start_matches(['*', '.']).to_owned();
             language.extensions = words(file, extensions)?.iter().map(bare).collect();
@@ -92,7 +99,7 @@ impl Table {
             }
         }
         if self.build.is_some() || self.run.is_some() {
-            language.family = Family::Custom;
+            language.about = None;
         }
         if language.run.is_empty() && language.build.iter().any(|word| word.contains("{exe}")) {
             language.run = vec!["{exe}".to_owned()];
@@ -101,15 +108,23 @@ impl Table {
     }
 
     /// A key that would have no effect is a mistake that the user should hear of.
-    fn refuse_unused(&self, file: &SettingsFile, language: &Language) -> Result<(), Diagnostic> {
-        let (unused, hint) = match language.family {
-            Family::Custom => (
+    fn refuse_unused(
+        &self,
+        file: &SettingsFile,
+        language: &LanguageSettings,
+    ) -> Result<(), Diagnostic> {
+        let (unused, hint) = match language.about {
+            None => (
                 self.compiler.as_ref().or(self.interpreter.as_ref()).or(self.flags.as_ref()),
                 "write it into the `build` or `run` command",
             ),
-            Family::Python | Family::JavaScript => (self.compiler.as_ref(), "use `interpreter`"),
-            Family::Rust | Family::C | Family::Cpp => (self.interpreter.as_ref(), "use `compiler`"),
-            Family::Java => return Ok(()),
+            Some(about) if about.compilers.is_empty() => {
+                (self.compiler.as_ref(), "use `interpreter`")
+            }
+            Some(about) if about.interpreters.is_empty() => {
+                (self.interpreter.as_ref(), "use `compiler`")
+            }
+            Some(_) => return Ok(()),
         };
         let message = format!("this has no effect on the language `{}`", language.name);
         unused.map_or(Ok(()), |value| Err(file.error(value.span(), message, hint)))

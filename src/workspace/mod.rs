@@ -28,7 +28,7 @@ pub use create::{check_name, create, root_for};
 pub use embedded::{Embedded, cph_cases};
 pub use files::is_program;
 pub use generators::{GeneratorCall, GeneratorScript};
-pub use language::{Family, Language};
+pub use language::{About, Family, LanguageSettings, register_languages};
 pub use locate::{Location, locate};
 pub use pairing::pair;
 pub use problem::*;

@@ -5,7 +5,7 @@ use std::sync::Arc;
 
 use globset::GlobSet;
 
-use super::{GeneratorScript, Language};
+use super::{GeneratorScript, LanguageSettings};
 use crate::compare::Comparison;
 use crate::spec::{Condition, Spec};
 use crate::verdict::Verdict;
@@ -46,7 +46,7 @@ pub struct Problem {
     pub tle_margin: Option<f64>,
     /// Whether to show a verdict for each group of cases.
     pub scored: bool,
-    pub languages: Vec<Arc<Language>>,
+    pub languages: Vec<Arc<LanguageSettings>>,
     /// Things that were passed over or are not supported, for the user to read once.
     pub notices: Vec<String>,
     pub kind: Kind,
@@ -96,10 +96,21 @@ pub struct Source {
     pub files: Vec<PathBuf>,
     /// A folder whose files count as lying beside the program's own: a package's `include/`.
     pub included: Option<PathBuf>,
-    pub language: Arc<Language>,
+    pub language: Arc<LanguageSettings>,
+    /// What is built in place of the entry file's text, which stays as it is on disk.
+    pub replaced: Option<Arc<str>>,
 }
 
 impl Source {
+    pub fn new(path: &Path, files: Vec<PathBuf>, language: Arc<LanguageSettings>) -> Self {
+        Self { path: path.to_owned(), files, included: None, language, replaced: None }
+    }
+
+    /// This program with `text` in its entry file.
+    pub fn with_text(&self, text: &str) -> Self {
+        Self { replaced: Some(text.into()), ..self.clone() }
+    }
+
     /// The folder of the program's own files.
     pub fn folder(&self) -> &Path {
         self.path.parent().filter(|_| !self.path.is_dir()).unwrap_or(&self.path)

@@ -12,7 +12,7 @@ use serde::Deserialize;
 use toml::Spanned;
 
 use super::settings_file::SettingsFile;
-use super::{GeneratorScript, Helper, HelperStyle, Language, Limits, Problem, Role};
+use super::{GeneratorScript, Helper, HelperStyle, LanguageSettings, Limits, Problem, Role};
 use super::{files, language_settings, source};
 use crate::compare::{Comparison, Layout, Order};
 use crate::diagnostic::{Diagnostic, nearest};
@@ -78,13 +78,13 @@ enum CompareSetting {
 pub struct Settings {
     file: SettingsFile,
     keys: ProblemKeys,
-    pub languages: Vec<Arc<Language>>,
+    pub languages: Vec<Arc<LanguageSettings>>,
 }
 
 impl Settings {
     /// Reads the `dissent.toml` of each of `shared_dirs`, then the `problem.toml` of `dir`.
     pub fn read(shared_dirs: &[&Path], dir: &Path) -> Result<Self> {
-        let mut languages = Language::built_in();
+        let mut languages = LanguageSettings::built_in();
         for shared_dir in shared_dirs {
             let file = SettingsFile::read(shared_dir, "dissent.toml")?;
             let keys: WorkspaceKeys = file.parse()?;

@@ -7,7 +7,7 @@ use anyhow::{Result, anyhow};
 use regex::bytes::Regex;
 
 use super::files::{self, Aliases};
-use super::{Language, Problem, Source, language};
+use super::{LanguageSettings, Problem, Source, language};
 use crate::text;
 
 /// As much of a source as is searched for what it says about itself.
@@ -24,7 +24,7 @@ impl Problem {
 }
 
 /// The program at `path`, or why there is none.
-pub fn named(path: &Path, languages: &[Arc<Language>]) -> Result<Source, String> {
+pub fn named(path: &Path, languages: &[Arc<LanguageSettings>]) -> Result<Source, String> {
     let shown = text::shown(path);
     let path = absolute(path).map_err(|error| format!("cannot read {shown}: {error}"))?;
     assemble(&path, files_of(&path)?, languages, None)
@@ -54,7 +54,7 @@ pub fn files_of(path: &Path) -> Result<Vec<PathBuf>, String> {
 pub fn assemble(
     path: &Path,
     mut files: Vec<PathBuf>,
-    languages: &[Arc<Language>],
+    languages: &[Arc<LanguageSettings>],
     entry: Option<&str>,
 ) -> Result<Source, String> {
     let Some(language) = files.iter().find_map(|file| language::of(file, languages)) else {
@@ -67,7 +67,7 @@ pub fn assemble(
     }
     let first = entry_point(path, &files, entry).ok_or("its entry point cannot be told")?;
     files[..=first].rotate_right(1);
-    Ok(Source { path: path.to_owned(), files, included: None, language: Arc::clone(language) })
+    Ok(Source::new(path, files, Arc::clone(language)))
 }
 
 fn no_language(files: &[PathBuf]) -> String {

@@ -1,7 +1,9 @@
 //! C.
 
 use super::native::{self, gcc};
-use super::{Artifact, Attempt, BuildOrder, Builder, Embedded, Language, Probe, Program, Server, Flavour};
+use super::{
+    Artifact, Attempt, BuildOrder, Builder, Embedded, Flavour, Language, Probe, Program, Server,
+};
 use crate::workspace::{About, Limits};
 
 const ABOUT: About = About {

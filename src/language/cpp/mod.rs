@@ -5,7 +5,10 @@ pub(super) mod function;
 use super::native::{self, NativeBuild, gcc};
 use super::reads::LISTING;
 use super::store::Reads;
-use super::{Artifact, Attempt, BuildOrder, Builder, Embedded, Language, Probe, Program, Server, Flavour, Wrapping, flags, source_text, words};
+use super::{
+    Artifact, Attempt, BuildOrder, Builder, Embedded, Flavour, Language, Probe, Program, Server,
+    Wrapping, flags, source_text, words,
+};
 use crate::spec::Call;
 use crate::workspace::{About, Limits};
 
@@ -13,7 +16,8 @@ use crate::workspace::{About, Limits};
 const STANDARD: &str = "-std=gnu++2a";
 const NEWER_STANDARD: &str = "-std=gnu++2b";
 /// Words of a complaint that the newer standard may settle.
-const SIGNS_OF_NEWER: [&str; 5] = ["++23", "++2b", "member", "has not been declared", "no matching"];
+const SIGNS_OF_NEWER: [&str; 5] =
+    ["++23", "++2b", "member", "has not been declared", "no matching"];
 const EVERYTHING: &str = "bits/stdc++.h";
 /// Where it is installed, gold links the static C++ library in half the time.
 const WAYS_TO_LINK: [&str; 3] = ["-static -s -fuse-ld=gold -Wl,--build-id=none", "-static", ""];

@@ -74,7 +74,8 @@ impl Language for Custom {
 /// For a C-like language.
 fn headers_in(folder: &Path) -> Vec<PathBuf> {
     const HEADERS: [&str; 6] = ["h", "hh", "hpp", "hxx", "inc", "inl"];
-    let mut files: Vec<_> = folder.read_dir().into_iter().flatten().flatten().map(|it| it.path()).collect();
+    let mut files: Vec<_> =
+        folder.read_dir().into_iter().flatten().flatten().map(|it| it.path()).collect();
     files.retain(|path| path.extension().is_some_and(|own| HEADERS.iter().any(|it| own == *it)));
     files.sort();
     files

@@ -8,7 +8,10 @@ use std::path::{Path, PathBuf};
 
 use super::function::java_program;
 use super::mirror::{COPIES, Mirror};
-use super::{Artifact, Attempt, BuildOrder, Builder, Embedded, Language, Probe, Program, Server, Wrapping, flags, source_text, words};
+use super::{
+    Artifact, Attempt, BuildOrder, Builder, Embedded, Language, Probe, Program, Server, Wrapping,
+    flags, source_text, words,
+};
 use crate::spec::Call;
 use crate::workspace::{About, Limits};
 
@@ -53,7 +56,8 @@ impl Language for Java {
         let ask = format!("{to_runtime}-XshowSettings:properties");
         probe.ask(&["-version"])?;
         let said = probe.ask_aside(&[&ask, "-version"]);
-        let Some(home) = said.lines().find_map(|line| line.trim().strip_prefix("java.home = ")) else {
+        let Some(home) = said.lines().find_map(|line| line.trim().strip_prefix("java.home = "))
+        else {
             return Ok(());
         };
         // JDK 8 keeps its runtime in a folder of its own.
@@ -88,7 +92,9 @@ impl Language for Java {
             [
                 compiler.command.clone(),
                 flags("-J-XX:+UseSerialGC -J-XX:TieredStopAtLevel=1 -J-XX:-UsePerfData"),
-                flags("-encoding UTF-8 -nowarn -proc:none -XDstringConcat=inline -cp . -sourcepath ."),
+                flags(
+                    "-encoding UTF-8 -nowarn -proc:none -XDstringConcat=inline -cp . -sourcepath .",
+                ),
                 order.flags(),
                 words([&"-d", &unfinished.join(CLASSES)]),
                 inputs.clone(),

@@ -4,7 +4,10 @@ pub(super) mod function;
 pub(super) mod lanes;
 
 use super::mirror::Mirror;
-use super::{Artifact, Attempt, BuildOrder, Builder, Embedded, Language, Probe, Program, Server, Wrapping, flags, source_text};
+use super::{
+    Artifact, Attempt, BuildOrder, Builder, Embedded, Language, Probe, Program, Server, Wrapping,
+    flags, source_text,
+};
 use crate::spec::Call;
 use crate::workspace::{About, Limits};
 

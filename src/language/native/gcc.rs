@@ -23,7 +23,8 @@ fn pattern(pattern: &str) -> Regex {
     Regex::new(pattern).expect("the pattern is valid")
 }
 
-static ASKED_FOR: LazyLock<Regex> = LazyLock::new(|| pattern(r#"__has_include\s*\(\s*["<](.+?)[">]"#));
+static ASKED_FOR: LazyLock<Regex> =
+    LazyLock::new(|| pattern(r#"__has_include\s*\(\s*["<](.+?)[">]"#));
 static MISSING: LazyLock<Regex> =
     LazyLock::new(|| pattern(r"fatal error: '?([^:']+)(: No such file|' file not found)"));
 
@@ -38,7 +39,9 @@ pub fn has_flavour(flavour: Flavour) -> bool {
 pub fn hint(complaint: &str, language: &str) -> Option<String> {
     let header = MISSING.captures(complaint)?.get(1)?.as_str();
     let advice = match header {
-        "bits/stdc++.h" => format!("It comes with GCC: set `compiler` to a g++ under [languages.{language}]"),
+        "bits/stdc++.h" => {
+            format!("It comes with GCC: set `compiler` to a g++ under [languages.{language}]")
+        }
         _ => format!(
             "If a judge supplies it, get a copy and add `flags = \"-I/its/folder\"` under [languages.{language}]"
         ),
@@ -65,7 +68,8 @@ pub fn options(order: &BuildOrder, standard: &str) -> Vec<OsString> {
         Flavour::Plain | Flavour::Coverage => "",
     };
     let source = order.source;
-    let included = source.included.iter().flat_map(|it| words([&"-I", it, &"-I", &source.folder()]));
+    let included =
+        source.included.iter().flat_map(|it| words([&"-I", it, &"-I", &source.folder()]));
     let defaults = flags(&format!("-O2 {standard} -DONLINE_JUDGE -pthread {checks}"));
     [defaults, order.flags(), included.collect()].concat()
 }
@@ -86,7 +90,8 @@ pub fn compile(build: &NativeBuild, options: &[OsString], ways: &[&str]) -> Atte
     let (mut objects, mut headers, mut warnings) = (Vec::new(), Vec::new(), String::new());
     for (index, input) in build.inputs.iter().enumerate() {
         let object = build.unfinished.join(format!("{index}.o"));
-        let step = words([&"-c", input, &"-o", &object, &"-MD", &"-MT", &PROGRAM, &"-MF", &listing]);
+        let step =
+            words([&"-c", input, &"-o", &object, &"-MD", &"-MT", &PROGRAM, &"-MF", &listing]);
         match build.run([command.clone(), step].concat())? {
             Ok(said) => warnings += &said.stderr,
             Err(complaint) => return Ok(Err(complaint)),
@@ -98,11 +103,15 @@ pub fn compile(build: &NativeBuild, options: &[OsString], ways: &[&str]) -> Atte
     // Libraries among the user's flags must come after the objects that need them.
     let link = [compiler.command.clone(), objects, options.to_vec(), flags("-lm -Wl,-t")].concat();
     let linked = build.link(&link, ways, |runtime| words([&runtime]), |_| false)?;
-    let traced = |line: &str| line.split(['(', ')']).map(|it| build.cwd.join(it)).find(|it| it.is_file());
+    let traced =
+        |line: &str| line.split(['(', ')']).map(|it| build.cwd.join(it)).find(|it| it.is_file());
     Ok(match linked {
-        Ok(said) => Ok(all_read(build, options, headers, said.stdout.lines().filter_map(traced).collect())),
+        Ok(said) => {
+            Ok(all_read(build, options, headers, said.stdout.lines().filter_map(traced).collect()))
+        }
         Err(complaint) => {
-            let lines = complaint.lines().filter(|line| line.contains(": ") || traced(line).is_none());
+            let lines =
+                complaint.lines().filter(|line| line.contains(": ") || traced(line).is_none());
             Err(lines.map(|line| format!("{line}\n")).collect())
         }
     })
@@ -136,10 +145,12 @@ fn all_read(
         return Reads::Unknown;
     }
     let given = options.iter().map(|word| word.to_string_lossy());
-    let given: Vec<_> = given.map(|it| it.replacen("-isystem", "-I", 1).replacen("-iquote", "-I", 1)).collect();
+    let given: Vec<_> =
+        given.map(|it| it.replacen("-isystem", "-I", 1).replacen("-iquote", "-I", 1)).collect();
     let (named_folders, named_files): (Vec<_>, Vec<_>) =
         reads::named_by(&given, build.cwd).into_iter().partition(|path| path.is_dir());
-    folders.extend(named_folders.into_iter().filter(|it| !it.starts_with(&build.builder.cache.root)));
+    folders
+        .extend(named_folders.into_iter().filter(|it| !it.starts_with(&build.builder.cache.root)));
     folders.extend(HEADER_PATHS.into_iter().chain([LIBRARY_PATH]).flat_map(reads::search_folders));
     headers.extend(libraries);
     let rivals = reads::rivals(&[&headers[..], &asked_for].concat(), &folders);

@@ -6,7 +6,10 @@ mod lanes;
 use std::path::PathBuf;
 
 use super::mirror::Mirror;
-use super::{Artifact, Attempt, BuildOrder, Builder, Embedded, Language, Probe, Program, Server, Wrapping, words};
+use super::{
+    Artifact, Attempt, BuildOrder, Builder, Embedded, Language, Probe, Program, Server, Wrapping,
+    words,
+};
 use crate::spec::Call;
 use crate::workspace::{About, Limits};
 

@@ -53,7 +53,8 @@ pub fn dependencies(builder: &Builder, order: &BuildOrder) -> Attempt<Dependenci
     if ending != Ending::Exited(0) {
         return Ok(Err(said.stderr));
     }
-    let metadata: Value = serde_json::from_str(&said.stdout).context("cannot read `cargo metadata`")?;
+    let metadata: Value =
+        serde_json::from_str(&said.stdout).context("cannot read `cargo metadata`")?;
     let Some((package, binary)) = binary_at(&metadata, entry) else {
         return Ok(Ok(Dependencies::default()));
     };
@@ -62,7 +63,8 @@ pub fn dependencies(builder: &Builder, order: &BuildOrder) -> Attempt<Dependenci
     if wanted.is_empty() {
         return Ok(Ok(Dependencies { edition, ..Dependencies::default() }));
     }
-    std::fs::create_dir_all(&target).with_context(|| format!("cannot make {}", target.display()))?;
+    std::fs::create_dir_all(&target)
+        .with_context(|| format!("cannot make {}", target.display()))?;
     Cache::touch(&target);
     let name = binary["name"].as_str().unwrap_or_default();
     let command = flags("rustc --quiet --release --message-format json-render-diagnostics --bin");
@@ -72,12 +74,16 @@ pub fn dependencies(builder: &Builder, order: &BuildOrder) -> Attempt<Dependenci
     let mut found = Dependencies { edition, ..Dependencies::default() };
     for (name, id, is_required) in wanted {
         match built.iter().find(|(built, _)| built == id) {
-            Some((_, file)) => found.flags.extend(words([&"--extern", &format!("{name}={}", file.display())])),
+            Some((_, file)) => {
+                found.flags.extend(words([&"--extern", &format!("{name}={}", file.display())]))
+            }
             None if is_required => return Ok(Err(said.stderr)),
             None => {}
         }
     }
-    found.flags.extend(words([&"-L", &format!("dependency={}", target.join("release/deps").display())]));
+    found
+        .flags
+        .extend(words([&"-L", &format!("dependency={}", target.join("release/deps").display())]));
     found.files = reads::prerequisites(&target.join("release").join(format!("{name}.d")));
     found.files.push(root.join("Cargo.lock"));
     found.files.extend(built.into_iter().map(|(_, file)| file));

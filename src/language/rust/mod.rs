@@ -9,7 +9,10 @@ use std::path::Path;
 use super::native::{self, NativeBuild};
 use super::reads::{self, LISTING};
 use super::store::{self, Reads};
-use super::{Artifact, Attempt, BuildOrder, Builder, Embedded, Language, Probe, Program, Server, Flavour, Wrapping, flags, imports, words};
+use super::{
+    Artifact, Attempt, BuildOrder, Builder, Embedded, Flavour, Language, Probe, Program, Server,
+    Wrapping, flags, imports, words,
+};
 use crate::spec::Call;
 use crate::workspace::{About, Limits};
 use cargo::Dependencies;
@@ -73,7 +76,9 @@ impl Language for Rust {
             modules = imports::gather(order.source, &[])?;
             modules.remove(&order.source.files[0]);
         }
-        let copies = modules.iter().filter_map(|(path, text)| Some((path.strip_prefix(order.folder).ok()?, text)));
+        let copies = modules
+            .iter()
+            .filter_map(|(path, text)| Some((path.strip_prefix(order.folder).ok()?, text)));
         let copies: Vec<_> = copies.collect();
         let options = options(order, &dependencies);
         let key = order.key.clone().with_debug((&copies, &options));
@@ -89,7 +94,12 @@ impl Language for Rust {
     }
 
     fn hint(&self, complaint: &str) -> Option<String> {
-        let signs = ["unlinked crate `", "undeclared crate or module `", "missing crate `", "find crate for `"];
+        let signs = [
+            "unlinked crate `",
+            "undeclared crate or module `",
+            "missing crate `",
+            "find crate for `",
+        ];
         let name = signs.iter().find_map(|sign| complaint.split_once(sign)?.1.split('`').next())?;
         Some(format!(
             "The crate {name} was not found. To use it, keep this source in src/bin/ of a Cargo \

@@ -8,7 +8,7 @@ use regex::Regex;
 
 use super::metadata::Metadata;
 use crate::text;
-use crate::workspace::{Family, Helper, HelperStyle, Language, Problem, Source};
+use crate::workspace::{Helper, HelperStyle, LanguageSettings, Problem, Source};
 use crate::workspace::{files, language, source};
 
 pub const PYTHON_2: &str = "Python 2 is not supported";
@@ -64,12 +64,12 @@ fn validator(path: &Path, problem: &Problem, metadata: &Metadata) -> Result<Sour
     };
     files[..=script].rotate_right(1);
     let words = |words: &[&str]| words.iter().map(|&word| word.to_owned()).collect();
-    let language = Arc::new(Language {
+    let language = Arc::new(LanguageSettings {
         build: words(&["sh", "-c", SCRIPTED_BUILD, "sh", "{source}", "{exe}.files"]),
         run: words(&["{exe}.files/run"]),
-        ..Language::new("script", Family::Custom, &[])
+        ..LanguageSettings::custom("script")
     });
-    Ok(Source { path: path.to_owned(), files, included: None, language })
+    Ok(Source::new(path, files, language))
 }
 
 /// Whether `path` is meant as a program, and is not a README, a header or an editor's backup.

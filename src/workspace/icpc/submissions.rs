@@ -9,7 +9,7 @@ use globset::GlobSet;
 use super::expectations::{self, Declarations, Declared};
 use super::metadata::Metadata;
 use super::programs;
-use crate::workspace::{Family, Language, Limits, Problem, Source, Variant, files, source};
+use crate::workspace::{LanguageSettings, Limits, Problem, Source, Variant, files, source};
 
 /// Fills in `problem.variants`.
 pub fn discover(
@@ -73,7 +73,7 @@ fn submission(
     path: &Path,
     root: &Path,
     declared: &Declared,
-    languages: &[Arc<Language>],
+    languages: &[Arc<LanguageSettings>],
     metadata: &Metadata,
 ) -> Result<Source, String> {
     let mut files = source::files_of(path)?;
@@ -109,15 +109,11 @@ fn submission(
         let name = files::name(path);
         if is_single { source::assemble(path, files, only, Some(&name)) } else { Err(reason) }
     })?;
-    if matches!(language.family, Family::C | Family::Cpp) {
-        let searched = [dir, base].map(|folder| format!("-I{}", folder.display()));
-        Arc::make_mut(&mut source.language).flags.extend(searched);
-    }
     source.included = Some(dir.clone());
     Ok(source)
 }
 
 /// The format's name for `language`.
-fn code(language: &Language) -> &str {
-    if language.name == "python" { "python3" } else { &language.name }
+fn code(language: &LanguageSettings) -> &str {
+    language.about.map_or(&language.name, |about| about.icpc_code)
 }

@@ -1,7 +1,7 @@
 use crate::compare::Layout;
 use crate::verdict::Verdict::{self, Ac, Re, Tle, Wa};
 use crate::workspace::fixture::{Tree, case_names, variant_names};
-use crate::workspace::{CaseName, Family, Problem, Role, Variant};
+use crate::workspace::{CaseName, Problem, Role, Variant};
 
 const NEW: &str = "problem.yaml=problem_format_version: 2025-09\n";
 
@@ -151,7 +151,7 @@ fn programs_may_be_folders() {
     let files = |i: usize| &problem.variants[i].source.as_ref().unwrap().files;
     assert!(files(0)[0].ends_with("driver.cpp") && files(0)[1].ends_with("lib.cpp"));
     assert!(files(1)[0].ends_with("B.java") && files(1).len() == 2);
-    assert_eq!(problem.interactor.unwrap().source.language.family, Family::Custom);
+    assert!(problem.interactor.unwrap().source.language.is_custom());
     assert!(!tree.load("submissions/accepted/m").variants[0].selected);
 }
 

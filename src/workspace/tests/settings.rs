@@ -1,5 +1,4 @@
 use crate::compare::Layout;
-use crate::workspace::Family;
 use crate::workspace::fixture::Tree;
 
 fn with_settings(settings: &str) -> Tree {
@@ -58,5 +57,5 @@ fn problem_languages_lie_over_the_workspaces() {
     let language = |i: usize| &problem.variants[i].source.as_ref().unwrap().language;
     assert_eq!(language(1).interpreter, [tree.root.join("venv/python").to_str().unwrap()]);
     assert_eq!(language(1).flags, ["-X", "a b"]);
-    assert_eq!((language(2).family, &*language(2).run[0]), (Family::Custom, "{exe}"));
+    assert_eq!((language(2).is_custom(), &*language(2).run[0]), (true, "{exe}"));
 }
