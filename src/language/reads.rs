@@ -35,7 +35,7 @@ pub fn prerequisites(makefile: &Path) -> Vec<PathBuf> {
 pub fn named_by(flags: &[String], cwd: &Path) -> Vec<PathBuf> {
     let parts = flags.iter().flat_map(|flag| flag.split(['=', ':', ',']));
     let paths = parts.map(|part| match part.strip_prefix('-') {
-        Some(option) => option.get(1..).unwrap_or_default(),
+        Some(option) => option.strip_prefix(['I', 'L', 'B']).unwrap_or_default(),
         None => part.trim_start_matches('@').trim_end_matches('*'),
     });
     paths.filter(|path| !path.is_empty()).map(|it| cwd.join(it)).filter(|it| it.exists()).collect()
