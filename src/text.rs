@@ -6,10 +6,13 @@ use std::path::{Path, PathBuf};
 use std::sync::LazyLock;
 
 use anyhow::{Context, Result, bail};
+use encoding_rs_io::DecodeReaderBytesBuilder;
 
 /// The most that [`read`] takes: far above any spec, settings file or pasted statement.
 const MAX_TEXT: u64 = 64 << 20;
-const UTF8_BOM: &[u8] = b"\xef\xbb\xbf";
+const CHUNK: u64 = 1 << 16;
+const NOT_TEXT: &str = "this is not text: it has zero bytes, as UTF-32 does, or UTF-16 with no \
+                        byte-order mark; save it as UTF-8";
 
 /// Reads a file that a user typed, as clean UTF-8 with `\n` line ends.
 pub fn read(path: &Path) -> Result<String> {
@@ -34,57 +37,52 @@ pub fn decode(bytes: &[u8], origin: &str) -> Result<String> {
     })
 }
 
-/// Copies `from` to `to`, dropping a BOM, decoding UTF-16 and turning CRLF or CR into `\n`.
-/// Other bytes pass as they are, valid UTF-8 or not.
-pub fn clean(mut from: impl BufRead, to: &mut impl Write) -> io::Result<()> {
-    let mut lines = LineEnds { to, after_cr: false };
-    let head = from.fill_buf()?;
-    if head.starts_with(b"\xff\xfe\0\0") {
-        return Err(io::Error::other("this is UTF-32 text; save it as UTF-8"));
-    }
-    if let Some((unit, bom)) = utf16(head) {
-        from.consume(bom);
-        let mut bytes = from.bytes();
-        let mut failure = None;
-        let units = std::iter::from_fn(|| {
-            let pair = bytes.next()?.and_then(|first| {
-                let cut = || Err(io::Error::other("UTF-16 text is cut short; save it as UTF-8"));
-                Ok([first, bytes.next().unwrap_or_else(cut)?])
-            });
-            pair.map(unit).map_err(|error| failure = Some(error)).ok()
-        });
-        for decoded in char::decode_utf16(units) {
-            let c = decoded.map_err(|_| io::Error::other("damaged UTF-16; save it as UTF-8"))?;
-            lines.push(c.encode_utf8(&mut [0; 4]).as_bytes())?;
-        }
-        return failure.map_or(Ok(()), Err);
-    }
-    if head.starts_with(UTF8_BOM) {
-        from.consume(UTF8_BOM.len());
-    }
-    loop {
-        let chunk = from.fill_buf()?;
-        if chunk.is_empty() {
-            return Ok(());
-        }
-        lines.push(chunk)?;
-        let length = chunk.len();
-        from.consume(length);
-    }
+/// Like [`decode`], for text that is only searched or shown: what is not text in it is replaced.
+pub fn lossy(bytes: &[u8]) -> String {
+    let mut cleaned = Vec::with_capacity(bytes.len());
+    let is_text = clean(bytes, &mut cleaned).is_ok();
+    String::from_utf8_lossy(if is_text { &cleaned } else { bytes }).into_owned()
 }
 
-/// Whether text that starts with `head` is UTF-16 or has a BOM.
+/// Copies `from` to `to`, decoded as its byte-order mark says and with `\n` for CRLF or CR.
+/// Without a mark other bytes pass as they are, valid UTF-8 or not.
+pub fn clean(mut from: impl BufRead, to: &mut impl Write) -> io::Result<()> {
+    let was_utf16 = is_utf16(from.fill_buf()?);
+    let mut decoded =
+        DecodeReaderBytesBuilder::new().utf8_passthru(true).strip_bom(true).build(from);
+    let (mut lines, mut chunk) = (LineEnds { to, after_cr: false }, Vec::new());
+    let mut is_first = true;
+    while decoded.by_ref().take(CHUNK).read_to_end(&mut chunk)? > 0 {
+        if std::mem::take(&mut is_first) && is_binary(&chunk) {
+            return Err(io::Error::other(NOT_TEXT));
+        }
+        if was_utf16 && chunk.windows(3).any(|it| it == "\u{fffd}".as_bytes()) {
+            return Err(io::Error::other("this is damaged UTF-16, not text; save it as UTF-8"));
+        }
+        lines.push(&chunk)?;
+        chunk.clear();
+    }
+    Ok(())
+}
+
+/// Whether text that starts with `head` has a byte-order mark.
 pub fn needs_decoding(head: &[u8]) -> bool {
-    is_utf16(head) || head.starts_with(UTF8_BOM)
+    is_utf16(head) || head.starts_with("\u{feff}".as_bytes())
 }
 
 pub fn is_utf16(head: &[u8]) -> bool {
-    utf16(head).is_some()
+    matches!(head, [0xff, 0xfe, ..] | [0xfe, 0xff, ..])
 }
 
-/// Whether [`clean`] would change nothing.
+/// Git's rule: text has no zero byte near its start.
+fn is_binary(head: &[u8]) -> bool {
+    head[..head.len().min(8000)].contains(&0)
+}
+
+/// Whether [`clean`] would copy `text` as it is.
 pub fn is_clean(mut text: impl BufRead) -> io::Result<bool> {
-    if needs_decoding(text.fill_buf()?) {
+    let head = text.fill_buf()?;
+    if needs_decoding(head) || is_binary(head) {
         return Ok(false);
     }
     loop {
@@ -94,20 +92,6 @@ pub fn is_clean(mut text: impl BufRead) -> io::Result<bool> {
         }
         let length = chunk.len();
         text.consume(length);
-    }
-}
-
-type Utf16Unit = fn([u8; 2]) -> u16;
-
-/// The byte order and BOM length of UTF-16 text. Without a BOM, ASCII gives it away by its zeros.
-fn utf16(head: &[u8]) -> Option<(Utf16Unit, usize)> {
-    let ascii = |byte: u8| byte.is_ascii_graphic() || byte.is_ascii_whitespace();
-    match *head {
-        [0xff, 0xfe, ..] => Some((u16::from_le_bytes, 2)),
-        [0xfe, 0xff, ..] => Some((u16::from_be_bytes, 2)),
-        [a, 0, b, 0, ..] if ascii(a) && ascii(b) => Some((u16::from_le_bytes, 0)),
-        [0, a, 0, b, ..] if ascii(a) && ascii(b) => Some((u16::from_be_bytes, 0)),
-        _ => None,
     }
 }
 

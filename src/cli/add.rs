@@ -1,6 +1,8 @@
 //! `dissent add`.
 
+use std::fs::File;
 use std::io::{IsTerminal, Read};
+use std::os::fd::AsFd;
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context as _, Result, bail, ensure};
@@ -14,7 +16,7 @@ use crate::judge::{Consultation, Judge, Observer, Status, consult};
 use crate::report::terminal::{BAD, GOOD, PLAIN, Page};
 use crate::report::words::some_of;
 use crate::text;
-use crate::workspace::{CaseName, Problem, Saved};
+use crate::workspace::{CaseName, MAX_CASE, Problem, Saved};
 
 /// Add one case; its answer comes from the brute force or the majority
 #[derive(Args)]
@@ -41,7 +43,11 @@ pub struct Add {
 
 impl Add {
     pub fn run(&self, context: &Context) -> Result<Status> {
-        let problem = self.judging.load(context, &context.locate_one(self.problem.as_ref())?)?;
+        let mut problem =
+            self.judging.load(context, &context.locate_one(self.problem.as_ref())?)?;
+        if let Some(name) = &self.name {
+            problem.aim_at(name)?;
+        }
         let spec = problem.spec.as_ref();
         let is_piped = |path: &Path| path == Path::new("-");
         ensure!(
@@ -128,16 +134,27 @@ impl Add {
 
 /// The bytes of a file or of standard input, and what to call them.
 fn read(context: &Context, path: Option<&Path>) -> Result<(Vec<u8>, String)> {
-    if let Some(path) = path.filter(|path| *path != Path::new("-")) {
-        let origin = text::shown(path);
-        return Ok((std::fs::read(path).with_context(|| format!("cannot read {origin}"))?, origin));
-    }
-    if std::io::stdin().is_terminal() {
+    let path = path.filter(|path| *path != Path::new("-"));
+    let origin = path.map_or("standard input".to_owned(), text::shown);
+    let failed = || format!("cannot read {origin}");
+    let file = match path {
+        Some(path) => File::open(path).with_context(failed)?,
+        None => std::io::stdin().as_fd().try_clone_to_owned().with_context(failed)?.into(),
+    };
+    if file.is_terminal() {
         context.console.notice("type or paste the input, then press Ctrl-D on an empty line");
     }
-    let mut bytes = Vec::new();
-    std::io::stdin().read_to_end(&mut bytes).context("cannot read standard input")?;
-    Ok((bytes, "standard input".to_owned()))
+    // A pipe has no length until it has been read.
+    let (mut bytes, length) = (Vec::new(), file.metadata().with_context(failed)?.len());
+    if length <= MAX_CASE {
+        file.take(MAX_CASE + 1).read_to_end(&mut bytes).with_context(failed)?;
+    }
+    ensure!(
+        length.max(bytes.len() as u64) <= MAX_CASE,
+        "{origin} is over the limit of {} GiB; use a smaller case",
+        MAX_CASE >> 30
+    );
+    Ok((bytes, origin))
 }
 
 /// Shows what went wrong and, where nothing settles the answer, what each variant printed.

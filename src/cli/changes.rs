@@ -212,9 +212,8 @@ impl Watched {
 
 fn files_of(problem: &Problem) -> BTreeSet<PathBuf> {
     let stored = problem.cases.iter().flat_map(|case| case.answer.iter().chain([&case.input]));
-    let helpers = problem.checker.iter().chain(&problem.interactor).map(|it| &it.source);
     let sources = problem.variants.iter().flat_map(|variant| &variant.source);
-    let sources = sources.chain(helpers).chain(&problem.input_validators);
+    let sources = sources.chain(problem.tool_sources());
     let paths = stored.map(|it| &it.path).chain(sources.flat_map(|source| &source.files));
     paths.chain([&problem.spec_path]).cloned().collect()
 }

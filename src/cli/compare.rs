@@ -11,6 +11,7 @@ use crate::exec::Cancel;
 use crate::judge::Status;
 use crate::report::Report;
 use crate::suite::{SuiteOptions, SuiteReport, run_suite};
+use crate::workspace;
 
 /// Set the variants side by side: agreement, diffs, time and memory
 #[derive(Args)]
@@ -18,10 +19,12 @@ use crate::suite::{SuiteOptions, SuiteReport, run_suite};
 Examples:
   dissent compare two-sum
   dissent compare two-sum -s hash -s sort
+  dissent compare a.py b.cpp
   dissent compare two-sum --scale    Which are fast enough at full size?")]
 pub struct Compare {
-    /// A problem, or a path [default: the one here]
-    problem: Option<String>,
+    /// A problem, a path, or the sources to compare [default: the problem here]
+    #[arg(value_name = "PROBLEM or SOURCE")]
+    words: Vec<String>,
     /// Only the cases that match (repeatable)
     #[arg(long = "case", value_name = "GLOB")]
     cases: Vec<String>,
@@ -36,7 +39,10 @@ pub struct Compare {
 
 impl Compare {
     pub fn run(&self, context: &Context) -> Result<Status> {
-        let location = context.locate_one(self.problem.as_ref())?;
+        let location = match &self.words[..] {
+            [] | [_] => context.locate_one(self.words.first())?,
+            sources => workspace::locate_sources(&context.start, sources)?,
+        };
         let engine = self.judging.engine(context, false, Cancel::new())?;
         let options = SuiteOptions {
             cases: case_globs(&self.cases)?,

@@ -72,7 +72,7 @@ impl Judging {
         let lacks = |location: &Location| {
             location
                 .load()
-                .is_ok_and(|mut problem| problem.select_variants(&self.solutions).is_err())
+                .is_ok_and(|problem| !self.solutions.iter().all(|word| problem.has_variant(word)))
         };
         if locations.len() > 1 && !self.solutions.is_empty() && !locations.iter().all(lacks) {
             locations.retain(|location| !lacks(location));

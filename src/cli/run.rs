@@ -13,6 +13,7 @@ use crate::exec::Cancel;
 use crate::judge::{Engine, Status};
 use crate::report::Report;
 use crate::suite::{SuiteOptions, SuiteReport, run_suite};
+use crate::text;
 use crate::workspace::{self, Location};
 
 /// Run every variant on every case
@@ -25,7 +26,7 @@ Examples:
   dissent run two-sum --watch             Again whenever a file is saved
   dissent run ~/contest/a                 A folder of sources and tests, or a package")]
 pub struct Run {
-    /// Problems, or paths to folders or ICPC packages [default: all here]
+    /// Problems, or paths to folders or packages [default: all here]
     #[arg(value_name = "PROBLEM or PATH", value_hint = clap::ValueHint::AnyPath)]
     problems: Vec<String>,
     /// Only the cases that match (repeatable)
@@ -93,10 +94,13 @@ impl Run {
 }
 
 pub fn case_globs(patterns: &[String]) -> Result<Option<GlobSet>> {
-    let glob = |pattern: &String| {
-        Glob::new(pattern.strip_suffix(".in").unwrap_or(pattern).trim_end_matches('/'))
-            .context("--case")
+    // A case is known by its name, by its input file's, and by both as reports print them.
+    let forms = |pattern: &String| {
+        let bare = pattern.strip_suffix(".in").unwrap_or(pattern).trim_end_matches('/');
+        let printed = text::printable(bare.as_bytes());
+        let printed = printed.replace('\\', "\\\\").replace('{', "[{]").replace('}', "[}]");
+        [bare, pattern, &printed].map(|form| Glob::new(form).context("--case"))
     };
-    let globs = patterns.iter().map(glob).collect::<Result<Vec<_>>>()?;
+    let globs = patterns.iter().flat_map(forms).collect::<Result<Vec<_>>>()?;
     Ok((!globs.is_empty()).then(|| GlobSet::new(globs)).transpose()?)
 }

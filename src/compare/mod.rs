@@ -38,6 +38,9 @@ pub enum Order {
 pub struct Comparison {
     pub layout: Layout,
     pub order: Order,
+    /// Whether a result lists those of a class's operations. They keep their order, and `order`
+    /// applies to each.
+    pub has_operations: bool,
     pub ignore_case: bool,
     pub absolute_tolerance: Option<f64>,
     pub relative_tolerance: Option<f64>,

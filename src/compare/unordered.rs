@@ -26,7 +26,13 @@ impl Comparison {
 
     /// Whether two calls gave the same result.
     pub(super) fn same_value_in_any_order(&self, expected: &Value, actual: &Value) -> bool {
-        self.same_outer_items(self.item(expected), self.item(actual))
+        let same = |(a, b)| self.same_outer_items(self.item(a), self.item(b));
+        match (expected, actual) {
+            (Value::Array(wanted), Value::Array(got)) if self.has_operations => {
+                wanted.len() == got.len() && wanted.iter().zip(got).all(same)
+            }
+            results => same(results),
+        }
     }
 
     fn same_outer_items(&self, mut expected: Item, mut actual: Item) -> bool {
@@ -162,7 +168,9 @@ mod tests {
             assert_eq!(accepted(Order::AnyNested), [true, true, false]);
         }
         assert!(!same(any(Layout::Structure, Order::Any), "[1]\n[2]\n", "[2]\n[1]\n"));
-        assert!(!same(any(Layout::Tokens, Order::Any), "1 2\n3\n", "1\n2 3\n"));
+        let class = Comparison { has_operations: true, ..any(Layout::Structure, Order::Any) };
+        assert!(same(class, "[null,[1,2],3]", "[null,[2,1],3]") && !same(class, "[1,2]", "[2,1]"));
+        assert!(!same(any(Layout::Tokens, Order::Any), "1 2\n3\n", "3 1\n2\n"));
         assert!(!same(any(Layout::Lines, Order::Any), "1 2\n3\n", "3\n1  2\n"));
     }
 

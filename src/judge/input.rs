@@ -12,11 +12,10 @@ use crate::compare::Layout;
 use crate::language::Program;
 use crate::spec::Input;
 use crate::text;
-use crate::workspace::{Case, Problem, Rules, Stored};
+use crate::workspace::{Case, MAX_CASE, Problem, Rules, Stored};
 
 /// Larger inputs are validated as a stream, and reach programs as they were laid out.
 const MAX_PARSED: u64 = 16 << 20;
-const MAX_CASE: u64 = 4 << 30;
 
 #[derive(Clone)]
 pub struct PreparedInput {

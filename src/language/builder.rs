@@ -16,7 +16,7 @@ use crate::cache::{Cache, Key};
 use crate::exec::{Cancel, Executor};
 use crate::spec::Call;
 use crate::text;
-use crate::workspace::{Kind, Problem, Source};
+use crate::workspace::{Problem, ProblemKind, Source};
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub enum Flavour {
@@ -128,7 +128,8 @@ impl Builder {
         };
         let flavour = Some(flavour.into()).filter(|it| language.has_flavour(*it));
         let flavour = flavour.unwrap_or(Flavour::Plain);
-        let root = problem.solutions_dir.parent().filter(|_| problem.kind == Kind::Workspace);
+        let root =
+            problem.solutions_dir.parent().filter(|_| problem.kind == ProblemKind::Workspace);
         let root = root.unwrap_or(&problem.solutions_dir);
         let fingerprints =
             [&compiler, &interpreter].map(|tool| tool.as_ref().map(|tool| &tool.fingerprint));

@@ -4,15 +4,18 @@ use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
-use anyhow::{Context, Result};
+use anyhow::Result;
 
-use super::embedded::{self, Embedded};
-use super::files::{self, Aliases, File, Listing};
-use super::{Case, Kind, Problem, Stored, language, pairing};
+use super::files::{self, Aliases, ListedFile, Listing};
+use super::folder::{self, Task};
+use super::foreign::{self, ForeignFile, ForeignSettings};
+use super::{Case, Problem, ProblemKind, Stored, language, pairing};
 use crate::text;
 
 /// How deep tests may lie in a contestant's folder, which could be a whole home folder.
 const FOLDER_DEPTH: usize = 4;
+/// Where a package that lists its tests keeps the cases that it does not list.
+const EXTRA_DIR: &str = "extra";
 /// Folders of build tools.
 pub const TOOL_DIRS: [&str; 8] = [
     "target",
@@ -43,14 +46,21 @@ const TEST_DIRS: [&str; 14] = [
 ];
 
 /// The files under `dir` that may belong to cases.
-pub fn list(dir: &Path, kind: Kind) -> Result<Listing> {
+pub fn list(dir: &Path, kind: ProblemKind) -> Result<Listing> {
     let mut listing = match kind {
-        Kind::Workspace => files::list(dir, Aliases::Skip, |_, _| true)?,
-        Kind::Folder => files::list(dir, Aliases::Skip, may_hold_tests)?,
-        Kind::Package => files::list(dir, Aliases::Follow, |dir, depth| match depth {
+        ProblemKind::Workspace => files::list(dir, Aliases::Skip, |_, _| true)?,
+        ProblemKind::Folder => files::list(dir, Aliases::Skip, may_hold_tests)?,
+        ProblemKind::Icpc => files::list(dir, Aliases::Follow, |dir, depth| match depth {
             1 => dir.ends_with("sample") || dir.ends_with("secret"),
             _ => true,
         })?,
+        _ => {
+            let mut listing = files::list(dir, Aliases::Skip, |dir, depth| {
+                depth > 1 || dir.ends_with(EXTRA_DIR)
+            })?;
+            listing.files.retain(|file| file.relative.contains('/'));
+            listing
+        }
     };
     listing.files.retain(|file| {
         !(file.relative.ends_with(".out") && files::is_program(&files::head(&file.path, 4)))
@@ -72,33 +82,40 @@ pub fn is_test_dir(dir: &Path) -> bool {
     TEST_DIRS.contains(&&*files::name(dir).to_lowercase())
 }
 
-pub fn relative_paths(files: &[File]) -> Vec<&str> {
+pub fn relative_paths(files: &[ListedFile]) -> Vec<&str> {
     files.iter().map(|file| &*file.relative).collect()
 }
 
-/// Fills in `problem.cases`.
-pub fn discover(problem: &mut Problem) -> Result<()> {
+/// Fills in `problem.cases`, and returns the settings that other tools keep with them.
+pub fn discover(problem: &mut Problem, task: Option<&Task>) -> Result<ForeignSettings> {
+    let listed = add_paired(problem)?;
+    problem.cases.retain(|case| task.is_none_or(|task| task.has_case(&case.name)));
+    let settings = add_foreign(problem, &listed, task)?;
+    problem.cases.sort_by(|a, b| files::natural(&a.name, &b.name));
+    Ok(settings)
+}
+
+/// Adds the cases that were saved beside those that a package lists.
+pub fn add_extra(problem: &mut Problem) -> Result<()> {
+    problem.home.dir = format!("{EXTRA_DIR}/");
+    add_paired(problem).map(drop)
+}
+
+fn add_paired(problem: &mut Problem) -> Result<Vec<ListedFile>> {
     let Listing { files, broken } = list(&problem.cases_dir, problem.kind)?;
     let pairing = pairing::pair(&relative_paths(&files));
-    let stored = |i: usize| Stored { path: files[i].path.clone(), inline: None };
+    let stored = |i: usize| Stored::file(files[i].path.clone());
     let answers = pairing.pairs.iter().filter_map(|pair| Some(&files[pair.answer?]));
     hide_linked(answers, &mut problem.private_dirs);
-    problem.cases = (pairing.pairs.into_iter())
-        .map(|pair| Case {
-            name: pair.name,
-            input: stored(pair.input),
-            answer: pair.answer.map(stored),
-            rules: Arc::clone(&problem.rules),
-        })
-        .collect();
+    problem.cases.extend(pairing.pairs.into_iter().map(|pair| Case {
+        name: pair.name,
+        input: stored(pair.input),
+        answer: pair.answer.map(stored),
+        rules: Arc::clone(&problem.rules),
+    }));
     let strays: Vec<&str> = pairing.strays.iter().map(|&i| &*files[i].relative).collect();
     report_strays(problem, &strays, &broken);
-    add_cph(problem)?;
-    for file in files.iter().filter(|file| file.path.ends_with("testcases.txt")) {
-        add_leetgo(problem, file)?;
-    }
-    problem.cases.sort_by(|a, b| files::natural(&a.name, &b.name));
-    Ok(())
+    Ok(files)
 }
 
 /// Names the answers with no input, and the broken links that were meant as cases.
@@ -119,7 +136,10 @@ pub fn report_strays(problem: &mut Problem, answers: &[&str], broken: &[String])
 }
 
 /// Adds to `private_dirs` the folders where `answers` really are.
-pub fn hide_linked<'a>(answers: impl Iterator<Item = &'a File>, private_dirs: &mut Vec<PathBuf>) {
+pub fn hide_linked<'a>(
+    answers: impl Iterator<Item = &'a ListedFile>,
+    private_dirs: &mut Vec<PathBuf>,
+) {
     let places: BTreeSet<&Path> = answers
         .filter_map(|file| if file.is_link { Some(&*file.path) } else { file.path.parent() })
         .collect();
@@ -134,47 +154,39 @@ pub fn hide_linked<'a>(answers: impl Iterator<Item = &'a File>, private_dirs: &m
     }
 }
 
-/// cph keeps the tests of `a.cpp` in `.cph/.a.cpp_HASH.prob`; they become `a.cpp/1`, `a.cpp/2`...
-fn add_cph(problem: &mut Problem) -> Result<()> {
-    let Ok(entries) = problem.cases_dir.join(".cph").read_dir() else { return Ok(()) };
-    let paths: BTreeSet<PathBuf> = entries.flatten().map(|entry| entry.path()).collect();
-    let mut groups = BTreeSet::new();
-    for path in paths.iter().filter(|path| path.extension().is_some_and(|it| it == "prob")) {
-        let whole = files::stem(path).trim_start_matches('.').to_owned();
-        let source = whole.rsplit_once('_').map_or(&*whole, |(source, _)| source);
-        // A folder that has moved has two files for one source.
-        let group = if groups.insert(source.to_owned()) { source } else { &whole };
-        let cases = embedded::cph_cases(&text::read(path)?, &text::shown(path))?;
-        add_embedded(problem, path, group, cases);
+/// Adds the cases in other tools' files, and returns the settings there.
+fn add_foreign(
+    problem: &mut Problem,
+    listed: &[ListedFile],
+    task: Option<&Task>,
+) -> Result<ForeignSettings> {
+    let sources = folder::sources_in(&problem.solutions_dir);
+    let is_orphan = |file: &ForeignFile| {
+        file.source.as_ref().is_some_and(|stem| !sources.iter().any(|it| files::stem(it) == *stem))
+    };
+    let mut found = foreign::find(&problem.cases_dir, listed);
+    // The only tests are likelier those of a renamed source than of a deleted one.
+    let has_others = task.is_some() || found.iter().any(|it| it.source.is_some() && !is_orphan(it));
+    if has_others && problem.kind == ProblemKind::Folder {
+        let gone: Vec<String> =
+            found.extract_if(.., |it| is_orphan(it)).map(|it| it.group).collect();
+        if !gone.is_empty() {
+            let gone = files::listed(&gone);
+            problem.notices.push(format!("passed over the tests of sources that are gone: {gone}"));
+        }
     }
-    Ok(())
-}
-
-fn add_leetgo(problem: &mut Problem, file: &File) -> Result<()> {
-    let origin = text::shown(&file.path);
-    let cases: Vec<Embedded> =
-        embedded::leetgo_cases(&text::read(&file.path)?, problem.spec.as_ref())
-            .into_iter()
-            .map(|(line, case)| {
-                case.with_context(|| format!("{origin}:{line}: cannot read this case"))
-            })
-            .collect::<Result<_>>()?;
-    if problem.spec.is_none() && !cases.is_empty() {
-        problem.notices.push(format!(
-            "the literals of {origin} go to standard input as they stand; to call a function \
-             with them, write an input.spec with a `call` line"
-        ));
+    let mut settings = ForeignSettings::default();
+    for file in found.iter().filter(|file| task.is_none_or(|task| task.has_case(&file.group))) {
+        let tests = file.read(problem.spec.as_ref())?;
+        let stored = |text| Stored { path: file.path.clone(), inline: Some(text) };
+        problem.cases.extend((1..).zip(tests.cases).map(|(number, case)| Case {
+            name: format!("{}/{number}", file.group),
+            input: stored(case.input),
+            answer: case.answer.map(stored),
+            rules: Arc::clone(&problem.rules),
+        }));
+        problem.notices.extend(tests.notices);
+        settings = settings.or(tests.settings);
     }
-    add_embedded(problem, &file.path, file.relative.trim_end_matches(".txt"), cases);
-    Ok(())
-}
-
-fn add_embedded(problem: &mut Problem, path: &Path, group: &str, cases: Vec<Embedded>) {
-    let stored = |text| Stored { path: path.to_owned(), inline: Some(text) };
-    problem.cases.extend((1..).zip(cases).map(|(number, case)| Case {
-        name: format!("{group}/{number}"),
-        input: stored(case.input),
-        answer: case.answer.map(stored),
-        rules: Arc::clone(&problem.rules),
-    }));
+    Ok(settings)
 }

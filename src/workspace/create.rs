@@ -62,7 +62,7 @@ pub fn create(start: &Path, name: &str, files: &[(PathBuf, Vec<u8>)]) -> Result<
     for (staging, place) in staged.iter().zip(&places) {
         fs::rename(staging.path().join(place), root.join(place)).with_context(failed)?;
     }
-    Ok(Location::in_workspace(&root, name, &real_dir(start)?))
+    Ok(Location::in_workspace(&root, name.as_ref(), &real_dir(start)?))
 }
 
 /// Writes those of `files` that are under `place` into a hidden folder on its file system.

@@ -15,7 +15,7 @@ const LISTED: usize = 5;
 /// Room for half a million cases, which take about a kilobyte each to list and report.
 const MAX_FILES: usize = 1_000_000;
 
-pub struct File {
+pub struct ListedFile {
     /// Its path under the folder that was listed, safe to print.
     pub relative: String,
     pub path: PathBuf,
@@ -24,7 +24,7 @@ pub struct File {
 
 #[derive(Default)]
 pub struct Listing {
-    pub files: Vec<File>,
+    pub files: Vec<ListedFile>,
     /// Links that lead nowhere, by their relative paths.
     pub broken: Vec<String>,
 }
@@ -59,7 +59,7 @@ pub fn list(
             text::shown(root)
         );
         match entry {
-            Ok(entry) if entry.file_type().is_file() => listing.files.push(File {
+            Ok(entry) if entry.file_type().is_file() => listing.files.push(ListedFile {
                 relative: relative(entry.path(), root),
                 is_link: entry.path_is_symlink(),
                 path: entry.into_path(),

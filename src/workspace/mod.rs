@@ -1,23 +1,30 @@
 //! Finds problems on disk. Every layout ends in one [`Problem`].
 
 mod cases;
+mod contest;
 mod create;
-mod embedded;
 mod files;
+mod folder;
+mod foreign;
 mod generators;
 mod icpc;
 mod language;
 mod language_settings;
+mod library_checker;
 mod load;
 mod locate;
 mod naming;
 mod pairing;
+mod polygon;
 mod problem;
 mod save;
+mod scoring;
 mod settings;
 mod settings_file;
 mod source;
+mod unsupported;
 mod variants;
+mod yaml;
 
 #[cfg(test)]
 pub mod fixture;
@@ -25,12 +32,14 @@ pub mod fixture;
 mod tests;
 
 pub use create::{check_name, create, root_for};
-pub use embedded::{Embedded, cph_cases};
 pub use files::is_program;
+pub use foreign::{Embedded, cph_cases};
 pub use generators::{GeneratorCall, GeneratorScript};
 pub use language::{About, Family, LanguageSettings, register_languages};
-pub use locate::{Location, locate};
+pub use locate::{Location, locate, locate_sources};
+pub use naming::CaseHome;
 pub use pairing::pair;
 pub use problem::*;
 pub use save::{CaseName, NewCase, Saved};
+pub use scoring::{CaseMark, Credit, Score, ScoreBound, ScoreGroup, ScoreRule};
 pub use settings::{MEBIBYTES, SECONDS, is_plain_file_name};

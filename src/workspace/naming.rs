@@ -2,11 +2,13 @@
 
 use std::collections::{BTreeMap, HashSet};
 use std::path::{Path, PathBuf};
+use std::sync::Arc;
 
 use anyhow::{Result, bail, ensure};
 
+use super::contest::starts_with_task;
 use super::pairing::{self, Naming, Pair};
-use super::{CaseName, Kind};
+use super::{CaseName, Problem, ProblemKind, Rules};
 use crate::text;
 
 /// Hex digits in the name of a found case.
@@ -14,7 +16,53 @@ const FOUND_DIGITS: usize = 8;
 /// Leaves room for what a layout adds within a file system's 255 bytes.
 const LONGEST_PART: usize = 200;
 
-pub struct Place {
+/// Where a problem's new cases go, under its `cases_dir`.
+#[derive(Default)]
+pub struct CaseHome {
+    /// The folder that they join: empty, or ending in a slash.
+    pub(super) dir: String,
+    /// The task that they are named after, where a contest shares the folder.
+    pub(super) task: Option<String>,
+    /// A package's folders of cases, each ending in a slash, with the rules that hold there.
+    pub(super) groups: BTreeMap<String, Arc<Rules>>,
+    /// Whether a case in any other folder would break the package's groups.
+    pub(super) is_closed: bool,
+}
+
+impl CaseHome {
+    /// The whole name of a case that the user calls `name`.
+    fn resolve(&self, name: &str) -> Result<String> {
+        let folder = name.split_inclusive('/').next().unwrap_or_default();
+        let whole = if self.groups.contains_key(folder) || name.starts_with(&self.dir) {
+            name.to_owned()
+        } else if self.groups.contains_key(&format!("secret/{folder}")) {
+            format!("secret/{name}")
+        } else {
+            format!("{}{name}", self.dir)
+        };
+        let groups = self.groups.keys().filter(|group| *group != "secret/");
+        ensure!(
+            !self.is_closed || groups.clone().any(|group| whole.starts_with(group)),
+            "the case {whole} would lie in no test data group; the groups are {}",
+            super::files::listed(&Vec::from_iter(groups))
+        );
+        Ok(whole)
+    }
+}
+
+impl Problem {
+    /// Has new inputs judged by the rules of the group that a case called `name` would join.
+    pub fn aim_at(&mut self, name: &str) -> Result<()> {
+        let whole = self.home.resolve(name)?;
+        if let Some((_, rules)) = self.home.groups.iter().rfind(|(dir, _)| whole.starts_with(*dir))
+        {
+            self.rules = Arc::clone(rules);
+        }
+        Ok(())
+    }
+}
+
+pub struct CasePaths {
     pub name: String,
     pub input: PathBuf,
     pub answer: PathBuf,
@@ -22,8 +70,7 @@ pub struct Place {
 
 pub struct Namer<'a> {
     dir: &'a Path,
-    /// The folder under `dir` that new cases join: empty, or ending in a slash.
-    home: &'static str,
+    home: &'a CaseHome,
     naming: Naming,
     /// The next id is `stem` and then `number`, padded to `width`.
     stem: String,
@@ -33,19 +80,25 @@ pub struct Namer<'a> {
 }
 
 impl<'a> Namer<'a> {
-    /// `names` are those of all the cases in `dir`.
-    pub fn new(dir: &'a Path, kind: Kind, pairs: &[Pair], names: HashSet<String>) -> Self {
-        let home = if kind == Kind::Package { "secret/" } else { "" };
-        let naming = match usual_naming(pairs) {
+    /// `names` are those of all the cases in the problem's folder.
+    pub fn new(problem: &'a Problem, pairs: &[Pair], names: HashSet<String>) -> Self {
+        let (dir, kind, home) = (&*problem.cases_dir, problem.kind, &problem.home);
+        let is_own = |pair: &&Pair| {
+            home.task.is_none() || problem.cases.iter().any(|case| case.name == pair.name)
+        };
+        let pairs: Vec<&Pair> = pairs.iter().filter(is_own).collect();
+        let naming = match usual_naming(&pairs) {
             // Groups such as sample/ have a meaning that a new case may not share.
-            Some(usual) if kind == Kind::Workspace && *usual == Naming::native(&usual.input.0) => {
+            Some(usual)
+                if kind == ProblemKind::Workspace && *usual == Naming::native(&usual.input.0) =>
+            {
                 None
             }
-            usual => usual.filter(|_| kind != Kind::Package).cloned(),
+            usual => usual.filter(|_| home.dir.is_empty()).cloned(),
         };
-        let naming = naming.unwrap_or_else(|| Naming::native(home));
+        let naming = naming.unwrap_or_else(|| Naming::native(&home.dir));
         let alike: Vec<&Pair> =
-            pairs.iter().filter(|pair| pair.naming.input == naming.input).collect();
+            pairs.iter().copied().filter(|pair| pair.naming.input == naming.input).collect();
         let numbered = alike.iter().filter_map(|pair| {
             let stem = pair.id.trim_end_matches(|c: char| c.is_ascii_digit());
             let digits = &pair.id[stem.len()..];
@@ -54,12 +107,22 @@ impl<'a> Namer<'a> {
         // A bare `input.txt` counts as the first.
         let bare = alike.iter().any(|pair| pair.id.is_empty());
         let (last, width, stem) = numbered.max().unwrap_or((bare.into(), 1, ""));
-        let (stem, number) = (stem.to_owned(), u64::from(last) + 1);
+        let is_named = |task: &&String| {
+            naming.input.around(stem).split('/').any(|part| starts_with_task(part, task))
+        };
+        let task = home.task.as_ref().filter(|task| !is_named(task));
+        let stem = task.map_or_else(|| stem.to_owned(), |task| format!("{task}_"));
+        let number = u64::from(last) + 1;
         Self { dir, home, naming, stem, number, width, names }
     }
 
     /// Reserves a place for a case whose input has `hash`.
-    pub fn place(&mut self, name: CaseName, hash: &blake3::Hash, answered: bool) -> Result<Place> {
+    pub fn place(
+        &mut self,
+        name: CaseName,
+        hash: &blake3::Hash,
+        answered: bool,
+    ) -> Result<CasePaths> {
         let place = match name {
             CaseName::Given(name) => self.given(name, answered)?,
             CaseName::Preferred(name) => {
@@ -67,8 +130,9 @@ impl<'a> Namer<'a> {
             }
             CaseName::Next => self.next(answered),
             CaseName::Found => {
-                let (naming, hex) =
-                    (Naming::native(&format!("{}found/", self.home)), hash.to_hex());
+                let task = self.home.task.as_ref().map(|task| format!("{task}/"));
+                let dir = format!("{}found/{}", self.home.dir, task.unwrap_or_default());
+                let (naming, hex) = (Naming::native(&dir), hash.to_hex());
                 (FOUND_DIGITS..=hex.len())
                     .find_map(|digits| self.vacancy(&naming, &hex[..digits]))
                     .unwrap_or_else(|| self.next(answered))
@@ -78,7 +142,7 @@ impl<'a> Namer<'a> {
         Ok(place)
     }
 
-    fn given(&self, name: &str, answered: bool) -> Result<Place> {
+    fn given(&self, name: &str, answered: bool) -> Result<CasePaths> {
         let name = name.strip_suffix(".in").unwrap_or(name);
         let shown = text::printable(name.as_bytes());
         let is_safe = |part: &str| {
@@ -89,6 +153,8 @@ impl<'a> Namer<'a> {
             "`{shown}` cannot name a case: give a name such as big or edge/empty, with no part \
              that starts with a dot"
         );
+        let task = self.home.task.as_ref().filter(|task| !starts_with_task(name, task));
+        let name = &*task.map_or_else(|| name.to_owned(), |task| format!("{task}_{name}"));
         let place = if !name.contains('/') {
             let is_worded = !self.naming.input.0.is_empty() && !self.naming.input.0.ends_with('/');
             self.usual(
@@ -96,10 +162,8 @@ impl<'a> Namer<'a> {
                 name,
                 answered,
             )
-        } else if name.starts_with("sample/") || name.starts_with(self.home) {
-            self.vacancy(&Naming::native(""), name)
         } else {
-            self.vacancy(&Naming::native(self.home), name)
+            self.vacancy(&Naming::native(""), &self.home.resolve(name)?)
         };
         match place {
             Some(place) if !self.names.contains(name) => Ok(place),
@@ -110,7 +174,7 @@ impl<'a> Namer<'a> {
         }
     }
 
-    fn next(&mut self, answered: bool) -> Place {
+    fn next(&mut self, answered: bool) -> CasePaths {
         loop {
             let id = format!("{}{:02$}", self.stem, self.number, self.width);
             self.number += 1;
@@ -122,7 +186,7 @@ impl<'a> Namer<'a> {
 
     /// The place of `id` in the folder's own naming or, where the next run would not find it
     /// there, that of `fallback` in the ordinary one.
-    fn usual(&self, id: &str, fallback: &str, answered: bool) -> Option<Place> {
+    fn usual(&self, id: &str, fallback: &str, answered: bool) -> Option<CasePaths> {
         let paths = [self.naming.input.around(id), self.naming.answer.around(id)];
         let written: Vec<&str> =
             paths.iter().take(1 + usize::from(answered)).map(|it| &**it).collect();
@@ -130,24 +194,28 @@ impl<'a> Namer<'a> {
             [pair] if pair.input == 0 && pair.answer.is_some() == answered => {
                 self.vacancy(&self.naming, id)
             }
-            _ => self.vacancy(&Naming::native(self.home), fallback),
+            _ => self.vacancy(&Naming::native(&self.home.dir), fallback),
         }
     }
 
     /// The place of `id`, unless its name is taken or any file is there that would pair with it.
-    fn vacancy(&self, naming: &Naming, id: &str) -> Option<Place> {
+    fn vacancy(&self, naming: &Naming, id: &str) -> Option<CasePaths> {
         let (input, answer) = (naming.input.around(id), naming.answer.around(id));
         let name = pairing::pair(&[&input, &answer]).pairs.pop()?.name;
         let exists = |path: &str| self.dir.join(path).symlink_metadata().is_ok();
         let taken = self.names.contains(&name)
             || exists(&input)
             || pairing::read(&input)?.answer_paths().any(|path| exists(&path));
-        (!taken).then(|| Place { name, input: self.dir.join(input), answer: self.dir.join(answer) })
+        (!taken).then(|| CasePaths {
+            name,
+            input: self.dir.join(input),
+            answer: self.dir.join(answer),
+        })
     }
 }
 
 /// The naming that most cases with an answer have.
-fn usual_naming(pairs: &[Pair]) -> Option<&Naming> {
+fn usual_naming<'a>(pairs: &[&'a Pair]) -> Option<&'a Naming> {
     let mut uses: BTreeMap<&Naming, (usize, usize)> = BTreeMap::new();
     for pair in pairs.iter().filter(|pair| !pair.name.starts_with("found/")) {
         let (answered, all) = uses.entry(&pair.naming).or_default();

@@ -71,7 +71,7 @@ pub struct Pairing {
 }
 
 /// What a path would mean as an input.
-pub struct Reading {
+pub struct InputName {
     pub name: String,
     id: String,
     input: Affixes,
@@ -81,7 +81,7 @@ pub struct Reading {
     pub certain: bool,
 }
 
-impl Reading {
+impl InputName {
     pub fn answer_paths(&self) -> impl Iterator<Item = String> {
         self.answers.iter().map(|affixes| affixes.around(&self.id))
     }
@@ -138,13 +138,14 @@ fn tell_apart(pairs: &mut [Pair], paths: &[&str]) {
 }
 
 /// How `path` reads as an input, if it can be one.
-pub fn read(path: &str) -> Option<Reading> {
+pub fn read(path: &str) -> Option<InputName> {
     let (dir, file) = path.split_at(path.rfind('/').map_or(0, |slash| slash + 1));
     if file.ends_with('~') || file.starts_with('#') && file.ends_with('#') {
         return None;
     }
-    let mirror = Mirror::of(dir);
+    let mirror = AroundInputDir::of(dir);
     let mut reading = by_extension(file)
+        .or_else(|| by_letter(file))
         .or_else(|| by_word(file))
         .or_else(|| by_folder(dir, file, mirror.is_some()))?;
     let own = std::mem::take(&mut reading.answers);
@@ -158,7 +159,7 @@ pub fn read(path: &str) -> Option<Reading> {
         reading.certain |= !file.to_lowercase().starts_with("readme");
     }
     reading.name = match mirror {
-        Some(Mirror { above, below }) => format!("{above}{below}{}", reading.name),
+        Some(AroundInputDir { above, below }) => format!("{above}{below}{}", reading.name),
         None => format!("{dir}{}", reading.name),
     };
     reading.input = within(dir, &reading.input);
@@ -166,12 +167,12 @@ pub fn read(path: &str) -> Option<Reading> {
 }
 
 /// The folders around an `in/`, whose answers lie in an `out/` beside it.
-struct Mirror<'a> {
+struct AroundInputDir<'a> {
     above: &'a str,
     below: &'a str,
 }
 
-impl<'a> Mirror<'a> {
+impl<'a> AroundInputDir<'a> {
     fn of(dir: &'a str) -> Option<Self> {
         let mut start = 0;
         for part in dir.split_terminator('/') {
@@ -185,21 +186,36 @@ impl<'a> Mirror<'a> {
     }
 }
 
-fn with_extensions(id: &str, input: &str, answers: &[&str], certain: bool) -> Reading {
+fn with_extensions(id: &str, input: &str, answers: &[&str], certain: bool) -> InputName {
     let ending = |extension: &str| Affixes(String::new(), extension.to_owned());
     let answers = answers.iter().map(|extension| ending(extension)).collect();
-    Reading { name: id.to_owned(), id: id.to_owned(), input: ending(input), answers, certain }
+    InputName { name: id.to_owned(), id: id.to_owned(), input: ending(input), answers, certain }
 }
 
 /// `NAME.in`
-fn by_extension(file: &str) -> Option<Reading> {
+fn by_extension(file: &str) -> Option<InputName> {
     let (id, extension) = file.split_at(file.rfind('.')?);
-    matches!(extension, ".in" | ".IN")
+    matches!(extension, ".in" | ".IN" | ".inp" | ".INP")
         .then(|| with_extensions(id, extension, &ANSWER_EXTENSIONS, true))
 }
 
+/// USACO's `I.1`, whose answer is `O.1`
+fn by_letter(file: &str) -> Option<InputName> {
+    let (letter, id) = file.split_once('.').filter(|(_, id)| id.parse::<u32>().is_ok())?;
+    let starting = |letter: &str| Affixes(format!("{letter}."), String::new());
+    let answer = [("I", "O"), ("i", "o")].into_iter().find(|(input, _)| *input == letter)?.1;
+    let (name, id) = (id.to_owned(), id.to_owned());
+    Some(InputName {
+        name,
+        id,
+        input: starting(letter),
+        answers: vec![starting(answer)],
+        certain: true,
+    })
+}
+
 /// `input.txt`, `in1.txt`, `1.in.txt`
-fn by_word(file: &str) -> Option<Reading> {
+fn by_word(file: &str) -> Option<InputName> {
     let (_, [before, word, after, extension]) = WORDED.captures(file)?.extract();
     let id_follows = before.is_empty() || !after.is_empty();
     let id = if id_follows { after } else { before.trim_end_matches(['-', '_', '.', ' ']) };
@@ -213,7 +229,7 @@ fn by_word(file: &str) -> Option<Reading> {
         _ => answer.to_owned(),
     };
     let is_numbered = after.trim_start_matches(['-', '_']).bytes().all(|c| c.is_ascii_digit());
-    Some(Reading {
+    Some(InputName {
         name: if id_follows { format!("{before}{word}{after}") } else { id.to_owned() },
         id: id.to_owned(),
         input: affixes(word),
@@ -223,7 +239,7 @@ fn by_word(file: &str) -> Option<Reading> {
 }
 
 /// `in/NAME.txt`, `in/NAME`, and Polygon's `tests/01`
-fn by_folder(dir: &str, file: &str, in_input_dir: bool) -> Option<Reading> {
+fn by_folder(dir: &str, file: &str, in_input_dir: bool) -> Option<InputName> {
     if let Some(id) = file.strip_suffix(".txt") {
         return in_input_dir.then(|| with_extensions(id, ".txt", &[".ans", ".out"], false));
     }
@@ -261,6 +277,8 @@ mod tests {
             ("1", "1.in.txt 1.out.txt"),
             ("a.in.1", "a.in.1 a.out.1"),
             ("A", "A.IN A.OUT"),
+            ("a", "a.inp a.out"),
+            ("t/2", "t/I.2 t/O.2"),
         ] {
             assert_eq!(paired(files), [format!("{name} {files}")]);
         }

@@ -5,10 +5,14 @@ use std::sync::Arc;
 
 use globset::GlobSet;
 
-use super::{GeneratorScript, LanguageSettings};
+use super::unsupported::UnsupportedLayout;
+use super::{CaseHome, GeneratorCall, GeneratorScript, LanguageSettings, ScoreGroup, ScoreRule};
 use crate::compare::Comparison;
 use crate::spec::{Condition, Spec};
 use crate::verdict::Verdict;
+
+/// The most bytes in an input or an answer.
+pub const MAX_CASE: u64 = 4 << 30;
 
 /// All paths in a problem are absolute.
 pub struct Problem {
@@ -23,6 +27,10 @@ pub struct Problem {
     pub private_dirs: Vec<PathBuf>,
     /// In the order in which they run and print.
     pub cases: Vec<Case>,
+    /// Those of `cases` whose files have to be generated before they can be read.
+    pub unmade: Unmade,
+    /// Where new cases are saved.
+    pub home: CaseHome,
     /// Brute forces, then other trusted variants, then known-bad ones.
     pub variants: Vec<Variant>,
     pub spec: Option<Spec>,
@@ -32,35 +40,43 @@ pub struct Problem {
     pub rules: Arc<Rules>,
     pub checker: Option<Helper>,
     pub interactor: Option<Helper>,
-    /// ICPC input validators: they read the input and exit with 42.
-    pub input_validators: Vec<Source>,
     /// An input is valid only if all of these accept it.
     pub validators: Vec<InputValidator>,
     /// Where `stress` gets its inputs, if not from the spec.
     pub generators: Option<GeneratorScript>,
+    /// For each run of a checker, interactor, validator or generator.
+    pub tool_limits: Limits,
     pub input_file: Option<String>,
     pub output_file: Option<String>,
     /// Set where no time limit is given; each variant's `limits.time` is then only a ceiling.
     pub derived_time: Option<DerivedTime>,
     /// Set where a `time_limit_exceeded` variant must overshoot the limit by this factor.
     pub tle_margin: Option<f64>,
+    /// Set where the time limit should be this many times the slowest run that must fit.
+    pub accepted_margin: Option<f64>,
+    /// Whether standard error counts against the output limit.
+    pub counts_stderr: bool,
     /// Whether to show a verdict for each group of cases.
     pub scored: bool,
+    pub scoring: Option<ScoreGroup>,
     pub languages: Vec<Arc<LanguageSettings>>,
     /// Things that were passed over or are not supported, for the user to read once.
     pub notices: Vec<String>,
-    pub kind: Kind,
+    pub kind: ProblemKind,
 }
 
 /// How a problem is kept on disk.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
-pub enum Kind {
+pub enum ProblemKind {
     /// `cases/<problem>/` and `solutions/<problem>/`.
     Workspace,
     /// A contestant's folder: sources beside tests.
     Folder,
-    /// An ICPC problem package.
-    Package,
+    Icpc,
+    Polygon,
+    LibraryChecker,
+    /// It is refused when it is loaded.
+    Unsupported(&'static UnsupportedLayout),
 }
 
 pub struct Case {
@@ -71,10 +87,34 @@ pub struct Case {
 }
 
 /// A case's input or answer.
+#[derive(Clone)]
 pub struct Stored {
     pub path: PathBuf,
     /// The text itself, where `path` is another tool's file that holds several cases.
     pub inline: Option<String>,
+}
+
+impl Stored {
+    pub fn file(path: PathBuf) -> Self {
+        Self { path, inline: None }
+    }
+}
+
+/// The tests that a package describes but does not hold.
+#[derive(Default)]
+pub struct Unmade {
+    pub cases: Vec<UnmadeCase>,
+    pub generators: Vec<Source>,
+    /// The solution whose outputs are the answers, or why it cannot be run.
+    pub model: Option<Result<Source, String>>,
+}
+
+/// A case that lacks its answer.
+pub struct UnmadeCase {
+    /// Its place in the problem's `cases`.
+    pub case: usize,
+    /// What makes its input, if that is lacking too.
+    pub input: Option<GeneratorCall>,
 }
 
 /// The settings that may differ from one group of cases to the next.
@@ -85,6 +125,8 @@ pub struct Rules {
     pub checker_args: Vec<String>,
     /// Extra arguments for each of the problem's `validators`; may be shorter than that list.
     pub validator_args: Vec<Vec<String>>,
+    /// The points by which a testlib checker accepts an output in full, where it gives points.
+    pub full_credit: Option<f64>,
 }
 
 /// A program's source: one file, or a folder of files.
@@ -157,6 +199,7 @@ pub struct Expectation {
     pub required: Vec<Verdict>,
     /// Whether a derived time limit must leave room for the runs that this covers.
     pub bounds_time: bool,
+    pub score: Option<ScoreRule>,
 }
 
 impl Expectation {
@@ -230,6 +273,7 @@ impl Problem {
     pub fn tool_sources(&self) -> impl Iterator<Item = &Source> {
         let helpers = self.checker.iter().chain(&self.interactor).map(|it| &it.source);
         let validators = self.validators.iter().map(|it| &it.source);
-        helpers.chain(validators).chain(self.generators.iter().flat_map(|it| &it.programs))
+        let generators = self.generators.iter().flat_map(|it| &it.programs);
+        helpers.chain(validators).chain(generators).chain(&self.unmade.generators)
     }
 }

@@ -15,7 +15,7 @@ use blake3::Hash;
 use tempfile::NamedTempFile;
 
 use super::naming::Namer;
-use super::{Problem, cases, pairing};
+use super::{Problem, Stored, cases, pairing};
 use crate::text;
 
 /// The largest batch whose files are each flushed to the disk. A larger one is an import, which
@@ -69,40 +69,64 @@ impl Problem {
 
         // UTF-16 shrinks or grows when it is cleaned, but never doubles.
         let longest = new.iter().map(|case| 2 * case.input.len()).max().unwrap_or(0);
-        let mut known: HashMap<Hash, String> = HashMap::new();
-        let mut names: HashSet<String> = HashSet::new();
-        let mut remember = |name: &str, input: io::Result<Hash>| {
-            names.insert(name.to_owned());
-            if let Ok(hash) = input {
-                known.entry(hash).or_insert_with(|| name.to_owned());
-            }
-        };
+        let mut stored: Vec<(&str, Stored)> = Vec::new();
         for pair in &pairs {
-            let file = File::open(&files[pair.input].path).map(BufReader::new);
-            remember(&pair.name, file.and_then(|file| fingerprint(file, longest)));
+            // Another task's case with the same input is no duplicate.
+            if self.home.task.is_none() || self.cases.iter().any(|case| case.name == pair.name) {
+                stored.push((&pair.name, Stored::file(files[pair.input].path.clone())));
+            }
         }
-        for case in &self.cases {
-            if let Some(inline) = &case.input.inline {
-                remember(&case.name, fingerprint(inline.as_bytes(), longest));
+        let mut names: HashSet<String> = pairs.iter().map(|pair| pair.name.clone()).collect();
+        let unlisted = self.cases.iter().filter(|case| names.insert(case.name.clone()));
+        stored.extend(unlisted.map(|case| (&*case.name, case.input.clone())));
+        let mut known: HashMap<Hash, Vec<(String, Stored)>> = HashMap::new();
+        for (name, input) in stored {
+            if let Ok(hash) = input.open().and_then(|text| fingerprint(text, longest)) {
+                known.entry(hash).or_default().push((name.to_owned(), input));
             }
         }
 
-        let mut namer = Namer::new(dir, self.kind, &pairs, names);
+        let mut namer = Namer::new(self, &pairs, names);
         let flush = new.len() <= FLUSHED_BATCH;
         let save = |case: &NewCase| {
             let hash =
                 fingerprint(case.input, longest).unwrap_or_else(|_| blake3::hash(case.input));
-            if let Some(name) = known.get(&hash) {
+            let alike = known.entry(hash).or_default();
+            if let Some((name, _)) = alike.iter().find(|(_, old)| !self.blanks_differ(old, case)) {
                 return Ok(Saved::Duplicate { name: name.clone() });
             }
             let place = namer.place(case.name, &hash, case.answer.is_some())?;
             let answer = case.answer.map(|answer| (&*place.answer, answer));
             write_pair((&place.input, case.input), answer, flush).with_context(failed)?;
-            known.insert(hash, place.name.clone());
+            alike.push((place.name.clone(), Stored::file(place.input.clone())));
             let answer = case.answer.map(|_| place.answer);
             Ok(Saved::New { name: place.name, input: place.input, answer })
         };
         new.iter().map(save).collect()
+    }
+
+    /// Whether two inputs that are the same but for trailing blanks would reach a program as two.
+    /// With no spec to say so, blanks count only in a counterexample, which may rest on them.
+    fn blanks_differ(&self, old: &Stored, new: &NewCase) -> bool {
+        let canonical = |text: &mut dyn BufRead| {
+            let (mut cleaned, mut printed) = (Vec::new(), Vec::new());
+            text::clean(text, &mut cleaned).ok()?;
+            let Some(spec) = &self.spec else { return Some(cleaned) };
+            spec.print(&spec.read(&cleaned[..], "").ok()?, &mut printed);
+            Some(printed)
+        };
+        (self.spec.is_some() || matches!(new.name, CaseName::Found))
+            && old.open().ok().and_then(|mut old| canonical(&mut old))
+                != canonical(&mut &*new.input)
+    }
+}
+
+impl Stored {
+    fn open(&self) -> io::Result<Box<dyn BufRead + '_>> {
+        Ok(match &self.inline {
+            Some(text) => Box::new(text.as_bytes()),
+            None => Box::new(BufReader::new(File::open(&self.path)?)),
+        })
     }
 }
 

@@ -11,6 +11,8 @@ use globset::{Glob, GlobSet, GlobSetBuilder};
 use serde::Deserialize;
 use toml::Spanned;
 
+use super::folder::Task;
+use super::foreign::ForeignSettings;
 use super::settings_file::SettingsFile;
 use super::{GeneratorScript, Helper, HelperStyle, LanguageSettings, Limits, Problem, Role};
 use super::{files, language_settings, source};
@@ -20,6 +22,8 @@ use crate::spec::{Call, Condition, Spec};
 use crate::text;
 
 pub const DEFAULT_LIMITS: Limits = Limits { time: 2.0, memory_mib: 256, output_mib: 64 };
+/// Roomy, as a tool's failure stops the whole command.
+pub const TOOL_LIMITS: Limits = Limits { time: 10.0, memory_mib: 2048, output_mib: 1024 };
 pub const SECONDS: RangeInclusive<f64> = 0.001..=3600.0;
 pub const MEBIBYTES: RangeInclusive<i64> = 1..=1 << 20;
 /// For a function that returns `double`, whose last digits differ from language to language.
@@ -82,15 +86,15 @@ pub struct Settings {
 }
 
 impl Settings {
-    /// Reads the `dissent.toml` of each of `shared_dirs`, then the `problem.toml` of `dir`.
-    pub fn read(shared_dirs: &[&Path], dir: &Path) -> Result<Self> {
+    /// Reads the `dissent.toml` of each of `shared_dirs`, then the file `name` of `dir`.
+    pub fn read(shared_dirs: &[&Path], dir: &Path, name: &str) -> Result<Self> {
         let mut languages = LanguageSettings::built_in();
         for shared_dir in shared_dirs {
             let file = SettingsFile::read(shared_dir, "dissent.toml")?;
             let keys: WorkspaceKeys = file.parse()?;
             language_settings::apply(&file, &keys.languages, &mut languages)?;
         }
-        let file = SettingsFile::read(dir, "problem.toml")?;
+        let file = SettingsFile::read(dir, name)?;
         let keys: ProblemKeys = file.parse()?;
         language_settings::apply(&file, &keys.languages, &mut languages)?;
         Ok(Self { file, keys, languages: languages.into_iter().map(Arc::new).collect() })
@@ -153,11 +157,25 @@ impl Settings {
     }
 
     /// Sets how outputs are judged and where programs read and write.
-    pub fn apply_judging(&self, problem: &mut Problem) -> Result<()> {
+    pub fn apply_judging(&self, problem: &mut Problem, foreign: ForeignSettings) -> Result<()> {
         let keys = &self.keys;
-        Arc::make_mut(&mut problem.rules).comparison = self.comparison(problem.spec.as_ref())?;
+        let mut comparison = self.comparison(problem.spec.as_ref())?;
+        if keys.float_tolerance.is_none() && comparison.layout != Layout::Exact {
+            foreign.set_tolerances(&mut comparison);
+        }
+        Arc::make_mut(&mut problem.rules).comparison = comparison;
+        problem.cases.iter_mut().for_each(|case| case.rules = Arc::clone(&problem.rules));
         problem.checker = self.helper("checker", &keys.checker, &keys.checker_style)?;
         problem.interactor = self.helper("interactor", &keys.interactor, &keys.interactor_style)?;
+        let is_icpc = problem.interactor.as_ref().is_some_and(|it| it.style == HelperStyle::Icpc);
+        if let Some(checker) = keys.checker.as_ref().filter(|_| is_icpc) {
+            problem.checker = None;
+            problem.notices.push(format!(
+                "{}:{}: this checker is not in use, as an ICPC interactor gives the verdict itself",
+                self.file.origin,
+                self.file.line(checker.span())
+            ));
+        }
         problem.input_file = self.file_name(&keys.input_file)?;
         problem.output_file = self.file_name(&keys.output_file)?;
         if let (Some(file), Some(_)) =
@@ -169,8 +187,8 @@ impl Settings {
         Ok(())
     }
 
-    /// An ICPC package says for itself how it is judged.
-    pub fn refuse_judging(&self) -> Result<(), Diagnostic> {
+    /// A package says for itself how it is judged.
+    pub fn refuse_judging(&self, package: &str) -> Result<(), Diagnostic> {
         let keys = &self.keys;
         let files = [&keys.checker, &keys.interactor, &keys.input_file, &keys.output_file];
         let span = (files.into_iter().flatten().map(Spanned::span))
@@ -179,9 +197,9 @@ impl Settings {
             .chain(keys.ignore_case.iter().map(Spanned::span))
             .chain(keys.float_tolerance.iter().map(Spanned::span))
             .next();
-        let hint = "remove it: the package's own validator and flags decide";
+        let hint = "remove it: the package's own files decide";
         span.map_or(Ok(()), |span| {
-            Err(self.file.error(span, "an ICPC package cannot set this", hint))
+            Err(self.file.error(span, format!("{package} cannot set this"), hint))
         })
     }
 
@@ -203,6 +221,7 @@ impl Settings {
         Ok(Comparison {
             layout,
             order: self.order(layout, call.is_some())?,
+            has_operations: call.is_some_and(|call| !call.operations().is_empty()),
             ignore_case: self.keys.ignore_case.as_ref().is_some_and(|it| *it.get_ref()),
             absolute_tolerance: tolerance,
             relative_tolerance: tolerance,
@@ -277,7 +296,7 @@ impl Settings {
     }
 
     /// Gives `small` and the `[variants]` tables to the variants that they are meant for.
-    pub fn apply_to_variants(&self, problem: &mut Problem) -> Result<()> {
+    pub fn apply_to_variants(&self, problem: &mut Problem, task: Option<&Task>) -> Result<()> {
         let spec = problem.spec.as_ref();
         let small = self.condition(&self.keys.small, spec)?;
         for variant in problem.variants.iter_mut().filter(|it| it.role == Role::BruteForce) {
@@ -285,6 +304,9 @@ impl Settings {
         }
         for (name, keys) in &self.keys.variants {
             let Some(at) = problem.variants.iter().position(|it| it.name == *name.get_ref()) else {
+                if task.is_some() && problem.solutions_dir.join(name.get_ref()).exists() {
+                    continue;
+                }
                 return Err(self.no_such_variant(name, problem).into());
             };
             let variant = &mut problem.variants[at];

@@ -1,12 +1,17 @@
 //! Finds the variants of a workspace problem or a contestant's folder, and selects among them.
 
-use std::path::Path;
+use std::path::{Path, PathBuf};
+use std::sync::LazyLock;
 
 use anyhow::{Result, bail};
 use globset::GlobSet;
+use regex::Regex;
 
 use super::files::{self, Aliases};
-use super::{Expectation, Kind, Limits, Problem, Role, Source, Variant, cases, language, source};
+use super::{
+    Expectation, Limits, Problem, ProblemKind, Role, Source, Variant, cases, folder, language,
+    source,
+};
 use crate::diagnostic::nearest;
 use crate::text;
 use crate::verdict::Verdict;
@@ -21,6 +26,14 @@ const KNOWN_BAD: [(&str, &[Verdict]); 3] = [
 /// Every verdict of a program that compiled.
 pub const RAN: [Verdict; 6] =
     [Verdict::Ac, Verdict::Wa, Verdict::Tle, Verdict::Mle, Verdict::Ole, Verdict::Re];
+
+pub const REJECTED: [Verdict; 5] =
+    [Verdict::Wa, Verdict::Tle, Verdict::Re, Verdict::Mle, Verdict::Ole];
+
+static BRUTE_FORCE_NAME: LazyLock<Regex> = LazyLock::new(|| {
+    let word = "(?i:brute[-_ ]?force|brute|naive)";
+    Regex::new(&format!("^{word}[-_. ]*(.*)$|^(.+?)[-_. ]*{word}$")).expect("the pattern is valid")
+});
 
 /// What a contestant keeps beside solutions: the tool, the words that mark it anywhere in a name,
 /// and those that do only as the whole name (`check.cpp`, but not `check_palindrome.cpp`).
@@ -47,21 +60,36 @@ impl Variant {
     }
 }
 
-impl Expectation {
-    pub(super) fn on_all_cases(permitted: &[Verdict], required: &[Verdict]) -> Self {
-        let (permitted, required) = (permitted.to_vec(), required.to_vec());
-        Self { cases: None, permitted, required, bounds_time: false }
+impl Role {
+    /// The role of a variant of which a package says no more than `expectations`.
+    pub(super) fn implied_by(expectations: &[Expectation]) -> Self {
+        let permits_only = |verdicts: &[Verdict]| {
+            let within = |it: &Expectation| it.permitted.iter().all(|own| verdicts.contains(own));
+            expectations.iter().any(|it| it.cases.is_none() && it.required.is_empty() && within(it))
+        };
+        match (permits_only(&[Verdict::Ac]), permits_only(&[Verdict::Ac, Verdict::Tle])) {
+            (true, _) => Self::Solution,
+            (_, true) => Self::BruteForce,
+            _ => Self::KnownBad,
+        }
     }
 }
 
-/// Fills in `problem.variants`. The file `chosen` is a variant whatever its name.
+impl Expectation {
+    pub(super) fn on_all_cases(permitted: &[Verdict], required: &[Verdict]) -> Self {
+        let (permitted, required) = (permitted.to_vec(), required.to_vec());
+        Self { cases: None, permitted, required, bounds_time: false, score: None }
+    }
+}
+
+/// Fills in `problem.variants`. The `chosen` files are variants whatever their names.
 pub fn discover(
     problem: &mut Problem,
     ignored: &GlobSet,
     limits: Limits,
-    chosen: Option<&Path>,
+    chosen: &[PathBuf],
 ) -> Result<()> {
-    let (root, in_folder) = (problem.solutions_dir.clone(), problem.kind == Kind::Folder);
+    let (root, in_folder) = (problem.solutions_dir.clone(), problem.kind == ProblemKind::Folder);
     let passed_over = |path: &Path| {
         let name = files::name(path);
         name.starts_with('_')
@@ -74,14 +102,19 @@ pub fn discover(
     })?;
     let mut misplaced = Vec::new();
     for file in &listing.files {
-        let is_chosen = chosen == Some(&file.path);
+        let is_chosen = chosen.contains(&file.path);
         let is_known = language::of(&file.path, &problem.languages).is_some();
         if !is_known && language::other(&file.path).is_none()
-            || !is_chosen && (passed_over(&file.path) || is_helper(problem, &file.path))
+            || !is_chosen
+                && (passed_over(&file.path)
+                    || is_helper(problem, &file.path)
+                    || folder::is_cargo_part(&file.path))
         {
             continue;
         }
-        let Some(standing) = standing(&file.relative) else {
+        let is_brute_force =
+            starts_as_brute_force(&file.path) || in_folder && brute_force_of(&file.path).is_some();
+        let Some(standing) = standing(&file.relative, is_brute_force) else {
             misplaced.push(&*file.relative);
             continue;
         };
@@ -125,19 +158,35 @@ fn is_helper(problem: &Problem, path: &Path) -> bool {
 }
 
 /// What a variant's place says of it; `None` in an unknown folder.
-fn standing(name: &str) -> Option<(Role, Vec<Expectation>)> {
-    let (folder, file) = name.rsplit_once('/').unwrap_or(("", name));
+fn standing(name: &str, is_brute_force: bool) -> Option<(Role, Vec<Expectation>)> {
+    let (folder, _) = name.rsplit_once('/').unwrap_or(("", name));
     if let Some((_, required)) = KNOWN_BAD.iter().find(|(known, _)| *known == folder) {
         return Some((Role::KnownBad, vec![Expectation::on_all_cases(&RAN, required)]));
     }
-    let file = file.to_lowercase();
     let role = match folder {
         BRUTE_FORCE => Role::BruteForce,
-        "" if file.starts_with("brute") || file.starts_with("naive") => Role::BruteForce,
+        "" if is_brute_force => Role::BruteForce,
         "" => Role::Solution,
         _ => return None,
     };
     Some((role, vec![Expectation::on_all_cases(&[Verdict::Ac], &[])]))
+}
+
+fn starts_as_brute_force(path: &Path) -> bool {
+    let name = files::name(path).to_lowercase();
+    name.starts_with("brute") || name.starts_with("naive")
+}
+
+/// If the name of `path` says that it is a brute force, the rest of that name: `a` for `brute_a.py`
+/// and, provided that a source `a` lies beside it, for `a_brute.py`.
+pub fn brute_force_of(path: &Path) -> Option<String> {
+    let stem = files::stem(path);
+    let found = BRUTE_FORCE_NAME.captures(&stem)?;
+    let is_beside = |rest: &regex::Match| {
+        let sources = folder::sources_in(path.parent().unwrap_or(path));
+        sources.iter().any(|it| files::stem(it).eq_ignore_ascii_case(rest.as_str()))
+    };
+    Some(found.get(1).or_else(|| found.get(2).filter(is_beside))?.as_str().to_owned())
 }
 
 /// The kind of tool that the name of `path` says it is.
@@ -164,7 +213,9 @@ pub fn mention_tool(problem: &mut Problem, tool: &str, path: &Path) {
         problem.notices.push(format!(
             "{name} is not in use; to judge with it, write {tool} = \"{name}\" in {settings}"
         ));
-    } else if problem.kind == Kind::Folder && files::stem(path).contains(['_', '-', ' ', '.']) {
+    } else if problem.kind == ProblemKind::Folder
+        && files::stem(path).contains(['_', '-', ' ', '.'])
+    {
         problem.notices.push(format!("took {name} for a {tool}; `dissent run {name}` judges it"));
     }
 }
@@ -184,6 +235,19 @@ fn report_misplaced(problem: &mut Problem, names: &[&str]) {
 }
 
 impl Problem {
+    pub(super) fn mention_unlisted(&mut self, sources: &[PathBuf], list: &str) {
+        let names: Vec<String> = sources.iter().map(|path| files::name(path)).collect();
+        if !names.is_empty() {
+            self.notices
+                .push(format!("passed over {}, which {list} does not list", files::listed(&names)));
+        }
+    }
+
+    /// Whether `word` means any variant, be it one or several.
+    pub fn has_variant(&self, word: &str) -> bool {
+        !self.meant_by(word).is_empty()
+    }
+
     /// Leaves `selected` set on only the variants that `names` mean: each a name, a path or a
     /// unique stem. No names change nothing.
     pub fn select_variants(&mut self, names: &[String]) -> Result<()> {
@@ -196,8 +260,9 @@ impl Problem {
         Ok(())
     }
 
-    fn find(&self, word: &str) -> Result<usize> {
+    fn meant_by(&self, word: &str) -> Vec<usize> {
         let path = source::absolute(Path::new(word)).ok();
+        let word = &*text::printable(word.as_bytes());
         // From the most exact meaning to the loosest.
         let meanings: [&dyn Fn(&Path) -> bool; 5] = [
             &|name| name == Path::new(word),
@@ -206,17 +271,20 @@ impl Problem {
             &|name| name.with_extension("").ends_with(word),
             &|name| files::stem(name).eq_ignore_ascii_case(word),
         ];
+        let matching = |means: &dyn Fn(&Path) -> bool| -> Vec<usize> {
+            (0..self.variants.len()).filter(|&i| means(Path::new(&self.variants[i].name))).collect()
+        };
+        meanings.into_iter().map(matching).find(|found| !found.is_empty()).unwrap_or_default()
+    }
+
+    fn find(&self, word: &str) -> Result<usize> {
         let names: Vec<&str> = self.variants.iter().map(|variant| &*variant.name).collect();
-        for means in meanings {
-            let found: Vec<usize> =
-                (0..names.len()).filter(|&i| means(Path::new(names[i]))).collect();
-            match found[..] {
-                [] => {}
-                [only] => return Ok(only),
-                _ => {
-                    let found: Vec<&str> = found.iter().map(|&i| names[i]).collect();
-                    bail!("`{word}` could be any of {}; give the whole name", found.join(", "));
-                }
+        match self.meant_by(word)[..] {
+            [] => {}
+            [only] => return Ok(only),
+            ref several => {
+                let found: Vec<&str> = several.iter().map(|&i| names[i]).collect();
+                bail!("`{word}` could be any of {}; give the whole name", found.join(", "));
             }
         }
         let stems: Vec<String> = names.iter().map(|name| files::stem(Path::new(name))).collect();

@@ -11,7 +11,7 @@ fn utf16(text: &str, unit: fn(u16) -> [u8; 2]) -> Vec<u8> {
 }
 
 /// `text` as each of the usual suspects saves it.
-fn savings(text: &str) -> [Vec<u8>; 7] {
+fn savings(text: &str) -> [Vec<u8>; 6] {
     let marked = format!("\u{feff}{text}");
     [
         text.replace('\n', "\r\n").into(),
@@ -20,7 +20,6 @@ fn savings(text: &str) -> [Vec<u8>; 7] {
         marked.replace('\n', "\r\n").into(),
         utf16(&marked, u16::to_le_bytes),
         utf16(&marked, u16::to_be_bytes),
-        utf16(text, u16::to_le_bytes),
     ]
 }
 
@@ -140,7 +139,10 @@ fn backups_and_loops_are_neither_cases_nor_variants() {
 fn text_that_cannot_be_decoded_is_refused_with_its_cause() {
     needs!("gcc");
     let cut_short: &[u8] = b"\xff\xfe1\0\n";
-    for (input, cause) in [(cut_short, "UTF-16"), (b"\xff\xfe\0\x001\0\0\0", "UTF-32")] {
+    let unmarked = utf16("1\n", u16::to_le_bytes);
+    for (input, cause) in
+        [(cut_short, "UTF-16"), (b"\xff\xfe\0\x001\0\0\0", "UTF-32"), (&unmarked, "not text")]
+    {
         echoing("").case("1", input, "1\n").run("run").exits(2).says("1.in").says(cause);
     }
 }

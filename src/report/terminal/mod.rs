@@ -47,9 +47,15 @@ impl Invocation {
     }
 
     fn run_case(&self, problem: Option<&str>, variant: Option<&str>, case: &str) -> String {
-        let glob = globset::escape(case);
-        let chosen = variant.into_iter().flat_map(|variant| ["-s", variant]);
-        self.command("run", problem, &chosen.chain(["--case", &glob]).collect::<Vec<_>>())
+        let glob = globset::escape(case).replace('\\', "\\\\");
+        // A value that starts with a dash would be taken for a flag.
+        let flag = |name: &str, value: &str| match value.starts_with('-') {
+            true => vec![format!("{name}={value}")],
+            false => vec![name.to_owned(), value.to_owned()],
+        };
+        let words =
+            [variant.map(|it| flag("-s", it)).unwrap_or_default(), flag("--case", &glob)].concat();
+        self.command("run", problem, &words.iter().map(String::as_str).collect::<Vec<_>>())
     }
 
     pub fn command(&self, name: &str, problem: Option<&str>, rest: &[&str]) -> String {

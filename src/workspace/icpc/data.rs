@@ -8,31 +8,35 @@ use anyhow::{Result, bail};
 use serde_norway::Value;
 
 use super::metadata::Metadata;
-use super::yaml::{self, Yaml};
 use crate::compare::{Comparison, Layout};
 use crate::text;
-use crate::workspace::files::{self, File, Listing};
-use crate::workspace::{Case, Kind, Problem, Rules, Stored, cases};
+use crate::workspace::files::{self, ListedFile, Listing};
+use crate::workspace::yaml::{self, Yaml};
+use crate::workspace::{Case, CaseHome, Problem, ProblemKind, Rules, Stored, cases};
 
 /// What a group or a case has set, or inherited.
 #[derive(Clone, Default)]
-struct Group {
+struct InheritedFlags {
     output_args: Vec<String>,
     input_args: Value,
     rules: Arc<Rules>,
 }
 
-struct Groups<'a> {
+struct FlagReader<'a> {
     problem: &'a Problem,
     metadata: &'a Metadata,
-    known: HashMap<PathBuf, Group>,
+    known: HashMap<PathBuf, InheritedFlags>,
     has_grader: bool,
 }
 
 /// Fills in `problem.cases` and `problem.rules`. Says whether a custom grader is in use.
 pub fn discover(problem: &mut Problem, metadata: &Metadata) -> Result<bool> {
-    let Listing { files, broken } = cases::list(&problem.cases_dir, Kind::Package)?;
-    let with_extension = |extension: &str| -> BTreeMap<&str, &File> {
+    let Listing { mut files, broken } = cases::list(&problem.cases_dir, ProblemKind::Icpc)?;
+    let ignored = files.extract_if(.., |file| !super::is_allowed_name(&file.relative));
+    let ignored: Vec<String> =
+        ignored.map(|it| it.relative).filter(|it| it.ends_with(".in")).collect();
+    super::mention_ignored(problem, &ignored);
+    let with_extension = |extension: &str| -> BTreeMap<&str, &ListedFile> {
         let in_groups = files.iter().filter(|file| file.relative.contains('/'));
         in_groups.filter_map(|file| Some((file.relative.strip_suffix(extension)?, file))).collect()
     };
@@ -42,8 +46,8 @@ pub fn discover(problem: &mut Problem, metadata: &Metadata) -> Result<bool> {
     let (mut answers, settings) = (with_extension(".ans"), with_extension(".yaml"));
     cases::hide_linked(answers.values().copied(), &mut problem.private_dirs);
 
-    let mut groups = Groups { problem, metadata, known: HashMap::new(), has_grader: false };
-    let stored = |file: &File| Stored { path: file.path.clone(), inline: None };
+    let mut groups = FlagReader { problem, metadata, known: HashMap::new(), has_grader: false };
+    let stored = |file: &ListedFile| Stored::file(file.path.clone());
     let mut found = Vec::new();
     for (name, input) in with_extension(".in") {
         let mut group = groups.of(input.path.parent().unwrap_or(&input.path))?;
@@ -59,39 +63,72 @@ pub fn discover(problem: &mut Problem, metadata: &Metadata) -> Result<bool> {
         });
     }
     found.sort_by(|a, b| a.name.split('/').cmp(b.name.split('/')));
-    let secret = groups.of(&problem.cases_dir.join("secret"))?.rules;
+    let home = groups.home(&found)?;
     let has_grader = groups.has_grader;
-
-    // Where only the groups have flags, a tolerance must still reach searched inputs.
-    let in_use = found.iter().any(|case| Arc::ptr_eq(&case.rules, &secret));
-    problem.rules = found.last().filter(|_| !in_use).map_or(secret, |last| Arc::clone(&last.rules));
+    problem.rules = Arc::clone(&home.groups[&home.dir]);
+    problem.home = home;
+    let unanswered = found.iter().filter(|it| it.answer.is_none() && problem.interactor.is_none());
+    let unanswered: Vec<&str> = unanswered.map(|case| &*case.name).collect();
+    if !unanswered.is_empty() {
+        let names = files::listed(&unanswered);
+        problem.notices.push(format!("the format requires an .ans file for {names}"));
+    }
     problem.cases = found;
     let strays: Vec<&str> = answers.values().map(|file| &*file.relative).collect();
     cases::report_strays(problem, &strays, &broken);
     Ok(has_grader)
 }
 
-impl Groups<'_> {
-    fn of(&mut self, dir: &Path) -> Result<Group> {
+/// The file with the settings of the group at `dir`. Drafts of 2025-09 still used the legacy name.
+pub fn group_file(dir: &Path) -> PathBuf {
+    let current = dir.join("test_group.yaml");
+    if current.is_file() { current } else { dir.join("testdata.yaml") }
+}
+
+impl FlagReader<'_> {
+    /// Where only the groups have settings, new inputs are judged by the last one's and saved in it:
+    /// that is usually the one with the fewest constraints, and any other place would change scores.
+    fn home(&mut self, cases: &[Case]) -> Result<CaseHome> {
+        let mut home = CaseHome { dir: "secret/".to_owned(), ..CaseHome::default() };
+        let data = &self.problem.cases_dir;
+        for name in ["sample", "secret"] {
+            self.of(&data.join(name))?;
+        }
+        for (dir, group) in self.known.iter().filter(|(dir, _)| *dir != data) {
+            home.groups.insert(files::relative(dir, data) + "/", Arc::clone(&group.rules));
+        }
+        let configured = |case: &Case| {
+            let dirs =
+                Path::new(&case.name).ancestors().skip(1).take_while(|it| it.iter().count() > 1);
+            dirs.filter(|dir| group_file(&data.join(dir)).is_file())
+                .map(|dir| format!("{}/", dir.display()))
+                .next()
+        };
+        let secret = cases.iter().filter(|case| case.name.starts_with("secret/"));
+        if let Some(last) =
+            secret.map(configured).collect::<Option<Vec<_>>>().and_then(|mut it| it.pop())
+        {
+            (home.dir, home.is_closed) = (last, self.metadata.scored || !self.metadata.is_legacy);
+        }
+        Ok(home)
+    }
+
+    fn of(&mut self, dir: &Path) -> Result<InheritedFlags> {
         if let Some(group) = self.known.get(dir) {
             return Ok(group.clone());
         }
         let inherited = match dir.parent().filter(|_| dir != self.problem.cases_dir) {
             Some(parent) => self.of(parent)?,
-            None => self.changed(Group::default(), &dir.with_file_name("problem.yaml"))?,
+            None => self.changed(InheritedFlags::default(), &dir.with_file_name("problem.yaml"))?,
         };
-        // Drafts of 2025-09 still used the legacy name.
-        let file = ["test_group.yaml", "testdata.yaml"].map(|name| dir.join(name));
-        let group = match file.iter().find(|file| file.is_file()) {
-            Some(file) => self.changed(inherited, file)?,
-            None => inherited,
-        };
+        let file = group_file(dir);
+        let group = if file.is_file() { self.changed(inherited, &file)? } else { inherited };
         self.known.insert(dir.to_owned(), group.clone());
         Ok(group)
     }
 
     /// `group` with the settings of the file at `path` laid over it.
-    fn changed(&mut self, mut group: Group, path: &Path) -> Result<Group> {
+    fn changed(&mut self, mut group: InheritedFlags, path: &Path) -> Result<InheritedFlags> {
         let file = Yaml::read(path, |text| self.metadata.expand(text))?;
         for (key, value) in yaml::entries(&file.root) {
             match &*key {
@@ -129,6 +166,7 @@ impl Groups<'_> {
                 .map(|it| args_for(&it.source.path, &group.input_args))
                 .collect(),
             checker_args: args,
+            full_credit: None,
         });
         Ok(group)
     }

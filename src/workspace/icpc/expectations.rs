@@ -1,21 +1,18 @@
 //! Which verdicts a submission may and must get: by its folder, `submissions.yaml` and its own tag.
 
-use std::path::Path;
-
 use anyhow::{Result, bail};
 use globset::{GlobBuilder, GlobSet, GlobSetBuilder};
 use serde_norway::Value;
 
 use super::metadata::Metadata;
-use super::yaml::{self, Yaml};
 use crate::diagnostic::nearest;
 use crate::verdict::Verdict::{self, Ac, Mle, Ole, Re, Tle, Wa};
-use crate::workspace::variants::RAN;
-use crate::workspace::{Expectation, Role};
+use crate::workspace::variants::{RAN, REJECTED};
+use crate::workspace::yaml::{self, Yaml};
+use crate::workspace::{Expectation, Problem, Role, ScoreBound, ScoreGroup, ScoreRule};
 
 /// The format knows four verdicts. Going over the memory or output limit is a run-time error.
 const RTE: [Verdict; 3] = [Re, Mle, Ole];
-const REJECTED: [Verdict; 5] = [Wa, Tle, Re, Mle, Ole];
 const FOLDERS: [&str; 7] = [
     "accepted",
     "partially_accepted",
@@ -40,7 +37,8 @@ const KEYS: [&str; 9] = [
 const TAG: &str = "@EXPECTED_RESULTS@:";
 
 /// `submissions.yaml`
-pub struct Declarations {
+pub struct Declarations<'a> {
+    problem: &'a Problem,
     file: Yaml,
     globs: Vec<(String, GlobSet)>,
 }
@@ -51,15 +49,15 @@ pub struct Declared {
     pub expectations: Vec<Expectation>,
     pub language: Option<String>,
     pub entry_point: Option<String>,
-    /// Whether it has a `score` or `message` requirement.
+    /// Whether it has a `message` requirement, or a `score` that cannot be computed.
     pub has_unchecked: bool,
 }
 
-impl Declarations {
-    pub fn read(dir: &Path) -> Result<Self> {
-        let file = Yaml::read(&dir.join("submissions.yaml"), |text| text)?;
+impl<'a> Declarations<'a> {
+    pub fn read(problem: &'a Problem) -> Result<Self> {
+        let file = Yaml::read(&problem.solutions_dir.join("submissions.yaml"), |text| text)?;
         let globs = yaml::entries(&file.root).map(|(key, _)| Ok((key.clone(), glob(&file, &key)?)));
-        Ok(Self { globs: globs.collect::<Result<_>>()?, file })
+        Ok(Self { globs: globs.collect::<Result<_>>()?, file, problem })
     }
 
     /// What is expected of the submission `name`, which lies in `folder` and reads `code`.
@@ -80,16 +78,32 @@ impl Declarations {
         let matching = self.globs.iter().zip(yaml::entries(&self.file.root));
         for (_, (_, entry)) in matching.filter(|((_, glob), _)| glob.is_match(name)) {
             self.add(&mut declared, None, entry)?;
+            self.add_score(&mut declared, None, entry)?;
             for (group, entry) in yaml::entries(entry).filter(|(key, _)| !KEYS.contains(&&**key)) {
-                if !entry.is_mapping() {
-                    let hint =
-                        format!("did you mean `{}`?", nearest(&group, KEYS).unwrap_or("permitted"));
-                    bail!(self.file.error(&group, "unknown key", &hint));
+                let inner =
+                    yaml::entries(entry).map(|(key, _)| key).find(|it| !KEYS.contains(&&**it));
+                if let Some(key) = inner.or_else(|| (!entry.is_mapping()).then(|| group.clone())) {
+                    let meant = nearest(&key, KEYS).unwrap_or("permitted");
+                    bail!(self.file.error(
+                        &key,
+                        "unknown key",
+                        &format!("did you mean `{meant}`?")
+                    ));
                 }
+                self.add_score(&mut declared, Some(&group), entry)?;
                 self.add(&mut declared, Some(glob(&self.file, &group)?), entry)?;
             }
             declared.language = yaml::scalar(&entry["language"]).or(declared.language);
             declared.entry_point = yaml::scalar(&entry["entrypoint"]).or(declared.entry_point);
+        }
+        // Left as it is, the default grader accepts only what passes every case.
+        if folder == "partially_accepted"
+            && self.problem.scoring.as_ref().is_some_and(ScoreGroup::has_subtasks)
+        {
+            let score = Some(ScoreRule { group: None, bound: ScoreBound::Partial });
+            declared
+                .expectations
+                .push(Expectation { score, ..Expectation::on_all_cases(&RAN, &[]) });
         }
         if metadata.is_legacy && folder != "accepted" {
             declared.expectations.iter_mut().for_each(|it| it.bounds_time = false);
@@ -97,16 +111,62 @@ impl Declarations {
         Ok(declared)
     }
 
-    /// The keys that match none of `names`: what they require would go unchecked.
-    pub fn idle(&self, names: &[&str]) -> Vec<&str> {
+    /// The keys that match none of `names`, or no case: what they require would go unchecked.
+    pub fn idle(&self, names: &[&str]) -> Vec<String> {
         let is_idle = |(key, glob): &&(String, GlobSet)| {
             !FOLDERS.contains(&&**key) && !names.iter().any(|name| glob.is_match(name))
         };
-        self.globs.iter().filter(is_idle).map(|(key, _)| &**key).collect()
+        let covers_nothing = |group: &String| {
+            let covers =
+                |glob: GlobSet| self.problem.cases.iter().any(|it| glob.is_match(&it.name));
+            !KEYS.contains(&&**group) && !glob(&self.file, group).is_ok_and(covers)
+        };
+        let groups = yaml::entries(&self.file.root).flat_map(|(_, entry)| yaml::entries(entry));
+        let groups = groups.map(|(group, _)| group).filter(covers_nothing);
+        groups.chain(self.globs.iter().filter(is_idle).map(|(key, _)| key.clone())).collect()
+    }
+
+    /// Holds each group that `pattern` matches, or else the whole score, to the `score` of `entry`.
+    fn add_score(
+        &self,
+        declared: &mut Declared,
+        pattern: Option<&str>,
+        entry: &Value,
+    ) -> Result<()> {
+        let bound = match super::scores::numbers(&entry["score"]).as_deref() {
+            Some([]) => return Ok(()),
+            Some(&[exact]) => ScoreBound::Within(exact, exact),
+            Some(&[low, high]) if low <= high => ScoreBound::Within(low, high),
+            _ => bail!(self.file.error(
+                "score:",
+                "this is not a score",
+                "give 30, or a range: [30, 50]"
+            )),
+        };
+        let known = self.problem.scoring.iter().flat_map(ScoreGroup::names);
+        let groups: Vec<Option<String>> = match pattern {
+            None => self.problem.scoring.iter().map(|_| None).collect(),
+            Some(pattern) => {
+                let glob = glob(&self.file, pattern)?;
+                // The set's first glob is the pattern itself, without what lies under it.
+                known
+                    .filter(|it| glob.matches(it).contains(&0))
+                    .map(|it| Some(it.to_owned()))
+                    .collect()
+            }
+        };
+        declared.has_unchecked |= groups.is_empty();
+        for group in groups {
+            let score = Some(ScoreRule { group, bound });
+            declared
+                .expectations
+                .push(Expectation { score, ..Expectation::on_all_cases(&RAN, &[]) });
+        }
+        Ok(())
     }
 
     fn add(&self, declared: &mut Declared, cases: Option<GlobSet>, entry: &Value) -> Result<()> {
-        declared.has_unchecked |= !entry["score"].is_null() || !entry["message"].is_null();
+        declared.has_unchecked |= !entry["message"].is_null();
         let mut expectation = Expectation { cases, ..Expectation::on_all_cases(&RAN, &[]) };
         match entry["use_for_time_limit"].as_str() {
             Some("lower") => expectation.permitted.retain(|verdict| *verdict != Tle),

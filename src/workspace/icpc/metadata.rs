@@ -6,21 +6,38 @@ use std::path::Path;
 use anyhow::{Result, bail};
 use serde_norway::Value;
 
-use super::yaml::{self, Yaml};
+use crate::diagnostic::nearest;
 use crate::text;
-use crate::workspace::settings::{MEBIBYTES, SECONDS};
+use crate::workspace::settings::{MEBIBYTES, SECONDS, TOOL_LIMITS};
+use crate::workspace::yaml::{self, Yaml};
 use crate::workspace::{DerivedTime, Limits};
 
 /// The format's typical system defaults, and the longest run that a time limit is derived from.
 const DEFAULT_LIMITS: Limits = Limits { time: 60.0, memory_mib: 2048, output_mib: 8 };
 const FACTORS: RangeInclusive<f64> = 1.0..=1000.0;
+const VALIDATION_SECONDS: f64 = 60.0;
+/// The keys of either version, those of its drafts that real packages still have among them.
+const KEYS: &str = "problem_format_version type name uuid version author credits source source_url \
+    license rights_owner embargo_until limits keywords languages allow_file_writing constants \
+    validation validator_flags grading scoring";
+const LIMIT_KEYS: &str = "time_limit time_resolution time_multipliers memory output code \
+    compilation_time compilation_memory validation_time validation_memory validation_output \
+    validation_passes time_multiplier time_safety_margin";
+const MULTIPLIER_KEYS: &str = "ac_to_time_limit time_limit_to_tle";
 
 pub struct Metadata {
     pub is_legacy: bool,
     pub limits: Limits,
     pub derived_time: Option<DerivedTime>,
     pub tle_margin: f64,
+    /// Set where the time limit is given, and must leave this much room.
+    pub accepted_margin: Option<f64>,
+    pub tool_limits: Limits,
+    pub code_kib: Option<f64>,
     pub scored: bool,
+    /// Whether a lower score is better.
+    pub minimises: bool,
+    pub notices: Vec<String>,
     pub interactive: bool,
     /// What `validation` says, if it is given: whether there is a custom output validator.
     pub custom_validation: Option<bool>,
@@ -68,7 +85,21 @@ impl Metadata {
             },
             derived_time: time.is_none().then_some(derived),
             tle_margin: tle_margin?,
+            accepted_margin: (time.is_some() && !is_legacy).then_some(derived.multiplier),
+            // The format guarantees a validator these resources, and allows more.
+            tool_limits: Limits {
+                time: number(&file, limits, "validation_time", SECONDS)?
+                    .unwrap_or(VALIDATION_SECONDS)
+                    .max(TOOL_LIMITS.time),
+                memory_mib: mebibytes("validation_memory", 0)?.max(TOOL_LIMITS.memory_mib),
+                ..TOOL_LIMITS
+            },
+            code_kib: number(&file, limits, "code", 1.0..=1e9)?,
             scored: has("scoring"),
+            minimises: ["grading", "scoring"]
+                .iter()
+                .any(|key| file.root[key]["objective"] == "min"),
+            notices: unknown_keys(&file),
             interactive: has("interactive"),
             custom_validation: (!validation.is_empty()).then(|| has("custom")),
             validator_scores: has("score") || !is_legacy && has("scoring") && has_validator,
@@ -85,6 +116,26 @@ impl Metadata {
     pub fn uses_constants(&self, text: &str) -> bool {
         self.constants.iter().any(|(token, _)| text.contains(token))
     }
+}
+
+/// A misspelt key would otherwise give way to a default in silence.
+fn unknown_keys(file: &Yaml) -> Vec<String> {
+    let limits = &file.root["limits"];
+    let maps =
+        [(&file.root, KEYS), (limits, LIMIT_KEYS), (&limits["time_multipliers"], MULTIPLIER_KEYS)];
+    let mut notices = Vec::new();
+    for (map, known) in maps {
+        for (key, _) in yaml::entries(map).filter(|(key, _)| !known.split(' ').any(|it| it == key))
+        {
+            let guess = nearest(&key, known.split(' ')).map(|it| format!("; did you mean `{it}`?"));
+            let key = text::printable(key.as_bytes());
+            notices.push(format!(
+                "the key `{key}` of problem.yaml is not known, and not read{}",
+                guess.unwrap_or_default()
+            ));
+        }
+    }
+    notices
 }
 
 fn is_legacy(file: &Yaml) -> Result<bool> {

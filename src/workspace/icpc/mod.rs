@@ -1,11 +1,12 @@
 //! ICPC (Kattis) problem packages, in the legacy and 2025-09 formats.
 
+mod bapctools;
 mod data;
 mod expectations;
 mod metadata;
 mod programs;
+mod scores;
 mod submissions;
-mod yaml;
 
 #[cfg(test)]
 mod tests;
@@ -17,24 +18,51 @@ use anyhow::Result;
 use super::settings::Settings;
 use super::{Problem, Variant};
 use metadata::Metadata;
+pub use programs::PYTHON_2;
+
+pub fn is_package(dir: &Path) -> bool {
+    let has = |name: &str| dir.join(name).exists();
+    let has_groups = has("data/secret") || has("data/sample");
+    has("problem.yaml") && (has("data") || has("submissions")) || has_groups && has("submissions")
+}
+
+/// Whether every part of `relative` is a name that the format allows. It says to ignore the rest.
+fn is_allowed_name(relative: &str) -> bool {
+    let is_allowed = |byte: u8| byte.is_ascii_alphanumeric() || b"_.-".contains(&byte);
+    relative.split('/').all(|part| !part.starts_with(['-', '.']) && part.bytes().all(is_allowed))
+}
+
+fn mention_ignored(problem: &mut Problem, names: &[impl AsRef<str>]) {
+    if !names.is_empty() {
+        problem.notices.push(format!(
+            "passed over {}: the format allows only letters, digits and _ . - in names",
+            super::files::listed(names)
+        ));
+    }
+}
 
 /// Fills in `problem` from the package at `root`.
 pub fn fill(problem: &mut Problem, root: &Path, settings: &Settings) -> Result<()> {
-    settings.refuse_judging()?;
+    settings.refuse_judging("an ICPC package")?;
     let metadata = Metadata::read(root)?;
     let limits = settings.limits(metadata.limits)?;
     problem.derived_time = metadata.derived_time.filter(|_| !settings.sets_time_limit());
     problem.tle_margin = Some(metadata.tle_margin);
+    problem.accepted_margin = metadata.accepted_margin.filter(|_| !settings.sets_time_limit());
+    problem.counts_stderr = !metadata.is_legacy;
+    problem.tool_limits = metadata.tool_limits;
     problem.scored = metadata.scored;
+    problem.notices.extend(metadata.notices.iter().cloned());
 
     programs::add_output_validator(problem, root, &metadata)?;
     programs::add_input_validators(problem, root, &metadata)?;
     let has_grader = data::discover(problem, &metadata)?;
+    bapctools::require_generated(problem, root)?;
+    if metadata.scored && !has_grader {
+        scores::discover(problem, &metadata)?;
+    }
     submissions::discover(problem, root, &metadata, &settings.ignored()?, limits)?;
 
-    if metadata.validator_scores {
-        problem.notices.push("scores are not computed or checked, only verdicts".to_owned());
-    }
     if has_grader {
         leave_to(problem, "a custom grader");
     }

@@ -18,15 +18,15 @@ mv "$files" "$2" && cd "$2" && chmod -R u+wx . &&
 if [ -f build ]; then ./build; fi && chmod +x run"#;
 
 static PYTHON_2_ONLY: LazyLock<Regex> = LazyLock::new(|| {
-    Regex::new(r#"(?m)(^|:)[ \t]*print[ \t]+[\w"'\[-]|\b(raw_input|xrange) *\("#)
+    Regex::new(r#"(?m)(^|:)[ \t]*print[ \t]+[\w"'\[-]|(^|[^.\w])(raw_input|xrange|long|unicode|unichr) *\(|\bsys\.maxint\b|\.(iter(items|keys|values)|has_key) *\("#)
         .expect("the pattern is valid")
 });
 static PYTHON_3_AWARE: LazyLock<Regex> = LazyLock::new(|| {
-    Regex::new(r"\A#!.*(python|pypy)3|\b(raw_input|xrange) *=").expect("the pattern is valid")
+    Regex::new(r"\A#!.*(python|pypy)3|\b(raw_input|xrange|long|unicode|unichr) *=|\bdef +(long|unicode|iter(items|keys|values)|has_key)\b|\bsix\b").expect("the pattern is valid")
 });
 
 pub fn read_source(path: &Path) -> String {
-    String::from_utf8_lossy(&files::head(path, source::SEARCHED)).into_owned()
+    text::lossy(&files::head(path, source::SEARCHED))
 }
 
 /// Refuses a program that would build or run, but not as its author meant: its failure could then
@@ -132,7 +132,6 @@ pub fn add_input_validators(problem: &mut Problem, root: &Path, metadata: &Metad
             };
             match source {
                 Ok(source) => {
-                    problem.input_validators.push(source.clone());
                     problem.add_validator(Helper { source, style: HelperStyle::Icpc });
                 }
                 Err(reason) => {

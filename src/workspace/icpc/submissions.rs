@@ -20,7 +20,8 @@ pub fn discover(
     limits: Limits,
 ) -> Result<()> {
     let dir = problem.solutions_dir.clone();
-    let declarations = Declarations::read(&dir)?;
+    let declarations = Declarations::read(problem)?;
+    let (mut variants, mut misnamed, mut oversize) = (Vec::new(), Vec::new(), Vec::new());
     let (mut strays, mut unchecked) = (Vec::new(), Vec::new());
     for folder in files::children(&dir)? {
         if !folder.is_dir() && programs::is_program(&folder, problem) {
@@ -35,6 +36,13 @@ pub fn discover(
                 strays.push(name);
                 continue;
             }
+            if !super::is_allowed_name(&name) {
+                misnamed.push(name);
+                continue;
+            }
+            if metadata.code_kib.is_some_and(|most| bytes_in(&path) as f64 > most * 1024.0) {
+                oversize.push(name.clone());
+            }
             let folder = files::name(&folder);
             let declared =
                 declarations.of(&name, &folder, &programs::read_source(&path), metadata)?;
@@ -46,27 +54,30 @@ pub fn discover(
                 false => submission(&path, root, &declared, &problem.languages, metadata),
             };
             let role = expectations::role(&folder, &declared.expectations);
-            problem.variants.push(Variant::new(
-                name,
-                source,
-                (role, declared.expectations),
-                limits,
-            ));
+            variants.push(Variant::new(name, source, (role, declared.expectations), limits));
         }
     }
-    problem.variants.sort_by_key(|variant| variant.role);
-    let names: Vec<&str> = problem.variants.iter().map(|variant| &*variant.name).collect();
-    let idle: Vec<String> = declarations.idle(&names).into_iter().map(str::to_owned).collect();
+    variants.sort_by_key(|variant| variant.role);
+    let names: Vec<&str> = variants.iter().map(|variant| &*variant.name).collect();
+    let idle = declarations.idle(&names);
+    problem.variants = variants;
+    super::mention_ignored(problem, &misnamed);
     for (what, names) in [
         ("passed over in submissions/", strays),
-        ("`score` and `message` in submissions.yaml are not checked, for", unchecked),
-        ("no submission matches these keys of submissions.yaml", idle),
+        ("a `message`, or a `score` that is not computed, is not checked for", unchecked),
+        ("a judge would reject these, as their code is over limits.code", oversize),
+        ("no submission or case matches these keys of submissions.yaml", idle),
     ] {
         if !names.is_empty() {
             problem.notices.push(format!("{what}: {}", files::listed(&names)));
         }
     }
     Ok(())
+}
+
+fn bytes_in(path: &Path) -> u64 {
+    let files = source::files_of(path).unwrap_or_default();
+    files.iter().filter_map(|file| file.metadata().ok()).map(|it| it.len()).sum()
 }
 
 fn submission(

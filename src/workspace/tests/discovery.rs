@@ -109,7 +109,7 @@ fn one_source_gets_its_own_cph_cases() {
     let prob = r#"{"tests": [{"input": "1\r\n", "output": "2"}, {"input": "3", "output": ""}]}"#;
     let tree = Tree::new(&["a.cpp", "b.cpp"]);
     ["a", "b"].iter().for_each(|name| tree.add(&format!(".cph/.{name}.cpp_1f.prob={prob}")));
-    assert!(tree.load(".").notices[0].contains("different sources"));
+    assert_eq!(located(&tree, ".", &[]), ["a", "b"]);
     let problem = tree.load("b.cpp");
     assert_eq!(case_names(&problem), ["b.cpp/1", "b.cpp/2"]);
     assert_eq!(problem.cases[0].input.inline.as_deref(), Some("1\n"));
