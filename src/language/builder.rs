@@ -13,7 +13,7 @@ use super::store::{self, Reads};
 use super::toolchain::{Tool, Toolchains};
 use super::{Language, Program, imports, source_text};
 use crate::cache::{Cache, Key};
-use crate::exec::{Cancel, Executor};
+use crate::exec::{Cancel, Executor, Job};
 use crate::spec::Call;
 use crate::text;
 use crate::workspace::{Problem, ProblemKind, Source};
@@ -166,14 +166,25 @@ impl Builder {
         files: &[(&str, &str)],
         arguments: &[OsString],
     ) -> Option<PathBuf> {
-        let key = Key::new("part").with_debug((&tool.fingerprint, files, arguments));
+        let job = Job { argv: [&tool.command, arguments].concat(), ..Job::default() };
+        self.part_with(tool, files, &job)
+    }
+
+    /// The same, for a tool that needs variables, or a folder of its own to write in.
+    pub(super) fn part_with(
+        &self,
+        tool: &Tool,
+        files: &[(&str, &str)],
+        job: &Job,
+    ) -> Option<PathBuf> {
+        let key = Key::new("part").with_debug((&tool.fingerprint, files, &job.argv));
         let slot = Arc::clone(
             self.shared.lock().expect("no panic holds this lock").entry(key.name()).or_default(),
         );
         let make = |unfinished: &Path| {
             store::write_files(unfinished, files.iter().copied())?;
-            let (argv, access) = ([&tool.command, arguments].concat(), Access::new(None, false));
-            let compiled = self.compile(&access, argv, unfinished, unfinished)?;
+            let job = Job { cwd: Some(unfinished.into()), ..job.clone() };
+            let compiled = self.compile_job(&Access::new(None, false), job, unfinished)?;
             Ok(compiled.map(|_| Reads::Known(super::reads::listed_in(unfinished))))
         };
         let fetch = || store::fetch(&self.cache, &key, &self.cache.root, make).ok()?.ok();

@@ -19,6 +19,8 @@ pub const MAX_OUTPUT: u64 = 1 << 20;
 pub enum LaneKind {
     /// One process, whose memory is restored.
     Snapshot,
+    /// One process, in which the program's global variables are made anew for each input.
+    Reset,
     /// One JVM, with a new class loader for each input.
     Loader,
     /// One Node process, with a new context for each input.
