@@ -12,6 +12,7 @@ use crate::exec::Cancel;
 use crate::judge::{Engine, EngineOptions};
 use crate::report::terminal::Invocation;
 use crate::search::Shard;
+use crate::suite::generate_cases;
 use crate::workspace::{Location, Problem};
 
 #[derive(Args)]
@@ -64,6 +65,9 @@ impl Judging {
     pub fn load(&self, context: &Context, location: &Location) -> Result<Problem> {
         let mut problem = context.load(location)?;
         problem.select_variants(&self.solutions)?;
+        if !problem.unmade.cases.is_empty() {
+            generate_cases(&self.engine(context, true, Cancel::new())?, &mut problem)?;
+        }
         Ok(problem)
     }
 

@@ -1,5 +1,6 @@
 //! Whether two outputs say the same.
 
+mod hints;
 mod unordered;
 
 use std::io::{self, BufRead};

@@ -24,6 +24,10 @@ pub struct Job {
     /// Files to put into the scratch folder first, and one to fetch from it afterwards.
     pub provide: Vec<String>,
     pub collect: Option<String>,
+    /// More files for the scratch folder: each one's name there, and where it is copied from.
+    pub copies: Vec<(OsString, OsString)>,
+    /// Files whose beginnings are fetched from the scratch folder, into [`Usage::peeked`].
+    pub peek: Vec<String>,
 }
 
 /// Where a run is stopped.
@@ -63,6 +67,8 @@ pub struct Usage {
     pub peak_kib: u64,
     /// The beginning and the end of it.
     pub stderr: Vec<u8>,
+    pub stderr_length: u64,
+    pub peeked: Vec<Option<Vec<u8>>>,
 }
 
 /// The means of containment that a warden may use.

@@ -46,7 +46,9 @@ impl Supervisor<'_> {
             ending: ending?,
             cpu: tree.cpu,
             peak_kib: tree.peak_kib,
+            stderr_length: (stderr.kept.len() + stderr.dropped) as u64,
             stderr: stderr.finish(),
+            peeked: Vec::new(),
         })
     }
 

@@ -15,7 +15,7 @@ use rustix::process::{Resource, Rlimit, getrlimit, setrlimit};
 use super::channel::{receive, send};
 #[cfg(target_os = "linux")]
 use super::contain;
-use super::job::{Bounds, Containment, Job, Means, Reply, Request};
+use super::job::{Bounds, Containment, Job, Means, Reply, Request, Usage};
 use super::supervise::Supervisor;
 use super::tree::Tree;
 use super::ulimit;
@@ -90,11 +90,7 @@ impl Warden {
 
     fn run(&self, job: &Job, mut fds: Vec<OwnedFd>, scratch: &Path) -> Result<()> {
         let provided = fds.split_off(2 + job.extra_fds);
-        for (name, content) in job.provide.iter().zip(provided) {
-            File::create(scratch.join(name))
-                .and_then(|mut file| io::copy(&mut File::from(content), &mut file))
-                .with_context(|| format!("cannot write {name} in {}", scratch.display()))?;
-        }
+        fill(scratch, job, provided)?;
         let extra = fds.split_off(2);
         let [stdin, stdout]: [OwnedFd; 2] = fds.try_into().ok().context("a job lacks its files")?;
         let stdout = File::from(stdout);
@@ -128,15 +124,37 @@ impl Warden {
         };
         let usage = supervisor.watch(tree, errors);
         let collected = job.collect.as_ref().and_then(|name| open_plain_file(&scratch.join(name)));
+        let peeked = job.peek.iter().map(|name| beginning(&scratch.join(name))).collect();
         let output_is_on_disk = !self.means.linux || job.collect.is_some();
         let may_be_cut_short = output_is_on_disk && has_less_room(scratch, 1);
         empty(scratch).with_context(|| format!("cannot empty {}", scratch.display()))?;
         ensure!(!may_be_cut_short, NO_ROOM);
         let attached: Vec<_> = collected.iter().map(File::as_fd).collect();
-        let usage = usage?;
+        let usage = Usage { peeked, ..usage? };
         ulimit::check(&usage, bounds)?;
         Ok(send(&self.harness, &Reply::Done(usage), &attached)?)
     }
+}
+
+fn fill(scratch: &Path, job: &Job, provided: Vec<OwnedFd>) -> Result<()> {
+    for (name, original) in &job.copies {
+        let copy = scratch.join(name);
+        fs::create_dir_all(copy.parent().unwrap_or(scratch))
+            .and_then(|()| io::copy(&mut File::open(original)?, &mut File::create(&copy)?))
+            .with_context(|| format!("cannot copy {}", original.display()))?;
+    }
+    for (name, content) in job.provide.iter().zip(provided) {
+        File::create(scratch.join(name))
+            .and_then(|mut file| io::copy(&mut File::from(content), &mut file))
+            .with_context(|| format!("cannot write {name} in {}", scratch.display()))?;
+    }
+    Ok(())
+}
+
+fn beginning(path: &Path) -> Option<Vec<u8>> {
+    let mut bytes = Vec::new();
+    io::Read::read_to_end(&mut io::Read::take(open_plain_file(path)?, 256), &mut bytes).ok()?;
+    Some(bytes)
 }
 
 fn command(job: &Job, scratch: &Path) -> Command {

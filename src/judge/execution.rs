@@ -10,7 +10,7 @@ use crate::compare::Difference;
 use crate::exec::{Bounds, Ending, Excess, Usage};
 use crate::language::Program;
 use crate::verdict::Verdict;
-use crate::workspace::Limits;
+use crate::workspace::{Credit, Limits};
 
 /// What a driver prints before each result; all else is the function's debugging output.
 const FRAME: &[u8] = b"\x1edissent:";
@@ -43,6 +43,11 @@ pub struct Execution {
     /// The interactor's opinion, and the end of the conversation.
     #[serde(skip)]
     pub interaction: Option<(Opinion, String)>,
+    /// What the interactor awarded, and what a testlib one wrote for the checker.
+    #[serde(skip)]
+    pub credit: Option<Credit>,
+    #[serde(skip)]
+    pub interactor_output: Option<Blob>,
 }
 
 /// Where a run under `limits` is stopped.

@@ -19,6 +19,8 @@ use crate::workspace::Problem;
 
 /// A run may go this far past its time limit, to tell a borderline one from a hopeless one.
 const OVERTIME: f64 = 1.5;
+/// The file for a program that asks the environment where to write.
+const OUTPUT_PATH: &str = "output.txt";
 
 /// The error with which work ends whose result is no longer wanted.
 #[derive(Debug)]
@@ -86,7 +88,8 @@ impl FreshRunner<'_> {
         };
         let limits = built.allowed();
         let spoke_wrongly = run.failure == Some(Verdict::Wa);
-        let failure = classify(program, limits, &usage, run.output.len());
+        let stderr = if self.problem.counts_stderr { usage.stderr_length } else { 0 };
+        let failure = classify(program, limits, &usage, run.output.len() + stderr);
         if let Some((verdict, reason)) = failure.filter(|(verdict, _)| {
             !spoke_wrongly || (*verdict == Verdict::Tle && usage.cpu.as_secs_f64() > limits.time)
         }) {
@@ -120,6 +123,10 @@ impl FreshRunner<'_> {
             job.collect.clone_from(&self.problem.output_file);
             provided.extend(self.problem.input_file.as_ref().map(|_| &subject.text));
         }
+        if program.uses_output_path {
+            let name = job.collect.get_or_insert_with(|| OUTPUT_PATH.to_owned());
+            job.env.push(("OUTPUT_PATH".into(), name.clone().into()));
+        }
         let (wanted_file, bounds) = (job.collect.clone(), job.bounds);
         let executor = &self.engine.executor;
         let stdin = executor.file_with(subject.stdin_of(program))?;
@@ -133,6 +140,10 @@ impl FreshRunner<'_> {
         let run = match (wanted_file.filter(|_| !is_flood), collected) {
             (None, _) => Execution { output: stdout, ..Execution::default() },
             (_, Some(output)) => Execution { output, ..Execution::default() },
+            // Many such programs print their output where the variable is not set, or regardless.
+            (Some(_), None) if self.problem.output_file.is_none() => {
+                Execution { output: stdout, ..Execution::default() }
+            }
             (Some(name), None) => {
                 Execution { reason: format!("it did not write {name}"), ..Execution::default() }
             }

@@ -6,6 +6,7 @@ use rayon::prelude::*;
 use super::built::BuiltVariant;
 use super::evidence::{Diff, Failure, Group, Preview};
 use super::execution::{Execution, Opinion};
+use super::hints::hint;
 use super::input::PreparedInput;
 use super::ruling::{Criteria, Ruling, rule};
 use super::setup::Judge;
@@ -83,8 +84,14 @@ impl<'a> Judgement<'a> {
             _ => (&run.reason, None),
         };
         let transcript = run.interaction.as_ref().map(|(_, transcript)| transcript.clone());
+        let differs = matches!(self.ruling.opinions[index], Some(Opinion::Differs(_)));
+        let (problem, variant) = (self.judge.problem, self.judge.variants[index].variant);
+        let hint =
+            hint(problem, &self.subject.rules, variant, run, self.expected().filter(|_| differs))?;
+        let reasons: Vec<&str> =
+            [reason].into_iter().filter(|it| !it.is_empty()).chain(&hint).map(|it| &**it).collect();
         Ok(Failure {
-            reason: text::printable(reason.as_bytes()),
+            reason: text::printable(reasons.join("; ").as_bytes()),
             diff,
             stderr: text::printable(&run.stderr),
             transcript,

@@ -4,6 +4,7 @@ use std::ffi::OsString;
 
 use anyhow::{Error, Result, anyhow, bail};
 
+use super::credit;
 use super::engine::Engine;
 use super::execution::{Opinion, bounds};
 use super::input::PreparedInput;
@@ -12,18 +13,18 @@ use crate::exec::{Bounds, Ending, Job, Usage};
 use crate::lane::Ladder;
 use crate::language::{Builder, Built, Program};
 use crate::text;
-use crate::workspace::{Helper, HelperStyle, InputValidator, Limits, Problem, Rules, Source};
+use crate::workspace::{
+    Credit, Helper, HelperStyle, InputValidator, Limits, Problem, Rules, Source,
+};
 
-/// Roomy, as a helper's failure stops the whole command.
-const HELPER_LIMITS: Limits = Limits { time: 10.0, memory_mib: 2048, output_mib: 1024 };
 const EXCERPT_BYTES: u64 = 200;
-const ICPC_ACCEPT: i32 = 42;
 const ICPC_REJECT: i32 = 43;
 
 pub struct HelperProgram {
     /// Such as `the checker check.cpp`.
     pub name: String,
-    program: Program,
+    pub program: Program,
+    limits: Limits,
     pub style: HelperStyle,
 }
 
@@ -43,7 +44,12 @@ impl HelperProgram {
         let name = format!("the {job} {}", text::shown(&source.path));
         engine.counted(&format!("building the {job}"), 0, 1);
         match engine.builder.build(problem, source, None, false)? {
-            Built::Ready(program) => Ok(Ok(Self { name, program, style: HelperStyle::Icpc })),
+            Built::Ready(program) => Ok(Ok(Self {
+                name,
+                program,
+                limits: problem.tool_limits,
+                style: HelperStyle::Icpc,
+            })),
             Built::Failed(complaint) => bail!("{name} does not compile:\n{complaint}"),
             Built::NoToolchain(mend) => Ok(Err(format!("{name} cannot be run: {mend}"))),
         }
@@ -54,19 +60,23 @@ impl HelperProgram {
     }
 
     pub fn job(&self, arguments: &[&str], more: &[String]) -> Job {
-        let mut job = self.program.job(HELPER_LIMITS);
+        let mut job = self.program.job(self.limits);
         job.argv.extend(
             arguments.iter().copied().chain(more.iter().map(String::as_str)).map(OsString::from),
         );
-        let bounds = bounds(self.program.allowed(HELPER_LIMITS), 1.0);
+        let bounds = bounds(self.program.allowed(self.limits), 1.0);
         Job { bounds: Bounds { wall: bounds.cpu, ..bounds }, ..job }
     }
 
     /// Its arguments, the file that it may write, and the exit code by which it accepts.
     fn convention(&self) -> ([&'static str; 3], &'static str, i32) {
         match self.style {
-            HelperStyle::Testlib => (["input", "output", "answer"], "output", 0),
-            HelperStyle::Icpc => (["input", "answer", "./"], "judgemessage.txt", ICPC_ACCEPT),
+            HelperStyle::Testlib => {
+                (["input", "output", "answer"], "output", self.style.accepting_code())
+            }
+            HelperStyle::Icpc => {
+                (["input", "answer", "./"], "judgemessage.txt", self.style.accepting_code())
+            }
         }
     }
 
@@ -84,10 +94,10 @@ impl HelperProgram {
     /// The lane in which it can check outputs, if it has one.
     pub fn ladder(&self, builder: &Builder, rules: &Rules) -> Option<Ladder> {
         let (arguments, _, accept) = self.convention();
-        let mut server = builder.checker_server(&self.program, HELPER_LIMITS, accept)?;
+        let mut server = builder.checker_server(&self.program, self.limits, accept)?;
         server.job.argv.extend(arguments.iter().map(OsString::from));
         server.job.argv.extend(rules.checker_args.iter().map(OsString::from));
-        Some(Ladder::new(vec![server], HELPER_LIMITS, self.judging_job(rules).bounds))
+        Some(Ladder::new(vec![server], self.limits, self.judging_job(rules).bounds))
     }
 
     /// The job that judges a run. It is to be given the files `input` and `answer`; testlib's
@@ -98,20 +108,44 @@ impl HelperProgram {
         Job {
             provide,
             collect: Some(collect.to_owned()),
+            peek: credit::SCORE_FILES.map(str::to_owned).into(),
             ..self.job(&arguments, &rules.checker_args)
         }
     }
 
-    /// Reads a checker's or interactor's exit.
-    pub fn opinion(&self, usage: &Usage, collected: Option<&Blob>) -> Result<Opinion> {
+    /// Reads a checker's or interactor's exit, with the credit that it awards.
+    pub fn opinion(
+        &self,
+        usage: &Usage,
+        collected: Option<&Blob>,
+        rules: &Rules,
+    ) -> Result<(Opinion, Option<Credit>)> {
         let written = collected
             .filter(|_| self.style == HelperStyle::Icpc)
             .map(|file| file.slice(0, 4096))
             .transpose()?;
         let message = written.as_deref().filter(|text| !text.is_empty()).unwrap_or(&usage.stderr);
         let message = String::from_utf8_lossy(message).trim().to_owned();
-        let (.., accept) = self.convention();
-        Ok(match (self.style, usage.ending) {
+        if let (HelperStyle::Testlib, Ending::Exited(code)) = (self.style, usage.ending)
+            && let Some((credit, is_full)) = credit::of_testlib(&message, code, rules)
+        {
+            return Ok((
+                if is_full { Opinion::Accepted } else { Opinion::Rejected(message) },
+                Some(credit),
+            ));
+        }
+        Ok(match (self.verdict(usage, message), credit::of_score_files(&usage.peeked)) {
+            (Opinion::Accepted, Ok(credit)) => (Opinion::Accepted, credit),
+            (Opinion::Accepted, Err(flaw)) => {
+                (Opinion::Broken(format!("{} failed: {flaw}", self.name)), None)
+            }
+            (opinion, _) => (opinion, None),
+        })
+    }
+
+    fn verdict(&self, usage: &Usage, message: String) -> Opinion {
+        let accept = self.style.accepting_code();
+        match (self.style, usage.ending) {
             (_, Ending::Exited(code)) if code == accept => Opinion::Accepted,
             (HelperStyle::Icpc, Ending::Exited(ICPC_REJECT)) => Opinion::Rejected(message),
             // An uncaught exception ends with code 1 too, and says nothing about the output.
@@ -126,7 +160,7 @@ impl HelperProgram {
             (HelperStyle::Icpc, _) => {
                 Opinion::Broken(self.failure(usage, "42 accepts and 43 rejects").to_string())
             }
-        })
+        }
     }
 
     pub fn failure(&self, usage: &Usage, convention: &str) -> Error {
@@ -198,12 +232,19 @@ impl<'a> Helpers<'a> {
         reference: &Blob,
         output: &Blob,
     ) -> Result<Opinion> {
+        Ok(self.assess(subject, reference, output)?.0)
+    }
+
+    /// Like [`Self::check`], with the credit that the checker awards.
+    pub fn assess(
+        &self,
+        subject: &PreparedInput,
+        reference: &Blob,
+        output: &Blob,
+    ) -> Result<(Opinion, Option<Credit>)> {
         let Some(checker) = &self.checker else {
-            return Ok(subject
-                .rules
-                .comparison
-                .difference(reference, output)?
-                .map_or(Opinion::Accepted, Opinion::Differs));
+            let difference = subject.rules.comparison.difference(reference, output)?;
+            return Ok((difference.map_or(Opinion::Accepted, Opinion::Differs), None));
         };
         let files = checker.files(&subject.text, reference, output);
         let (provide, provided): (Vec<_>, Vec<_>) =
@@ -211,12 +252,12 @@ impl<'a> Helpers<'a> {
         let mut job = Job { provide, ..checker.judging_job(&subject.rules) };
         job.collect.take_if(|name| job.provide.contains(name));
         let outcome = self.engine.executor.run(job, output, &provided)?;
-        Ok(match checker.opinion(&outcome.usage, outcome.collected.as_ref())? {
-            Opinion::Broken(failure) => {
+        Ok(match checker.opinion(&outcome.usage, outcome.collected.as_ref(), &subject.rules)? {
+            (Opinion::Broken(failure), _) => {
                 let given = [("input", &subject.text), ("output", output), ("answer", reference)];
-                Opinion::Broken(failure + &excerpts(&given)?)
+                (Opinion::Broken(failure + &excerpts(&given)?), None)
             }
-            opinion => opinion,
+            assessment => assessment,
         })
     }
 

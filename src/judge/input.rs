@@ -35,6 +35,15 @@ impl PreparedInput {
     }
 }
 
+/// How a stored input differs from what the spec would print for it.
+pub enum Tidying {
+    None,
+    /// Its line breaks are elsewhere, and programs get it as it is.
+    OtherLines,
+    /// It has blank lines or spaces that programs do not get. This is the input with them.
+    Blanks(Box<PreparedInput>),
+}
+
 /// Makes inputs ready for some variants of a problem.
 #[derive(Clone, Copy)]
 pub struct Preparer<'a> {
@@ -55,6 +64,27 @@ impl Preparer<'_> {
         subject.answer =
             case.answer.as_ref().map(|answer| load(answer, keeps_spaces)).transpose()?;
         Ok(subject)
+    }
+
+    /// `subject` is what [`Self::case`] made of `case`.
+    pub fn tidying(&self, case: &Case, subject: &PreparedInput) -> Result<Tidying> {
+        let reads_text = |built: &BuiltVariant| built.program().is_some() && !built.is_function();
+        let (Some(spec), Some(input)) = (&self.problem.spec, &subject.parsed) else {
+            return Ok(Tidying::None);
+        };
+        if !self.variants.iter().any(reads_text) || case.rules.comparison.layout == Layout::Exact {
+            return Ok(Tidying::None);
+        }
+        let (stored, mut printed) = (load(&case.input, false)?, Vec::new());
+        spec.print(input, &mut printed);
+        let text = stored.whole()?.into_owned();
+        Ok(if text == printed || printed.strip_suffix(b"\n") == Some(&text) {
+            Tidying::None
+        } else if has_other_lines(&text, &printed) {
+            Tidying::OtherLines
+        } else {
+            Tidying::Blanks(PreparedInput { text: stored, ..subject.clone() }.into())
+        })
     }
 
     /// An input that is no stored case; errors call it `origin`.
@@ -94,6 +124,7 @@ impl Preparer<'_> {
             if text.len() <= MAX_PARSED || self.has_functions() {
                 // Printing it again drops the blank lines and spaces that trip up line readers.
                 let subject = self.typed(spec.read(clean.reader(), origin)?)?;
+                let as_is = as_is || has_other_lines(&text.whole()?, &subject.text.whole()?);
                 return Ok(PreparedInput {
                     text: if as_is { text } else { subject.text.clone() },
                     rules: Arc::clone(rules),
@@ -121,6 +152,16 @@ impl Preparer<'_> {
             admitted,
         })
     }
+}
+
+/// Whether two texts of the same tokens share them out differently among their lines.
+fn has_other_lines(stored: &[u8], printed: &[u8]) -> bool {
+    fn tokens_by_line(text: &[u8]) -> impl Iterator<Item = usize> {
+        let tokens =
+            |line: &[u8]| line.split(u8::is_ascii_whitespace).filter(|it| !it.is_empty()).count();
+        text.split(|byte| *byte == b'\n').map(tokens).filter(|count| *count > 0)
+    }
+    !tokens_by_line(stored).eq(tokens_by_line(printed))
 }
 
 fn load(stored: &Stored, as_is: bool) -> Result<Blob> {

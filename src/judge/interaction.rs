@@ -95,7 +95,8 @@ pub fn converse(
         }
         drop(unread);
         let (verdict, told_of_end) = (referee.wait()?, queries.is_none());
-        let accepted = matches!(interactor.opinion(&verdict.0, None)?, Opinion::Accepted);
+        let accepted =
+            matches!(interactor.opinion(&verdict.0, None, &subject.rules)?.0, Opinion::Accepted);
         if !accepted && !told_of_end {
             solution.stop()?;
         }
@@ -115,7 +116,8 @@ pub fn converse(
     if sent.into_inner() > output_limit {
         usage.ending = Ending::Stopped(Excess::Output);
     }
-    let mut opinion = interactor.opinion(&judge_usage, collected.as_ref())?;
+    let (mut opinion, mut credit) =
+        interactor.opinion(&judge_usage, collected.as_ref(), &subject.rules)?;
     // A solution that waits for an interactor which never wakes is not at fault.
     let both_slept = usage.ending == Ending::Stopped(Excess::Wall)
         && judge_usage.ending == Ending::Stopped(Excess::Asked);
@@ -123,9 +125,11 @@ pub fn converse(
     if let (Opinion::Accepted, Some(_), HelperStyle::Testlib) =
         (&opinion, &helpers.checker, interactor.style)
     {
-        opinion = helpers.check(subject, &answer, &collected.unwrap_or_default())?;
+        let (checked, awarded) =
+            helpers.assess(subject, &answer, &collected.clone().unwrap_or_default())?;
+        (opinion, credit) = (checked, awarded.or(credit));
     }
-    let mut run = Execution::default();
+    let mut run = Execution { credit, interactor_output: collected, ..Execution::default() };
     match &opinion {
         Opinion::Broken(message) if !failed_first => {
             bail!("{message}{}", excerpts(&[("input", &subject.text)])?)

@@ -6,12 +6,14 @@
 
 mod built;
 mod consult;
+mod credit;
 mod engine;
 mod evidence;
 mod execution;
 mod fresh;
 mod gate;
 mod helpers;
+mod hints;
 mod input;
 mod interaction;
 mod recall;
@@ -27,7 +29,7 @@ pub use execution::{Execution, Opinion, unframe};
 pub use fresh::Abandoned;
 pub use gate::Judgement;
 pub use helpers::HelperProgram;
-pub use input::{PreparedInput, cleaned};
+pub use input::{PreparedInput, Tidying, cleaned};
 pub use recent::RecentRuns;
 pub use ruling::{Blame, Criteria, Ruling, can_compare, rule};
 pub use setup::{Judge, require_variants};

@@ -30,6 +30,10 @@ pub struct Program {
     /// Variables that it gets besides its language's.
     pub environment: Vec<(OsString, OsString)>,
     pub readable: Vec<OsString>,
+    /// As in [`Job::copies`].
+    data_files: Vec<(OsString, OsString)>,
+    /// Whether it writes its output to the file that `OUTPUT_PATH` names, as on HackerRank.
+    pub uses_output_path: bool,
     /// Whether a driver calls it, so that it takes arguments and prints framed results.
     pub is_function: bool,
     /// For each argument of a function, whether it takes its strings as lists of characters.
@@ -62,9 +66,20 @@ impl Program {
         let private =
             [order.problem.private_dirs.clone(), vec![cache.shelf(Shelf::Results)]].concat();
         let driver = order.driver.as_ref();
+        let uses_output_path =
+            driver.is_none() && crate::text::lossy(order.entry.as_ref()).contains("OUTPUT_PATH");
         Self {
             digest: digest(cache, order, &artifact),
-            is_cacheable: !artifact.loads_more && settings.readable.is_empty(),
+            is_cacheable: !artifact.loads_more
+                && settings.readable.is_empty()
+                && order.source.data_files.is_empty(),
+            data_files: order
+                .source
+                .data_files
+                .iter()
+                .map(|(name, path)| (name.into(), path.into()))
+                .collect(),
+            uses_output_path,
             readable: readable_paths(&needed_paths(order, &artifact), &private),
             settings,
             interpreter,
@@ -119,6 +134,7 @@ impl Program {
             env: env.chain(self.environment.iter().cloned()).collect(),
             inherit_env: self.settings.is_custom(),
             readable: self.readable.clone(),
+            copies: self.data_files.clone(),
             ..Job::default()
         }
     }

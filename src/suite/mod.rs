@@ -1,8 +1,11 @@
 //! Every variant on every stored case.
 
+mod generate;
 mod growth;
+mod notices;
 mod result;
 mod scale;
+mod scores;
 
 use std::collections::HashSet;
 use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
@@ -12,17 +15,22 @@ use anyhow::{Context, Error, Result, bail};
 use globset::GlobSet;
 use rayon::prelude::*;
 
+pub use generate::generate_cases;
 pub use growth::{Curve, Growth, Point, Prospect, Stop};
 use result::Cell;
 pub use result::{CaseReport, Standing, SuiteReport, VariantReport};
+pub use scores::points;
 
 use crate::exec::Cancelled;
-use crate::judge::{BuiltVariant, Engine, Judge, Judgement, lock, require_variants};
+use crate::judge::{
+    BuiltVariant, Engine, Execution, Judge, Judgement, Opinion, PreparedInput, Tidying, lock,
+    require_variants,
+};
 use crate::language::Built;
 use crate::spec::Coverage;
 use crate::text;
 use crate::verdict::Verdict;
-use crate::workspace::{Case, Problem};
+use crate::workspace::{Case, Credit, Problem};
 
 /// How many failures of each variant, and how many disagreements, keep their evidence.
 const KEPT_FAILURES: usize = 50;
@@ -97,34 +105,9 @@ pub fn run_suite(
         return Err(error);
     }
     judged.sort_by_key(|(index, _)| *index);
-    let mut report = SuiteReport {
-        name: problem.name.clone(),
-        argument: problem.argument.clone(),
-        variants,
-        is_partial: cases.is_empty() || cases.len() < problem.cases.len(),
-        cases: judged.into_iter().map(|(_, case)| case).collect(),
-        is_scored: problem.scored,
-        has_spec: problem.spec.is_some(),
-        unreached: suite
-            .coverage
-            .as_ref()
-            .map(|coverage| lock(coverage).unreached())
-            .unwrap_or_default(),
-        growth: None,
-        error: None,
-    };
-    report.error = report.obstacle(options.strict);
-    mention_narrow_time_outs(&judge, &report);
-    if options.scale {
-        match scale::measure(&judge) {
-            Ok(growth) => report.growth = Some(growth),
-            Err(error) if error.is::<Cancelled>() => return Err(error),
-            Err(error) => report.error = Some(format!("{error:#}")),
-        }
-    }
-    Ok(report)
+    let cases = judged.into_iter().map(|(_, case)| case).collect();
+    suite.report(variants, cases, options)
 }
-
 fn bad_news(variants: &[VariantReport], case: &CaseReport) -> Option<String> {
     let mut cells = variants.iter().zip(&case.cells);
     let (variant, cell) = cells.find(|(it, cell)| it.is_unexpected(&case.name, cell.verdict))?;
@@ -169,25 +152,11 @@ fn describe(built: &BuiltVariant) -> VariantReport {
         limits: built.limits,
         compile_error: built.compile_error(),
         skipped: built.skip_reason(),
-    }
-}
-
-/// A package wants its too-slow submissions to be clearly too slow.
-fn mention_narrow_time_outs(judge: &Judge, report: &SuiteReport) {
-    let Some(margin) = judge.problem.tle_margin.filter(|_| !report.is_partial) else { return };
-    for (index, variant) in report.variants.iter().enumerate() {
-        let time_outs = report.column(index).filter(|(_, cell)| cell.verdict == Verdict::Tle);
-        let slowest = time_outs
-            .map(|(_, cell)| cell.cpu.as_secs_f64() / variant.limits.time)
-            .reduce(f64::max);
-        let must_time_out = variant.expectations.iter().any(|it| it.required == [Verdict::Tle]);
-        if let Some(ratio) = slowest.filter(|ratio| must_time_out && (1.0..margin).contains(ratio))
-        {
-            judge.engine.observer.notice(&format!(
-                "{} takes only {ratio:.1} times the limit; the package asks for {margin}",
-                variant.name
-            ));
-        }
+        warnings: built
+            .program()
+            .and_then(|it| it.warnings())
+            .map(|it| text::printable(it.as_bytes())),
+        scores: Vec::new(),
     }
 }
 
@@ -208,6 +177,123 @@ impl Suite<'_> {
         place < KEPT_FAILURES
     }
 
+    fn report(
+        &self,
+        variants: Vec<VariantReport>,
+        cases: Vec<CaseReport>,
+        options: &SuiteOptions,
+    ) -> Result<SuiteReport> {
+        let (judge, problem) = (self.judge, self.judge.problem);
+        let mut report = SuiteReport {
+            name: problem.name.clone(),
+            argument: problem.argument.clone(),
+            variants,
+            is_partial: cases.is_empty() || cases.len() < problem.cases.len(),
+            cases,
+            is_scored: problem.scored || problem.scoring.is_some(),
+            has_spec: problem.spec.is_some(),
+            unread: problem
+                .spec
+                .iter()
+                .flat_map(|spec| &spec.unread)
+                .map(|it| text::printable(it.as_bytes()))
+                .collect(),
+            unreached: self
+                .coverage
+                .as_ref()
+                .map(|coverage| lock(coverage).unreached())
+                .unwrap_or_default(),
+            growth: None,
+            error: None,
+        };
+        report.error = report.obstacle(options.strict);
+        if let Some(scoring) = &problem.scoring {
+            for index in 0..report.variants.len() {
+                report.variants[index].scores = scores::of(scoring, &report, index);
+            }
+        }
+        notices::mention_all(judge, &report);
+        if options.scale {
+            match scale::measure(judge) {
+                Ok(growth) => report.growth = Some(growth),
+                Err(error) if error.is::<Cancelled>() => return Err(error),
+                Err(error) => report.error = Some(format!("{error:#}")),
+            }
+        }
+        Ok(report)
+    }
+
+    /// How the variant at `place` did on the case at `index`.
+    fn cell(
+        &self,
+        index: usize,
+        judgement: &Judgement,
+        place: usize,
+        tidying: &Tidying,
+    ) -> Result<Cell> {
+        let (built, run) = (&self.judge.variants[place], judgement.runs[place].as_ref());
+        let verdict = match built.built {
+            Built::Failed(_) => Verdict::Ce,
+            _ => judgement.ruling.verdicts[place],
+        };
+        let is_permitted =
+            built.variant.expectations.iter().all(|it| it.permitted.contains(&verdict));
+        let is_kept = run.is_some()
+            && verdict.is_failure()
+            && self.keeps(2 * place + usize::from(is_permitted), index);
+        let needs_tidying = match (tidying, run) {
+            (Tidying::Blanks(stored), Some(run))
+                if run.failure.is_none() && !verdict.is_failure() =>
+            {
+                self.fails_on(stored, built, run)?
+            }
+            _ => false,
+        };
+        Ok(Cell {
+            verdict,
+            cpu: run.map(|run| run.cpu).unwrap_or_default(),
+            memory_kib: run.map_or(0, |run| run.peak_kib),
+            excused: run.and_then(|run| run.failure).filter(|_| verdict == Verdict::Skip),
+            cached: run.is_some_and(|run| run.cached),
+            credit: self.credit(judgement, place)?,
+            needs_tidying,
+            failure: is_kept.then(|| judgement.failure(place)).transpose()?.map(Box::new),
+        })
+    }
+
+    /// Whether a variant that made the run `tidied` does worse on the input as it is `stored`.
+    fn fails_on(
+        &self,
+        stored: &PreparedInput,
+        built: &BuiltVariant,
+        tidied: &Execution,
+    ) -> Result<bool> {
+        if built.is_function() || tidied.interaction.is_some() {
+            return Ok(false);
+        }
+        let run = self.judge.fresh().execute_or_recall(built, stored)?;
+        let opinion = || self.judge.helpers.check(stored, &tidied.output, &run.output);
+        Ok(run.failure.is_some()
+            || matches!(opinion()?, Opinion::Differs(_) | Opinion::Rejected(_)))
+    }
+
+    /// A ruling keeps only who is right, so a problem with scores asks its checker once more.
+    fn credit(&self, judgement: &Judgement, place: usize) -> Result<Option<Credit>> {
+        let run = judgement.runs[place].as_ref().filter(|_| self.judge.problem.scoring.is_some());
+        let Some(run) = run.filter(|run| run.failure.is_none_or(|it| it == Verdict::Wa)) else {
+            return Ok(None);
+        };
+        match judgement
+            .expected()
+            .filter(|_| self.judge.helpers.checker.is_some() && run.interaction.is_none())
+        {
+            Some(answer) => {
+                Ok(self.judge.helpers.assess(judgement.subject, answer, &run.output)?.1)
+            }
+            None => Ok(run.credit),
+        }
+    }
+
     fn judge_case(&self, index: usize, case: &Case) -> Result<CaseReport> {
         let judge = self.judge;
         judge.engine.executor.cancel.check()?;
@@ -223,30 +309,16 @@ impl Suite<'_> {
         let judgement = Judgement::hold(judge, &subject, run)
             .with_context(|| format!("cannot judge the case {}", case.name))?;
 
-        let mut cells = Vec::with_capacity(judge.variants.len());
-        for (place, built) in
-            judge.variants.iter().enumerate().filter(|(_, built)| built.variant.selected)
-        {
-            let verdict = if matches!(built.built, Built::Failed(_)) {
-                Verdict::Ce
-            } else {
-                judgement.ruling.verdicts[place]
-            };
-            let run = judgement.runs[place].as_ref();
-            let is_permitted =
-                built.variant.expectations.iter().all(|it| it.permitted.contains(&verdict));
-            let is_kept = run.is_some()
-                && verdict.is_failure()
-                && self.keeps(2 * place + usize::from(is_permitted), index);
-            cells.push(Cell {
-                verdict,
-                cpu: run.map(|run| run.cpu).unwrap_or_default(),
-                memory_kib: run.map_or(0, |run| run.peak_kib),
-                excused: run.and_then(|run| run.failure).filter(|_| verdict == Verdict::Skip),
-                cached: run.is_some_and(|run| run.cached),
-                failure: is_kept.then(|| judgement.failure(place)).transpose()?.map(Box::new),
-            });
-        }
+        let tidying = judge.prepare().tidying(case, &subject)?;
+        let selected = (0..judge.variants.len()).filter(|it| judge.variants[*it].variant.selected);
+        let cells: Vec<Cell> = selected
+            .map(|place| self.cell(index, &judgement, place, &tidying))
+            .collect::<Result<_>>()?;
+        let is_blank = |run: &Execution| {
+            run.failure.is_none()
+                && run.interaction.is_none()
+                && run.output.whole().is_ok_and(|it| it.trim_ascii().is_empty())
+        };
         let (is_dispute, differ) = (judgement.ruling.is_dispute, judgement.ruling.groups.len() > 1);
         let with_diffs = (differ || is_dispute)
             && self.keeps(2 * judge.variants.len() + usize::from(is_dispute), index);
@@ -259,6 +331,8 @@ impl Suite<'_> {
             cells,
             groups: if differ { judgement.groups(with_diffs)? } else { Vec::new() },
             is_dispute,
+            is_silent: subject.answer.is_none() && judgement.runs.iter().flatten().all(is_blank),
+            has_other_lines: matches!(tidying, Tidying::OtherLines),
             is_checked: judgement.ruling.is_checked(),
             suspects_answer: judgement.ruling.suspects_answer,
             preview: is_shown.then(|| judgement.preview()).transpose()?.map(Box::new),

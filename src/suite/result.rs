@@ -6,7 +6,7 @@ use std::time::Duration;
 use super::growth::Growth;
 use crate::judge::{Failure, Group, Preview, Status};
 use crate::verdict::Verdict;
-use crate::workspace::{Expectation, Limits, Role};
+use crate::workspace::{Credit, Expectation, Limits, Role, Score};
 
 #[derive(Default)]
 pub struct SuiteReport {
@@ -19,6 +19,8 @@ pub struct SuiteReport {
     pub is_partial: bool,
     pub is_scored: bool,
     pub has_spec: bool,
+    /// The promises of the statement that the spec says it lacks.
+    pub unread: Vec<String>,
     /// The spec's bounds that no case reaches, where that was asked for.
     pub unreached: Vec<String>,
     /// Timings on generated inputs, where they were asked for. They change no standing.
@@ -37,6 +39,10 @@ pub struct VariantReport {
     pub compile_error: Option<String>,
     /// Why it could not be run at all.
     pub skipped: Option<String>,
+    /// What the compiler warned of, made printable.
+    pub warnings: Option<String>,
+    /// For each group, and the whole score last. Empty where none can be given.
+    pub scores: Vec<Score>,
 }
 
 pub struct CaseReport {
@@ -49,6 +55,10 @@ pub struct CaseReport {
     pub groups: Vec<Group>,
     pub is_dispute: bool,
     pub is_checked: bool,
+    /// Whether it has no answer, and every variant printed nothing.
+    pub is_silent: bool,
+    /// Whether its line breaks are not where the spec has them.
+    pub has_other_lines: bool,
     pub suspects_answer: bool,
     /// Kept for the first cases, and for those with a kept failure or diff.
     pub preview: Option<Box<Preview>>,
@@ -61,6 +71,9 @@ pub struct Cell {
     pub cached: bool,
     /// The `TLE` or `MLE` of a brute force, whose verdict is `SKIP`.
     pub excused: Option<Verdict>,
+    pub credit: Option<Credit>,
+    /// Whether it passes only without the stored input's stray blank lines and spaces.
+    pub needs_tidying: bool,
     /// Kept for each variant's first failures only, so that memory stays bounded.
     pub failure: Option<Box<Failure>>,
 }
@@ -69,9 +82,9 @@ pub struct Cell {
 #[derive(Debug, Clone, PartialEq)]
 pub enum Standing {
     AsExpected,
-    /// Nothing about it was decided.
+    /// Nothing about it was decided, or not the cases that would show what it must do.
     Unjudged,
-    /// It has a verdict that its folder does not permit.
+    /// It has a verdict that its folder does not permit, or a score that the package does not.
     Failed,
     /// No case gave it any of these verdicts, as its folder requires.
     NotCaught(Vec<Verdict>),
@@ -97,7 +110,7 @@ impl Cell {
         self.memory_kib > 0
     }
 
-    fn own_verdict(&self) -> Verdict {
+    pub(super) fn own_verdict(&self) -> Verdict {
         self.excused.unwrap_or(self.verdict)
     }
 }
@@ -176,6 +189,7 @@ impl SuiteReport {
         let (variant, column) = (&self.variants[index], self.column(index));
         if column.clone().any(|(case, cell)| variant.is_unexpected(&case.name, cell.verdict))
             || (self.cases.is_empty() && variant.is_broken())
+            || self.score_complaint(index).is_some()
         {
             return Standing::Failed;
         }
@@ -188,6 +202,12 @@ impl SuiteReport {
         match variant.expectations.iter().find(|it| !is_met(it)) {
             Some(unmet) if !self.is_partial && variant.skipped.is_none() => {
                 Standing::NotCaught(unmet.required.clone())
+            }
+            Some(_) => Standing::Unjudged,
+            None if variant.scores.is_empty()
+                && variant.expectations.iter().any(|it| it.score.is_some()) =>
+            {
+                Standing::Unjudged
             }
             _ if column.clone().any(|(_, cell)| cell.verdict.is_decided()) => Standing::AsExpected,
             _ => Standing::Unjudged,
@@ -248,6 +268,11 @@ impl SuiteReport {
         } else if unchecked > 0 && unchecked == self.cases.len() {
             Some(
                 "nothing was compared: add answer files, a brute force or a second variant"
+                    .to_owned(),
+            )
+        } else if !self.cases.is_empty() && self.cases.iter().all(|case| case.is_silent) {
+            Some(
+                "nothing was compared: no variant printed anything, and no case has an answer"
                     .to_owned(),
             )
         } else {

@@ -190,6 +190,7 @@ fn header_dirs(root: &Path, params: &str) -> Result<Vec<PathBuf>> {
     let dir = Cache::open()?.shelf(Shelf::Builds).join(Key::new("params.h").with(params).name());
     let header = dir.join("params.h");
     fs::create_dir_all(dir.join("below"))?;
+    Cache::touch(&dir);
     if !fs::read(&header).is_ok_and(|kept| kept == params.as_bytes()) {
         let staged = tempfile::NamedTempFile::new_in(&dir)?;
         fs::write(&staged, params)?;

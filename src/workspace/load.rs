@@ -17,6 +17,8 @@ impl Location {
         let shared_dirs: Vec<&Path> = self.shared_dirs().collect();
         let settings = Settings::read(&shared_dirs, &self.dir, &self.file("toml", "problem.toml"))?;
         let mut problem = self.empty_problem(&settings)?;
+        let warnings = problem.spec.iter().flat_map(|spec| &spec.warnings);
+        problem.notices.extend(warnings.map(ToString::to_string));
         settings.add_validator(&mut problem)?;
         problem.generators = settings.generators()?;
         match self.kind {

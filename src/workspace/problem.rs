@@ -139,13 +139,22 @@ pub struct Source {
     /// A folder whose files count as lying beside the program's own: a package's `include/`.
     pub included: Option<PathBuf>,
     pub language: Arc<LanguageSettings>,
+    /// Files that it finds in its working folder, with their names there.
+    pub data_files: Vec<(PathBuf, PathBuf)>,
     /// What is built in place of the entry file's text, which stays as it is on disk.
     pub replaced: Option<Arc<str>>,
 }
 
 impl Source {
     pub fn new(path: &Path, files: Vec<PathBuf>, language: Arc<LanguageSettings>) -> Self {
-        Self { path: path.to_owned(), files, included: None, language, replaced: None }
+        Self {
+            path: path.to_owned(),
+            files,
+            included: None,
+            language,
+            data_files: Vec::new(),
+            replaced: None,
+        }
     }
 
     /// This program with `text` in its entry file.

@@ -50,7 +50,7 @@ const TOOLS: [(&str, &[&str], &[&str]); 5] = [
 ];
 
 impl Variant {
-    pub(super) fn new(
+    pub fn new(
         name: String,
         source: Result<Source, String>,
         (role, expectations): (Role, Vec<Expectation>),

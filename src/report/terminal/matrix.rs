@@ -8,10 +8,11 @@ use super::page::{Page, Span, clip_start, pad};
 use super::{BAD, BOLD, FAINT, GOOD, PLAIN, WARN, style_of};
 use crate::report::mark;
 use crate::report::words::{self, counted};
-use crate::suite::{CaseReport, Standing, SuiteReport};
+use crate::suite::{CaseReport, Standing, SuiteReport, points};
 use crate::verdict::Verdict;
 
 const LISTED_CASES: usize = 30;
+const LISTED_GROUPS: usize = 10;
 const SHORT_NAME: usize = 20;
 /// For the time and the memory.
 const FIGURES: usize = 16;
@@ -69,6 +70,25 @@ pub fn write(page: &mut Page, report: &SuiteReport) {
     page.paragraph(FAINT, 2, &format!("cases: {order}"));
     if report.is_scored {
         groups(page, report);
+        scores(page, report);
+    }
+}
+
+fn scores(page: &mut Page, report: &SuiteReport) {
+    let scored = report.variants.iter().filter_map(|it| Some((&it.name, it.scores.split_last()?)));
+    let mut rows = vec![["scores", "in all", "by group"].map(|it| (BOLD, it.to_owned())).to_vec()];
+    for (name, (whole, groups)) in scored {
+        let best = whole.best.map(|best| format!(" of {}", points(best))).unwrap_or_default();
+        let groups = groups.iter().filter(|it| it.group != "secret");
+        let groups = groups
+            .map(|it| format!("{} {}", it.group.trim_start_matches("secret/"), points(it.points)));
+        let cells =
+            [name.clone(), points(whole.points) + &best, words::some_of(groups, LISTED_GROUPS)];
+        rows.push(cells.map(|it| (PLAIN, it)).to_vec());
+    }
+    if rows.len() > 1 {
+        page.gap();
+        page.table(&rows, usize::MAX);
     }
 }
 

@@ -10,6 +10,7 @@ use crate::verdict::Verdict;
 
 /// How many disputes, and how many suspect answers, are shown in full.
 const SHOWN: usize = 3;
+const WARNING_LINES: usize = 12;
 
 pub fn write(page: &mut Page, report: &SuiteReport, invocation: &Invocation) {
     matrix::write(page, report);
@@ -55,6 +56,15 @@ pub fn troubles(page: &mut Page, report: &SuiteReport, invocation: &Invocation) 
             );
         } else {
             failures(page, report, index, invocation);
+            if let Some(complaint) = report.score_complaint(index) {
+                page.gap();
+                page.paragraph(BAD, 0, &format!("Wrong score: {complaint}"));
+            }
+            if let Some(warnings) =
+                variant.warnings.as_ref().filter(|_| report.standing(index) == Standing::Failed)
+            {
+                page.quoted("warnings", warnings, WARNING_LINES);
+            }
         }
     }
 
@@ -170,6 +180,14 @@ pub fn summary(page: &mut Page, report: &SuiteReport, invocation: &Invocation) {
         Status::CouldNotJudge => (WARN, "not judged"),
     };
     page.paragraph(style, 0, &format!("{word}: {}", parts.join(", ")));
+    if report.status() == Status::Passed && !report.unread.is_empty() {
+        let unread = report.unread.join("; ");
+        page.paragraph(
+            FAINT,
+            0,
+            &format!("The cases were not checked for what the spec leaves unread: {unread}"),
+        );
+    }
     let is_wrong = |index: usize| {
         report
             .column(index)

@@ -55,6 +55,18 @@ fn is_python_2(code: &str) -> bool {
         || !PYTHON_3_AWARE.is_match(code) && statements.any(|line| PYTHON_2_ONLY.is_match(line))
 }
 
+/// The files under `dir` that are no part of a program's code, with their names there.
+pub fn data_files(dir: &Path) -> Vec<(PathBuf, PathBuf)> {
+    const OTHER_CODE: [&str; 6] = ["h", "hh", "hpp", "hxx", "inc", "md"];
+    let is_data = |file: &PathBuf| {
+        !language::is_source(file)
+            && !OTHER_CODE.iter().any(|it| file.extension().is_some_and(|own| own == *it))
+    };
+    let files = if dir.is_dir() { source::files_of(dir).unwrap_or_default() } else { Vec::new() };
+    let named = |file: PathBuf| Some((file.strip_prefix(dir).ok()?.to_owned(), file));
+    files.into_iter().filter(is_data).filter_map(named).collect()
+}
+
 fn validator(path: &Path, problem: &Problem, metadata: &Metadata) -> Result<Source, String> {
     let mut files = source::files_of(path)?;
     check(&files, metadata)?;
@@ -132,6 +144,7 @@ pub fn add_input_validators(problem: &mut Problem, root: &Path, metadata: &Metad
             };
             match source {
                 Ok(source) => {
+                    let source = Source { data_files: data_files(&path), ..source };
                     problem.add_validator(Helper { source, style: HelperStyle::Icpc });
                 }
                 Err(reason) => {

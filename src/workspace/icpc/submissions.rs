@@ -51,7 +51,9 @@ pub fn discover(
             }
             let source = match declared.expectations.is_empty() {
                 true => Err(expectations::unknown_folder(&folder)),
-                false => submission(&path, root, &declared, &problem.languages, metadata),
+                false => {
+                    submission(&path, root, &declared, &problem.languages, metadata).map(with_data)
+                }
             };
             let role = expectations::role(&folder, &declared.expectations);
             variants.push(Variant::new(name, source, (role, declared.expectations), limits));
@@ -73,6 +75,12 @@ pub fn discover(
         }
     }
     Ok(())
+}
+
+/// The format runs a submission among its own files and the included ones, which replace them.
+fn with_data(source: Source) -> Source {
+    let dirs = [&source.path].into_iter().chain(&source.included);
+    Source { data_files: dirs.flat_map(|dir| programs::data_files(dir)).collect(), ..source }
 }
 
 fn bytes_in(path: &Path) -> u64 {
