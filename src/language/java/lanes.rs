@@ -6,16 +6,21 @@ use crate::workspace::Limits;
 
 const SERVER: Embedded = embedded!(".": "DissentLane.java", "ClassFile.java");
 
+/// The program's class path is its own classes, and then any libraries of its language.
 pub fn servers(builder: &Builder, program: &Program, limits: Limits) -> Option<Vec<Server>> {
-    let compiler = builder.toolchains.compiler(&program.settings)?.ok()?;
+    let is_java = program.settings.name == super::ABOUT.name;
+    let chosen = if is_java { &program.settings.compiler[..] } else { &[] };
+    let compiler = builder.toolchains.first(&super::Java, chosen, super::ABOUT.compilers).ok()?;
     let sources = SERVER.iter().map(|(name, _)| name.into()).collect();
     let folder = builder.part(&compiler, SERVER, &[flags("-d ."), sources].concat())?;
+    let mut class_path: Vec<_> = std::env::split_paths(&program.target[1]).collect();
+    let classes = std::mem::replace(class_path.first_mut()?, folder.clone());
     let start = words([
         &"-XX:-OmitStackTraceInFastThrow",
         &"-cp",
-        &folder,
+        &std::env::join_paths(class_path).ok()?,
         &"DissentLane",
-        &program.target[1],
+        &classes,
         &program.target[2],
         &(super::stack_mib(limits) << 20).to_string(),
         &MAX_OUTPUT.to_string(),
