@@ -94,7 +94,7 @@ fn editing_a_library_on_the_search_path_runs_again() {
     workspace.case("1", "", "1\n").variant("a.py", "import mine; print(mine.N)");
     for (library, code) in [("N = 1", 0), ("N = 22", 1)] {
         let mut run = workspace.file("library/mine.py", library).command("run");
-        Ran::from(run.env("PYTHONPATH", workspace.path("library")).output().unwrap()).exits(code);
+        Ran::from(run.env("PYTHONPATH", "library").output().unwrap()).exits(code);
     }
 }
 
@@ -254,4 +254,78 @@ fn a_kill_while_cases_are_saved_leaves_only_whole_pairs() {
     assert!(whole_pairs() > 0);
     workspace.run("import p examples.txt").exits(0);
     assert_eq!(whole_pairs(), 3000);
+}
+
+const PRINTS_N: &str = "#include \"n.h\"\n#include <stdio.h>\nint main() { printf(\"%d\", N); }";
+
+#[test]
+fn a_header_is_followed_wherever_it_is_found() {
+    needs!("gcc");
+    for (setting, changed) in [
+        ("flags = '-isystem LIB'", "lib/n.h"),
+        ("flags = '-ILIB'", "solutions/p/n.h"),
+        ("build = 'gcc -ILIB -o {exe} {source}'", "lib/n.h"),
+    ] {
+        let workspace = Workspace::problem("");
+        let setting = setting.replace("LIB", workspace.path("lib").to_str().unwrap());
+        workspace.case("1", "", "1\n").variant("a.c", PRINTS_N);
+        workspace.settings(&format!("languages.c.{setting}"));
+        follows_in(&workspace, |digit| {
+            let file = if digit == "1" { "lib/n.h" } else { changed };
+            workspace.file(file, format!("#define N {digit}"));
+        });
+    }
+}
+
+#[test]
+fn a_header_that_was_only_asked_for_counts_once_it_is_there() {
+    needs!("gcc");
+    let workspace = Workspace::problem("");
+    let source = "#include <stdio.h>\nint main() {\n#if __has_include(\"local.h\")\n\
+        puts(\"2\");\n#else\nputs(\"1\");\n#endif\n}";
+    workspace.case("1", "", "1\n").variant("a.c", source).judge("run", 0);
+    workspace.variant("local.h", "").judge("run", 1);
+}
+
+#[test]
+fn a_library_that_is_made_again_is_linked_again() {
+    needs!("gcc", "ar");
+    let workspace = Workspace::problem("");
+    let source = "#include <stdio.h>\nint n(void);\nint main() { printf(\"%d\", n()); }";
+    workspace.case("1", "", "1\n").variant("a.c", source);
+    workspace.settings(&format!("languages.c.flags = '-L{} -ln'", workspace.path("lib").display()));
+    follows_in(&workspace, |digit| {
+        workspace.file("lib/n.c", format!("int n(void) {{ return {digit}; }}"));
+        let mut make = std::process::Command::new("sh");
+        make.args(["-c", "gcc -c n.c && ar rcs libn.a n.o"]).current_dir(workspace.path("lib"));
+        assert!(make.status().unwrap().success());
+    });
+}
+
+#[test]
+fn a_full_cache_drops_what_was_used_longest_ago() {
+    needs!("gcc");
+    let workspace = Workspace::with_own_cache();
+    workspace.case("1", "", "ok\n");
+    for name in ["a.c", "b.c", "c.c"] {
+        // Each program takes between 4 and 6 MiB.
+        workspace.variant(name, &format!("char ballast[4 << 20] = \"{name}\";\n{SAYS_OK}"));
+    }
+    let programs = || {
+        let files = WalkDir::new(workspace.cache()).into_iter().flatten();
+        let programs = files.filter(|file| file.file_name() == "program");
+        programs.map(|file| file.path().to_owned()).collect::<Vec<_>>()
+    };
+    workspace.judge("run -s a.c", 0);
+    let first = programs();
+    for name in ["b.c", "c.c", "a.c"] {
+        workspace.judge(&format!("run -s {name}"), 0);
+    }
+    assert_eq!(programs().len(), 3);
+    let with_limit = |limit| {
+        Ran::from(workspace.command("doctor").env("DISSENT_CACHE_LIMIT", limit).output().unwrap())
+    };
+    with_limit("7").exits(0);
+    assert_eq!(programs(), first);
+    with_limit("lots").exits(2).says("DISSENT_CACHE_LIMIT");
 }

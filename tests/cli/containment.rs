@@ -311,3 +311,37 @@ fn a_hang_up_is_ignored_under_nohup() {
     let command = workspace.through("sh", "exec nohup \"$@\"", "run", "");
     assert_eq!(signalled(&workspace, command, Signal::HUP).wait().unwrap().code(), Some(1));
 }
+
+#[test]
+fn the_assembler_cannot_read_an_answer() {
+    needs!("gcc");
+    let workspace = Workspace::problem("");
+    if !workspace.run("doctor").stdout.contains("in force; it cannot read answers") {
+        return skip("files cannot be contained here");
+    }
+    let source = r#"#include <stdio.h>
+        __asm__(".data\ntable: .incbin \"FILE\"\n.byte 0\n.text");
+        extern char table[];
+        int main() { puts(table); }"#;
+    workspace.case("1", "", "42\n").variant("a.c", &source.replace("FILE", "../../cases/p/1.ans"));
+    workspace.run("run").exits(1).says("includes the answer file cases/p/1.ans");
+    workspace.variant("a.c", &source.replace("FILE", "table.txt"));
+    crate::cache::follows_in(workspace.case("1", "", "1\n"), |digit| {
+        workspace.variant("table.txt", digit);
+    });
+}
+
+#[test]
+fn a_low_ulimit_is_not_held_against_a_solution() {
+    needs!("gcc");
+    let workspace = stage("", &[], "memory_limit = 2048");
+    let source = "#include <stdio.h>\n#include <stdlib.h>\n\
+        int deep(int n) { volatile char pad[999]; pad[0] = 0; return n ? deep(n - 1) + pad[0] : 0; }\n\
+        int main() { volatile char *p = malloc(1500 << 20); p[0] = deep(30000); puts(\"ok\"); }";
+    workspace.case("1", "", "ok\n").variant("a.c", source).judge("run", 0);
+    for (limit, code) in [("-S -v 1000000", 0), ("-v 1000000", 2), ("-s 8192", 2)] {
+        let script = format!("ulimit {limit} && exec \"$@\"");
+        let ran = workspace.through("sh", &script, "run --no-cache", "").output().unwrap();
+        assert_eq!(Ran::from(ran).exits(code).all().contains("ulimit"), code == 2);
+    }
+}

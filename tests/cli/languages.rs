@@ -1,7 +1,9 @@
 //! Languages that the user adds or changes.
 
+use std::os::unix::fs::PermissionsExt;
+
 use crate::cache::follows_in;
-use crate::harness::{Workspace, entry, verdicts};
+use crate::harness::{Ran, Workspace, entry, verdicts};
 use crate::stage::{FIXTURES, SAYS_OK, spec_of, stage};
 
 const PERL: &str = "[languages.perl]\nextensions = ['pl']\nrun = 'perl {source}'\n";
@@ -59,4 +61,68 @@ fn a_missing_toolchain_is_skipped_and_never_passed() {
     assert_eq!(verdicts(&workspace.judge("run", 0), "a.pl"), "SKIP");
     workspace.run("run --strict").exits(2);
     workspace.run("doctor").exits(0).says("missing: no-such-tool was not found");
+}
+
+/// Runs with shell scripts in the place of tools, in `home/FOLDER`. `$REAL` is the one replaced.
+fn run_with_scripts(workspace: &Workspace, folder: &str, scripts: &[(&str, &str)]) -> Ran {
+    for (tool, body) in scripts {
+        let (file, real) = (format!("home/{folder}/{tool}"), which::which(tool).unwrap());
+        workspace.file(&file, format!("#!/bin/sh\nREAL='{}'\n{body}\n", real.display()));
+        let runnable = std::fs::Permissions::from_mode(0o755);
+        std::fs::set_permissions(workspace.path(&file), runnable).unwrap();
+    }
+    let (home, usual) = (workspace.path("home"), std::env::var("PATH").unwrap());
+    let path = format!("{}:{usual}", home.join(folder).display());
+    Ran::from(workspace.command("run").env("PATH", path).env("HOME", home).output().unwrap())
+}
+
+#[test]
+fn an_old_jdk_behind_a_shim_works() {
+    needs!("javac", "java");
+    let workspace = Workspace::problem("");
+    let source = "class A { public static void main(String[] a) { System.out.print(1); } }";
+    workspace.case("1", "", "1\n").variant("A.java", source).file("home/.version", "8");
+    let java = "cat ~/.version >/dev/null && exec $REAL \"$@\"";
+    let needs_folder =
+        "for word; do [ \"$last\" = -d ] && ! [ -d \"$word\" ] && exit 2; last=$word; done";
+    let javac = format!("{needs_folder}\n{java}");
+    run_with_scripts(&workspace, "shims", &[("java", java), ("javac", &javac)]).exits(0);
+}
+
+#[test]
+fn the_standard_of_cpp_suits_the_compiler_and_the_source() {
+    needs!("g++");
+    let workspace = Workspace::problem("");
+    workspace.case("1", "", "ok\n").variant("a.cpp", SAYS_OK);
+    let old = "case \"$*\" in *++20*|*++2b*) exit 1;; esac; exec $REAL \"$@\"";
+    run_with_scripts(&workspace, "bin", &[("g++", old)]).exits(0);
+    let newer =
+        format!("#include <utility>\nenum E {{ A }};\nint x = std::to_underlying(A);\n{SAYS_OK}");
+    workspace.variant("a.cpp", &newer).judge("run", 0);
+}
+
+#[test]
+fn a_library_that_only_the_judge_has_is_explained() {
+    needs!("gcc", "rustc");
+    let workspace = Workspace::problem("");
+    workspace.case("1", "", "1\n").variant("a.c", "#include <grader/all.h>\nint main() {}");
+    workspace.variant("b.rs", "use fastio::read;\nfn main() { read() }");
+    let ran = workspace.run("run").exits(1);
+    ran.says("The header grader/all.h was not found").says("The crate fastio was not found");
+}
+
+#[test]
+fn a_binary_of_a_cargo_project_gets_its_dependencies() {
+    needs!("cargo");
+    let workspace = Workspace::problem("");
+    let package =
+        |name| format!("[package]\nname = '{name}'\nversion = '0.1.0'\nedition = '2021'\n");
+    let manifest =
+        package("contest") + "[dependencies]\nmy-io = { path = '../../io' }\n[workspace]";
+    workspace.file("solutions/p/Cargo.toml", manifest).file("io/Cargo.toml", package("my-io"));
+    let source = "fn main() { if cfg!(ONLINE_JUDGE) { print!(\"{}\", my_io::N) } }";
+    workspace.case("1", "", "1\n").variant("src/bin/a.rs", source);
+    follows_in(&workspace, |digit| {
+        workspace.file("io/src/lib.rs", format!("pub const N: u8 = {digit};"));
+    });
 }
