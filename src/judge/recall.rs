@@ -13,7 +13,7 @@ use super::execution::Execution;
 use super::fresh::FreshRunner;
 use super::input::PreparedInput;
 use crate::blob::Blob;
-use crate::cache::{Key, Shelf};
+use crate::cache::{Cache, Key, Shelf};
 
 impl FreshRunner<'_> {
     pub fn execute_or_recall(
@@ -38,16 +38,19 @@ impl FreshRunner<'_> {
         let key = key.with(subject.stdin_of(program).digest()?.as_bytes()).name();
         let path = engine.builder.cache.shelf(Shelf::Results).join(&key);
 
-        let recent = engine.recent_runs.filter(|_| engine.options.reuse_results);
+        // Uncontained, a program may have read any file.
+        let reuses = engine.options.reuse_results && engine.options.sandbox && program.is_cacheable;
+        let recent = engine.recent_runs.filter(|_| reuses);
         let recent_key =
             Key::new(&key).with_debug((built.limits, self.bounds_for(built).cpu)).name();
         if let Some(run) = recent.and_then(|recent| recent.recall(&recent_key)) {
             return Ok(run);
         }
         let is_own = problem.derived_time.is_some() && lock(&engine.own_results).contains(&key);
-        if (is_own || engine.options.reuse_results)
+        if (is_own || reuses)
             && let Some(run) = read(&path, &key).filter(|run| is_far_from_limits(run, built))
         {
+            Cache::touch(&path);
             return Ok(Execution { cached: !is_own, ..run });
         }
         let run = self.execute(built, subject)?;
@@ -57,7 +60,7 @@ impl FreshRunner<'_> {
             recent.keep(recent_key, &run);
         }
         if let (None, Blob::Bytes(output)) = (run.failure, &run.output) {
-            if engine.options.reuse_results || problem.derived_time.is_some() {
+            if reuses || problem.derived_time.is_some() {
                 // A result that cannot be stored is only computed again.
                 let _ = write(
                     &path,

@@ -9,7 +9,7 @@ use std::time::Duration;
 use super::Builder;
 use super::store::Attempt;
 use crate::blob::Blob;
-use crate::cache::{Cache, Shelf};
+use crate::cache::Shelf;
 use crate::exec::{Bounds, Ending, Job, readable_paths};
 use crate::workspace::Problem;
 
@@ -37,13 +37,12 @@ impl<'a> Access<'a> {
         Self { problem, writes_anywhere, readable: OnceLock::new() }
     }
 
-    fn readable(&self, cache: &Cache) -> Vec<OsString> {
+    fn readable(&self) -> Vec<OsString> {
         let list = || {
             let cases = self.problem.iter().flat_map(|problem| &problem.cases);
             // Inputs are no secret, but each file that is granted costs a rule.
             let files = cases.flat_map(|case| case.answer.iter().chain([&case.input]));
-            let mut private: Vec<_> = files.map(|file| file.path.clone()).collect();
-            private.extend(self.problem.map(|_| cache.shelf(Shelf::Results)));
+            let private: Vec<_> = files.map(|file| file.path.clone()).collect();
             readable_paths(&[PathBuf::from("/")], &private)
         };
         self.readable.get_or_init(list).clone()
@@ -94,7 +93,7 @@ impl Builder {
         access: &Access,
         mut job: Job,
     ) -> anyhow::Result<(Ending, CompilerOutput)> {
-        job.readable = access.readable(&self.cache);
+        job.readable = access.readable();
         job.writable.push(self.cache.shelf(Shelf::Unfinished).into());
         if access.writes_anywhere {
             job.writable.push("/".into());

@@ -114,14 +114,13 @@ fn a_library_that_only_the_judge_has_is_explained() {
 #[test]
 fn a_binary_of_a_cargo_project_gets_its_dependencies() {
     needs!("cargo");
-    let workspace = Workspace::problem("");
+    let workspace = Workspace::new();
     let package =
         |name| format!("[package]\nname = '{name}'\nversion = '0.1.0'\nedition = '2021'\n");
-    let manifest =
-        package("contest") + "[dependencies]\nmy-io = { path = '../../io' }\n[workspace]";
-    workspace.file("solutions/p/Cargo.toml", manifest).file("io/Cargo.toml", package("my-io"));
+    let manifest = package("contest") + "[dependencies]\nmy-io = { path = 'io' }\n[workspace]";
+    workspace.file("Cargo.toml", manifest).file("io/Cargo.toml", package("my-io"));
     let source = "fn main() { if cfg!(ONLINE_JUDGE) { print!(\"{}\", my_io::N) } }";
-    workspace.case("1", "", "1\n").variant("src/bin/a.rs", source);
+    workspace.file("1.in", "").file("1.out", "1\n").file("src/bin/a.rs", source);
     follows_in(&workspace, |digit| {
         workspace.file("io/src/lib.rs", format!("pub const N: u8 = {digit};"));
     });

@@ -101,8 +101,10 @@ pub fn compile(build: &NativeBuild, options: &[OsString], ways: &[&str]) -> Atte
     }
     store::write_files(build.unfinished, [(WARNINGS, warnings)])?;
     // Libraries among the user's flags must come after the objects that need them.
-    let link = [compiler.command.clone(), objects, options.to_vec(), flags("-lm -Wl,-t")].concat();
+    let link =
+        [compiler.command.clone(), objects.clone(), options.to_vec(), flags("-lm -Wl,-t")].concat();
     let linked = build.link(&link, ways, |runtime| words([&runtime]), |_| false)?;
+    objects.iter().for_each(|object| drop(fs::remove_file(object)));
     let traced =
         |line: &str| line.split(['(', ')']).map(|it| build.cwd.join(it)).find(|it| it.is_file());
     Ok(match linked {

@@ -31,9 +31,7 @@ pub fn dependencies(builder: &Builder, order: &BuildOrder) -> Attempt<Dependenci
     };
     let target = builder.cache.shelf(Shelf::Builds).join(Key::new("cargo").with_debug(root).name());
     let rustc = &order.compiler()?.command[0];
-    // Cargo writes its registry and the project's lock file.
-    let access = Access::new(Some(order.problem), true);
-    let run = |arguments: Vec<OsString>| {
+    let run = |access: Access, arguments: Vec<OsString>| {
         let env = [
             ("CARGO_TARGET_DIR", target.as_os_str()),
             ("RUSTC", rustc),
@@ -49,7 +47,9 @@ pub fn dependencies(builder: &Builder, order: &BuildOrder) -> Attempt<Dependenci
         };
         builder.run_tool(&access, job)
     };
-    let (ending, said) = run(flags("metadata --quiet --format-version 1"))?;
+    // This compiles nothing, and may have to make the lock file, beside the cases.
+    let (ending, said) =
+        run(Access::new(None, true), flags("metadata --quiet --format-version 1"))?;
     if ending != Ending::Exited(0) {
         return Ok(Err(said.stderr));
     }
@@ -69,7 +69,10 @@ pub fn dependencies(builder: &Builder, order: &BuildOrder) -> Attempt<Dependenci
     let name = binary["name"].as_str().unwrap_or_default();
     let command = flags("rustc --quiet --release --message-format json-render-diagnostics --bin");
     // The binary is named only so that Cargo builds what it needs; it may well fail to compile.
-    let (_, said) = run([command, words([&name, &"--", &"-Copt-level=0"])].concat())?;
+    let (_, said) = run(
+        Access::new(Some(order.problem), true),
+        [command, words([&name, &"--", &"-Copt-level=0"])].concat(),
+    )?;
     let built = libraries(&said.stdout);
     let mut found = Dependencies { edition, ..Dependencies::default() };
     for (name, id, is_required) in wanted {
