@@ -6,7 +6,7 @@ use anyhow::{Result, bail};
 use clap::Args;
 
 use super::Context;
-use crate::import::read_examples;
+use crate::import::{ImportedFile, describe_from_page};
 use crate::judge::{Observer, Status};
 use crate::report::terminal::{GOOD, PLAIN, Page, WARN};
 use crate::report::words::{counted, some_of};
@@ -32,8 +32,14 @@ pub struct Import {
 
 impl Import {
     pub fn run(&self, context: &Context) -> Result<Status> {
-        let problem = context.load(&context.locate_one(self.problem.as_ref())?)?;
-        let batch = read_examples(problem.spec.as_ref(), &self.file)?;
+        let location = context.locate_one(self.problem.as_ref())?;
+        let (mut problem, file) = (context.load(&location)?, ImportedFile::read(&self.file)?);
+        let (described, notes) = describe_from_page(&problem, &file)?;
+        notes.iter().for_each(|note| context.console.notice(note));
+        if !described.is_empty() {
+            problem = context.load(&location)?;
+        }
+        let batch = file.cases(problem.spec.as_ref())?;
         for block in &batch.unread {
             context.console.notice(&format!("could not read {block}"));
         }
@@ -68,6 +74,14 @@ impl Import {
         }
         if !batch.unread.is_empty() {
             page.line(WARN, format!("{} could not be read", counted(batch.unread.len(), "block")));
+        }
+        for path in &described {
+            page.line(PLAIN, format!("Wrote {}", text::shown(path)));
+        }
+        if let Some(spec) =
+            problem.spec.as_ref().filter(|_| described.iter().any(|it| it.ends_with("input.spec")))
+        {
+            super::new::show_draft(&mut page, spec.source());
         }
         context.console.print(&page.finish());
         Ok(Status::Passed)

@@ -1,30 +1,30 @@
 //! `dissent new`.
 
-use std::io::Read;
 use std::path::{Path, PathBuf};
 
-use anyhow::{Context as _, Result};
-use clap::{Args, ValueEnum};
+use anyhow::Result;
+use clap::Args;
+use clap::builder::{PossibleValue, PossibleValuesParser};
 
 use super::Context;
-use crate::import::{guess_function, scaffold};
-use crate::report::terminal::{GOOD, PLAIN, Page};
-use crate::text;
-use crate::workspace::{self, Family};
+use crate::import::{CreatedProblem, PageRequest, create_from_page, starter};
+use crate::judge::Observer;
+use crate::report::terminal::{GOOD, PLAIN, Page, WARN};
+use crate::{language, text, workspace};
 
-/// Start a problem: a small working one, or one drafted from a pasted example
+/// Start a problem: a small working one, or one drafted from its page
 #[derive(Args)]
 #[command(after_help = "\
 Examples:
   dissent new sum --lang cpp
-  dissent new two-sum --example example.txt --solution fast.cpp --solution brute.py")]
+  dissent new two-sum --example page.txt --solution fast.cpp --solution brute.py")]
 pub struct New {
     /// The problem's name
     problem: String,
     /// The language of the starter solutions
-    #[arg(long, default_value = "rust", ignore_case = true)]
-    lang: Lang,
-    /// Draft a function-style problem from the example in FILE (`-` for standard input)
+    #[arg(long, default_value = "rust", ignore_case = true, value_parser = languages())]
+    lang: String,
+    /// Draft the problem from its page, or just its examples, in FILE (`-` for standard input)
     #[arg(long, value_name = "FILE")]
     example: Option<PathBuf>,
     /// Copy this file in as a variant (repeatable)
@@ -35,79 +35,63 @@ pub struct New {
     function: Option<String>,
 }
 
-#[derive(Clone, Copy, ValueEnum)]
-enum Lang {
-    #[value(alias = "rs")]
-    Rust,
-    C,
-    #[value(aliases = ["c++", "cc"])]
-    Cpp,
-    #[value(aliases = ["py", "python3"])]
-    Python,
-    Java,
-    #[value(aliases = ["js", "node"])]
-    Javascript,
+fn languages() -> PossibleValuesParser {
+    let with_starters = language::BUILT_IN.iter().filter(|it| !it.starters().is_empty());
+    let abouts = with_starters.map(|it| it.about());
+    PossibleValuesParser::new(abouts.map(|it| PossibleValue::new(it.name).aliases(it.aliases)))
 }
 
 impl New {
     pub fn run(&self, context: &Context) -> Result<()> {
         let name = &self.problem;
         workspace::check_name(name)?;
-        let family = match self.lang {
-            Lang::Rust => Family::Rust,
-            Lang::C => Family::C,
-            Lang::Cpp => Family::Cpp,
-            Lang::Python => Family::Python,
-            Lang::Java => Family::Java,
-            Lang::Javascript => Family::JavaScript,
-        };
-        let example = self.example.as_deref().map(read_example).transpose()?;
-        let sources =
-            self.solutions.iter().map(|path| text::read(path)).collect::<Result<Vec<_>>>()?;
-        let function = self.function.clone().or_else(|| guess_function(&sources));
-        let mut files = scaffold(name, family, example.as_deref(), function.as_deref())?;
-        for (path, source) in self.solutions.iter().zip(sources) {
-            let copy = Path::new("solutions").join(name).join(path.file_name().unwrap_or_default());
-            anyhow::ensure!(
-                files.iter().all(|(taken, _)| *taken != copy),
-                "two solutions are named {}; rename one",
-                copy.display()
-            );
-            files.push((copy, source.into_bytes()));
-        }
         let root = workspace::root_for(&context.start)?;
-        workspace::create(&context.start, name, &files)?;
+        let created = match &self.example {
+            Some(page) => {
+                let function = self.function.as_deref();
+                let request =
+                    PageRequest { page, sources: &self.solutions, reference: None, function };
+                create_from_page(&context.start, name, &request)?
+            }
+            None => self.start_small(&context.start)?,
+        };
+        created.notes.iter().for_each(|note| context.console.notice(note));
 
         let mut page = Page::new();
         page.line(GOOD, format!("Created {name}"));
-        for (path, _) in files.iter().filter(|(path, _)| !path.ends_with(".gitkeep")) {
+        for path in &created.files {
             page.line(PLAIN, format!("  {}", text::shown(&root.join(path))));
         }
-        if let Some((_, draft)) =
-            files.iter().find(|(path, _)| example.is_some() && path.ends_with("input.spec"))
-        {
-            page.gap();
-            page.line(PLAIN, "input.spec is a draft. Tighten it to the statement's constraints:");
-            String::from_utf8_lossy(draft)
-                .lines()
-                .filter(|line| !line.is_empty() && !line.starts_with("//"))
-                .for_each(|line| page.line(PLAIN, format!("  {line}")));
+        if let Some(draft) = &created.spec {
+            show_draft(&mut page, draft);
         }
         page.gap();
-        let next =
-            ["run", "exhaust"].map(|command| context.invocation.command(command, Some(name), &[]));
         page.line(PLAIN, "Next:");
-        next.iter().for_each(|command| page.line(PLAIN, format!("  {command}")));
+        let can_search = created.files.iter().any(|path| path.ends_with("input.spec"));
+        for command in ["run"].into_iter().chain(can_search.then_some("exhaust")) {
+            page.line(PLAIN, format!("  {}", context.invocation.command(command, Some(name), &[])));
+        }
         context.console.print(&page.finish());
         Ok(())
     }
+
+    fn start_small(&self, start: &Path) -> Result<CreatedProblem> {
+        let files =
+            starter(&self.problem, language::named(&self.lang).unwrap_or(language::BUILT_IN[0]));
+        let location = workspace::create(start, &self.problem, &files)?;
+        let files = files.into_iter().map(|(path, _)| path).collect();
+        Ok(CreatedProblem { location, files, spec: None, notes: Vec::new() })
+    }
 }
 
-fn read_example(path: &Path) -> Result<String> {
-    if path != Path::new("-") {
-        return text::read(path);
+/// Shows a drafted spec, and what the page says that it lacks.
+pub(super) fn show_draft(page: &mut Page, draft: &str) {
+    page.gap();
+    page.line(PLAIN, "input.spec is a draft. Check it against the statement:");
+    for line in draft.lines().filter(|line| !line.is_empty() && !line.starts_with("//")) {
+        page.line(PLAIN, format!("  {line}"));
     }
-    let mut bytes = Vec::new();
-    std::io::stdin().read_to_end(&mut bytes).context("cannot read standard input")?;
-    text::decode(&bytes, "standard input")
+    for line in draft.lines().filter(|line| line.starts_with("// unread:")) {
+        page.line(WARN, format!("  {line}"));
+    }
 }

@@ -6,8 +6,8 @@ use std::io::{Cursor, Read};
 use anyhow::{Context, Result, bail, ensure};
 use zip::ZipArchive;
 
-use super::batch::Batch;
-use super::convert::{self, Example};
+use super::page::ImportedCases;
+use super::page::convert::{self, Example};
 use crate::spec::Spec;
 use crate::text;
 use crate::workspace;
@@ -25,7 +25,7 @@ struct Archive<'a> {
     room: Option<u64>,
 }
 
-pub fn read(spec: Option<&Spec>, bytes: &[u8], origin: &str, limit: u64) -> Result<Batch> {
+pub fn read(spec: Option<&Spec>, bytes: &[u8], origin: &str, limit: u64) -> Result<ImportedCases> {
     let too_large = || format!("{origin} holds more than the limit of {} MiB", limit >> 20);
     ensure!(bytes.len() as u64 <= limit, too_large());
     let zip =
@@ -33,7 +33,7 @@ pub fn read(spec: Option<&Spec>, bytes: &[u8], origin: &str, limit: u64) -> Resu
     ensure!(zip.len() <= MAX_ENTRIES, "{origin} has more than the limit of {MAX_ENTRIES} entries");
     ensure!(!zip.has_duplicate_names(), "{origin} has two entries of one name");
 
-    let mut batch = Batch::default();
+    let mut cases = ImportedCases::default();
     let mut entries: Vec<(usize, String)> = Vec::new();
     for (index, name) in zip.file_names_raw().enumerate() {
         let shown = text::printable(&Vec::from_iter(
@@ -42,7 +42,7 @@ pub fn read(spec: Option<&Spec>, bytes: &[u8], origin: &str, limit: u64) -> Resu
         let name = shown.trim_start_matches("./");
         let is_hidden = |part: &str| part.starts_with('.') || NOT_TESTS.contains(&part);
         if name.starts_with('/') || name.split('/').any(|part| part == "..") {
-            batch.unread.push(format!("{origin}, {name}: this name leads out of the archive"));
+            cases.unread.push(format!("{origin}, {name}: this name leads out of the archive"));
         } else if !name.ends_with('/') && !name.split('/').any(is_hidden) {
             entries.push((index, name.to_owned()));
         }
@@ -63,13 +63,13 @@ pub fn read(spec: Option<&Spec>, bytes: &[u8], origin: &str, limit: u64) -> Resu
                 answer: answer.map(|answer| convert::typed_answer(spec, &answer)),
             })
         };
-        batch.add(format!("{origin}, {}", paths[pair.input]), example());
+        cases.add(format!("{origin}, {}", paths[pair.input]), example());
         ensure!(archive.room.is_some(), too_large());
     }
     for stray in pairing.strays.iter().map(|&i| paths[i]).filter(|path| !path.ends_with("a.out")) {
-        batch.unread.push(format!("{origin}, {stray}: no input goes with this answer"));
+        cases.unread.push(format!("{origin}, {stray}: no input goes with this answer"));
     }
-    Ok(batch)
+    Ok(cases)
 }
 
 impl Archive<'_> {

@@ -6,19 +6,28 @@ use std::path::Path;
 use anyhow::{Context, Result};
 use serde::Deserialize;
 
-use super::convert::{self, Example};
-use super::{Received, scaffold};
+use super::page::JudgingRules;
+use super::page::convert::{self, Example};
+use super::scaffold;
 use crate::text;
 use crate::workspace::{self, CaseName, NewCase, Saved};
 
 /// Characters of a title that go into a name. Each may take four bytes.
 const NAME_LENGTH: usize = 48;
 
+#[derive(Debug, PartialEq)]
+pub enum Received {
+    /// `cases` counts the examples that were new.
+    Problem { name: String, cases: usize, existed: bool, interactive: bool },
+    /// Why a request made no problem.
+    Refused(String),
+}
+
 #[derive(Deserialize)]
 #[serde(rename_all = "camelCase")]
 struct Task {
     name: String,
-    tests: Vec<Test>,
+    tests: Vec<TaskTest>,
     group: Option<String>,
     url: Option<String>,
     interactive: Option<bool>,
@@ -31,7 +40,7 @@ struct Task {
 }
 
 #[derive(Deserialize)]
-struct Test {
+struct TaskTest {
     input: String,
     output: Option<String>,
 }
@@ -47,7 +56,7 @@ struct Stream {
 pub fn store(body: &[u8], start: &Path) -> Result<Received> {
     let task: Task =
         serde_json::from_slice(body).context("this is not a Competitive Companion problem")?;
-    let example = |test: &Test| {
+    let example = |test: &TaskTest| {
         let answer = test.output.as_ref().map(|output| convert::cleaned(output.as_bytes()));
         Ok(Example {
             name: None,
@@ -118,15 +127,12 @@ impl Task {
     }
 
     fn settings(&self) -> Result<String> {
-        let mut settings = self.heading() + "\n";
-        let seconds = self.time_limit.map(|milliseconds| milliseconds / 1000.0);
-        if let Some(seconds) = seconds.filter(|seconds| workspace::SECONDS.contains(seconds)) {
-            writeln!(settings, "time_limit = {seconds:?}")?;
-        }
-        let memory = self.memory_limit.map(|megabytes| megabytes.ceil() as i64);
-        if let Some(memory) = memory.filter(|memory| workspace::MEBIBYTES.contains(memory)) {
-            writeln!(settings, "memory_limit = {memory}")?;
-        }
+        let limits = JudgingRules {
+            seconds: self.time_limit.map(|milliseconds| milliseconds / 1000.0),
+            mebibytes: self.memory_limit.map(|megabytes| megabytes.ceil() as i64),
+            ..JudgingRules::default()
+        };
+        let mut settings = self.heading() + "\n" + &scaffold::settings(&limits);
         for (key, stream) in [("input_file", &self.input), ("output_file", &self.output)] {
             let Some(stream) = stream.as_ref().filter(|it| !it.r#type.starts_with("std")) else {
                 continue;

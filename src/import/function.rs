@@ -17,16 +17,6 @@ static DEFINITION: LazyLock<Regex> = LazyLock::new(|| {
 static CLASS: LazyLock<Regex> = LazyLock::new(|| {
     Regex::new(r"(?m)^[ \t\w]*\b(class|struct|impl) +(\w+)[^;\n]*$").expect("the pattern is valid")
 });
-static SIGNATURE: LazyLock<Regex> = LazyLock::new(|| {
-    Regex::new(r"Method signature:[^(]*\(([^)]*)\)").expect("the pattern is valid")
-});
-/// Topcoder's `Class:` and `Method:`, or a signature in a statement.
-static STATED: LazyLock<Regex> = LazyLock::new(|| {
-    let topcoder = r"Class:[*`\s]*([A-Za-z_]\w*)[-*`\s]*Method:[*`\s]*([A-Za-z_]\w*)";
-    let signature =
-        r"\b(?:def|fn|function|method) +`?([A-Za-z_]\w{2,})`?\(|\bfunction +`?([a-z]+[A-Z_]\w*)";
-    Regex::new(&format!("{topcoder}|{signature}")).expect("the pattern is valid")
-});
 const NOT_FUNCTIONS: [&str; 7] =
     ["if", "for", "while", "switch", "catch", "function", "constructor"];
 
@@ -107,31 +97,4 @@ fn indented_block(text: &str) -> &str {
             || is_label
     };
     &text[..first.len() + lines.take_while(is_inside).map(str::len).sum::<usize>()]
-}
-
-/// The function, with its class if any, that a pasted statement names.
-pub fn stated(text: &str) -> Option<String> {
-    let found = STATED.captures(text)?;
-    Some(found.iter().skip(1).flatten().map(|name| name.as_str()).collect::<Vec<_>>().join("."))
-}
-
-/// The names of the parameters in Topcoder's `Method signature:`.
-pub fn stated_parameters(text: &str) -> Vec<&str> {
-    let list = SIGNATURE.captures(text).and_then(|found| found.get(1)).map_or("", |it| it.as_str());
-    let is_name = |word: &&str| word.bytes().all(|c| c.is_ascii_alphanumeric() || c == b'_');
-    list.split(',')
-        .filter_map(|parameter| parameter.split_whitespace().last().filter(is_name))
-        .collect()
-}
-
-/// `twoSum` for `1-two-sum`.
-pub fn camel_case(problem: &str) -> String {
-    let words = problem.split(|c: char| !c.is_ascii_alphanumeric()).filter(|word| !word.is_empty());
-    let mut name = String::new();
-    for word in words.skip_while(|word| word.starts_with(|c: char| c.is_ascii_digit())) {
-        let (first, rest) = word.split_at(1);
-        name += &if name.is_empty() { first.to_lowercase() } else { first.to_uppercase() };
-        name += rest;
-    }
-    if name.is_empty() { "solve".to_owned() } else { name }
 }

@@ -7,6 +7,7 @@ use std::time::{Duration, Instant};
 use crate::text;
 
 const MAX_HEAD: u64 = 16 << 10;
+const MAX_HEADERS: usize = 100;
 const MAX_BODY: u64 = 16 << 20;
 /// For a whole request, so that a client cannot hold on by sending a byte at a time.
 const PATIENCE: Duration = Duration::from_secs(10);
@@ -55,14 +56,17 @@ pub fn read_post(mut stream: &TcpStream) -> Result<Option<Vec<u8>>, Refusal> {
     if !reader.fill_buf().is_ok_and(|bytes| !bytes.is_empty()) {
         return Ok(None);
     }
-    let mut head = String::new();
-    let mut limited = (&mut reader).take(MAX_HEAD);
-    while !head.ends_with("\r\n\r\n") && !head.ends_with("\n\n") {
-        if limited.read_line(&mut head)? == 0 {
+    let (mut bytes, mut limited) = (Vec::new(), (&mut reader).take(MAX_HEAD));
+    while !bytes.ends_with(b"\n\r\n") && !bytes.ends_with(b"\n\n") {
+        if limited.read_until(b'\n', &mut bytes)? == 0 {
             return refuse(BAD_REQUEST, "the headers are cut short or too long");
         }
     }
-    let head = head.to_ascii_lowercase();
+    let mut headers = [httparse::EMPTY_HEADER; MAX_HEADERS];
+    let mut head = httparse::Request::new(&mut headers);
+    if let Err(error) = head.parse(&bytes) {
+        return refuse(BAD_REQUEST, format!("it is not HTTP: {error}"));
+    }
     let length = check(&head)?;
     if header(&head, "expect").is_some() {
         stream.write_all(b"HTTP/1.1 100 Continue\r\n\r\n")?;
@@ -74,16 +78,18 @@ pub fn read_post(mut stream: &TcpStream) -> Result<Option<Vec<u8>>, Refusal> {
     Ok(Some(body))
 }
 
-fn header<'a>(head: &'a str, name: &str) -> Option<&'a str> {
-    head.lines().skip(1).find_map(|line| Some(line.strip_prefix(name)?.strip_prefix(':')?.trim()))
+/// A header's value, in lower case.
+fn header(head: &httparse::Request, name: &str) -> Option<String> {
+    let found = head.headers.iter().find(|header| header.name.eq_ignore_ascii_case(name))?;
+    Some(String::from_utf8_lossy(found.value).trim().to_ascii_lowercase())
 }
 
 /// The length of the body, if the request can be from an extension. A web page cannot hide its
 /// `Origin`, cannot send JSON without asking first, and after DNS rebinding has its own `Host`.
-fn check(head: &str) -> Result<u64, Refusal> {
+fn check(head: &httparse::Request) -> Result<u64, Refusal> {
     const FORBIDDEN: &str = "403 Forbidden";
     let is_extension =
-        |origin: &&str| origin.split_once("://").is_some_and(|it| it.0.ends_with("-extension"));
+        |origin: &String| origin.split_once("://").is_some_and(|it| it.0.ends_with("-extension"));
     if let Some(origin) = header(head, "origin").filter(|origin| !is_extension(origin)) {
         return refuse(FORBIDDEN, format!("it came from a web page ({origin})"));
     }
@@ -91,16 +97,15 @@ fn check(head: &str) -> Result<u64, Refusal> {
     let name = host
         .rsplit_once(':')
         .filter(|(_, port)| port.parse::<u16>().is_ok())
-        .map_or(host, |it| it.0);
+        .map_or(&*host, |it| it.0);
     if !LOCAL_HOSTS.contains(&name) {
         return refuse(FORBIDDEN, format!("it was meant for another host ({host})"));
     }
-    if !head.starts_with("post ") {
+    if head.method != Some("POST") {
         return refuse("405 Method Not Allowed", "it is not a POST");
     }
-    if header(head, "content-type").and_then(|it| it.split(';').next()).map(str::trim)
-        != Some("application/json")
-    {
+    let kind = header(head, "content-type").unwrap_or_default();
+    if kind.split(';').next().map(str::trim) != Some("application/json") {
         return refuse("415 Unsupported Media Type", "its Content-Type is not application/json");
     }
     match header(head, "content-length").and_then(|length| length.parse().ok()) {

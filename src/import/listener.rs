@@ -11,26 +11,19 @@ use std::time::Duration;
 
 use anyhow::{Context, Result, anyhow};
 
-use super::{companion, http};
+use super::companion::{self, Received};
+use super::http;
 use crate::text;
 
 /// Further connections are closed at once.
 const MAX_CLIENTS: usize = 128;
 
-#[derive(Debug, PartialEq)]
-pub enum Received {
-    /// `cases` counts the examples that were new.
-    Problem { name: String, cases: usize, existed: bool, interactive: bool },
-    /// Why a request made no problem.
-    Refused(String),
-}
-
 /// A client that awaits its answer and what it sent, or why it was turned away.
-type Request = Result<(TcpStream, Vec<u8>), String>;
+type Delivery = Result<(TcpStream, Vec<u8>), String>;
 
 pub struct Listener {
     port: u16,
-    requests: Receiver<Request>,
+    requests: Receiver<Delivery>,
 }
 
 impl Listener {
@@ -72,7 +65,7 @@ impl Listener {
     }
 }
 
-fn accept(socket: &TcpListener, sender: &Arc<SyncSender<Request>>) {
+fn accept(socket: &TcpListener, sender: &Arc<SyncSender<Delivery>>) {
     for stream in socket.incoming() {
         match stream {
             // Each client's thread holds one reference.
@@ -86,7 +79,7 @@ fn accept(socket: &TcpListener, sender: &Arc<SyncSender<Request>>) {
     }
 }
 
-fn serve(stream: TcpStream, sender: &SyncSender<Request>) {
+fn serve(stream: TcpStream, sender: &SyncSender<Delivery>) {
     match http::read_post(&stream) {
         Ok(None) => {}
         Ok(Some(body)) => drop(sender.send(Ok((stream, body)))),

@@ -2,25 +2,22 @@
 //! a browser. Nothing here prints.
 
 mod archive;
-mod batch;
 mod companion;
-mod convert;
-mod draft;
+mod file;
+mod from_page;
 mod function;
 mod http;
-mod labels;
 mod listener;
-mod literal;
+mod page;
 mod scaffold;
-mod shape;
-mod statement;
-mod table;
+mod solutions;
 
 #[cfg(test)]
 mod tests;
 
-pub use batch::read_examples;
-pub use convert::{typed_answer, typed_input};
-pub use function::guess_function;
-pub use listener::{Listener, Received};
-pub use scaffold::scaffold;
+pub use companion::Received;
+pub use file::ImportedFile;
+pub use from_page::{CreatedProblem, PageRequest, create_from_page, describe_from_page};
+pub use listener::Listener;
+pub use page::convert::{typed_answer, typed_input};
+pub use scaffold::starter;

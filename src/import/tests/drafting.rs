@@ -1,19 +1,24 @@
-use crate::import::{guess_function, scaffold};
+use super::scaffold;
+use crate::import::scaffold::NewFiles;
+use crate::import::starter;
+use crate::language;
 use crate::workspace::fixture::{Tree, case_names};
-use crate::workspace::{Family, Problem, Role, create};
+use crate::workspace::{Problem, Role, create};
 
-fn created(family: Family, example: Option<&str>) -> (Tree, Problem) {
+fn loaded(files: &NewFiles) -> (Tree, Problem) {
     let tree = Tree::new(&[]);
-    let files = scaffold("1-my-task", family, example, None).unwrap();
-    let problem = create(&tree.root, "1-my-task", &files).unwrap().load().unwrap();
+    let problem = create(&tree.root, "1-my-task", files).unwrap().load().unwrap();
     (tree, problem)
+}
+
+fn created(page: &str) -> (Tree, Problem) {
+    loaded(&scaffold("1-my-task", page).unwrap())
 }
 
 #[test]
 fn a_starting_problem_has_a_brute_force_and_a_solution() {
-    use Family::{C, Cpp, Java, JavaScript, Python, Rust};
-    for family in [Rust, C, Cpp, Python, Java, JavaScript] {
-        let (_tree, problem) = created(family, None);
+    for language in language::BUILT_IN {
+        let (_tree, problem) = loaded(&starter("1-my-task", *language));
         let roles: Vec<Role> = problem.variants.iter().map(|variant| variant.role).collect();
         assert_eq!(roles, [Role::BruteForce, Role::Solution]);
         assert_eq!(case_names(&problem), ["sample/1", "sample/2"]);
@@ -55,7 +60,7 @@ fn a_draft_follows_the_examples() {
             "h : 1..20; w : 1..20; board[h][w] : [OX]; call myTask(board) -> int",
         ),
     ] {
-        let (_tree, problem) = created(Family::C, Some(example));
+        let (_tree, problem) = created(example);
         let source = problem.spec.as_ref().unwrap().source();
         let lines = source.lines().filter_map(|line| line.split("//").next()).map(str::trim);
         assert_eq!(lines.filter(|line| !line.is_empty()).collect::<Vec<_>>().join("; "), expected);
@@ -65,33 +70,12 @@ fn a_draft_follows_the_examples() {
 
 #[test]
 fn plain_samples_get_no_spec_and_odd_literals_a_reason() {
-    let (_tree, problem) = created(Family::C, Some("Sample Input\n1 2\nSample Output\n3"));
+    let (_tree, problem) = created("Sample Input\n1 2\nSample Output\n3");
     assert!(problem.spec.is_none() && problem.cases.len() == 1);
     for (example, reason) in
-        [("x = 2.5", "fractions"), ("root = [1,null]", "null"), ("hello", "no example")]
+        [("s = \"é\"", "ASCII"), ("x = [1,[2]]", "mixes"), ("hello", "no example")]
     {
-        let error = format!("{:#}", scaffold("p", Family::C, Some(example), None).unwrap_err());
+        let error = format!("{:#}", scaffold("p", example).unwrap_err());
         assert!(error.contains(reason), "{error}");
     }
-}
-
-#[test]
-fn the_entry_function_is_the_one_that_no_other_calls() {
-    let python = "def help(x):\n  return help(x)\ndef min_cost(a):\n  def go(i):\n    return help(i)\n  \
-                  return go(0)\nprint(min_cost([1]))";
-    let others = [
-        "struct Set {\n  Set(int n) {}\n  int idle(int x) { return x; }\n};\nclass Solution {\npublic:\n  \
-         int go(int i) {\n    return 0;\n  }\n  int minCost(vector<int>& a)\n  {\n    if (a[0]) {\n    }\n    \
-         return go(0);\n  }\n};",
-        "class A {\n  private static int minCost(int[] a) {\n  }\n  public static void main(String[] x) {\n    \
-         minCost(null);\n  }\n}",
-        "const go = (i) => i;\nvar minCost = function(a) {\n  return go(0);\n};",
-    ];
-    assert_eq!(guess_function(&[python.to_owned()]).unwrap(), "min_cost");
-    for source in others {
-        assert_eq!(guess_function(&[source.to_owned()]).unwrap(), "minCost", "{source}");
-    }
-    let rust = "impl Solution {\n    pub fn min_cost(a: Vec<i32>) -> i32 {\n    }\n}";
-    assert_eq!(guess_function(&[rust.to_owned(), others[2].to_owned()]).unwrap(), "minCost");
-    assert_eq!(guess_function(&["int main() {}".to_owned()]), None);
 }

@@ -4,7 +4,7 @@ use zip::ZipWriter;
 use zip::write::SimpleFileOptions;
 
 use super::{shown, spec};
-use crate::import::{archive, read_examples};
+use crate::import::{ImportedFile, archive};
 use crate::workspace::fixture::Tree;
 
 fn zipped(entries: &[(&str, &str)]) -> Vec<u8> {
@@ -31,7 +31,7 @@ fn a_zip_gives_its_valid_pairs_and_names_the_rest() {
         ("../up.in", "6"),
     ];
     std::fs::write(&path, zipped(&entries)).unwrap();
-    let batch = read_examples(Some(&spec("n : 1..9")), &path).unwrap();
+    let batch = ImportedFile::read(&path).unwrap().cases(Some(&spec("n : 1..9"))).unwrap();
     assert_eq!(shown(&batch), ["1=2", "3=4"]);
     assert_eq!(batch.examples[1].name.as_deref(), Some("tests/01"));
     for (unread, name) in batch.unread.iter().zip(["../up.in", "big.in", "lost.ans"]) {
@@ -55,8 +55,14 @@ fn cph_and_leetgo_files() {
         r#"a.prob={"name": "A", "tests": [{"id": 1, "input": "1", "output": "2"}]}"#,
         "testcases.txt=input:\n1\noutput:\n2\n\ninput:\n3\noutput:\n\n",
     ]);
-    let read =
-        |name| shown(&read_examples(Some(&spec("n : 1..9")), &tree.root.join(name)).unwrap());
+    let read = |name| {
+        shown(
+            &ImportedFile::read(&tree.root.join(name))
+                .unwrap()
+                .cases(Some(&spec("n : 1..9")))
+                .unwrap(),
+        )
+    };
     assert_eq!(read("a.prob"), ["1=2"]);
     assert_eq!(read("testcases.txt"), ["1=2", "3=?"]);
 }

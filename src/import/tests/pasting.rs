@@ -1,10 +1,8 @@
 use proptest::prelude::*;
 use proptest::test_runner::RngSeed;
 
-use super::{shown, spec};
-use crate::import::batch::pasted;
-use crate::import::{scaffold, typed_answer, typed_input};
-use crate::workspace::Family;
+use super::{pasted, scaffold, shown, spec};
+use crate::import::{typed_answer, typed_input};
 
 const LIST: &str = "n : 1..9\na[n] : -9..9\nk : 0..9\ncall f(a, k) -> int";
 const GRID: &str = "h w : 1..9\nt[h][w] : [.#]\ncall f(t) -> int";
@@ -140,7 +138,7 @@ proptest! {
         for example in pasted(Some(&spec), &text, "paste").examples.into_iter().chain(typed) {
             prop_assert!(spec.read(&example.input[..], "stored").is_ok());
         }
-        let drafted = scaffold("p", Family::C, Some(&text), None);
+        let drafted = scaffold("p", &text);
         prop_assert!(drafted.is_err() || drafted.is_ok_and(|files| files.len() > 1));
     }
 }

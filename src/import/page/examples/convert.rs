@@ -3,9 +3,10 @@
 use anyhow::{Context, Result, anyhow, bail};
 use serde_json::Value;
 
+use super::super::markup;
 use super::labels::{self, Label};
-use super::literal::Reader;
-use super::statement::{self, Answer, Block};
+use super::literal::LiteralReader;
+use super::pasted::{PastedAnswer, PastedExample};
 use crate::spec::{Call, Input, Spec, Type};
 use crate::text;
 
@@ -29,12 +30,17 @@ pub fn typed_input(spec: Option<&Spec>, bytes: &[u8], origin: &str) -> Result<Ex
     if text.len() > TYPED && (spec.is_none() || !text.contains(['[', '{', '"'])) {
         return as_text();
     }
-    let segments = labels::segments(text);
+    let page = markup::plain(text);
+    let segments = labels::segments(&page);
     let has = |labels: &[Label]| segments.iter().any(|segment| labels.contains(&segment.label));
     let is_labelled = has(&[Label::Input]) && has(&[Label::Output, Label::Expected]);
     let whole = || {
         let Some(spec) = spec else { return as_text() };
-        example(Some(spec), Block::new(0, &labels::lines(text), text.to_owned(), origin), origin)
+        example(
+            Some(spec),
+            PastedExample::new(0, &markup::lines(text), text.to_owned(), origin),
+            origin,
+        )
     };
     // An input may hold the word `input`, but hardly begin with it and go on to `output`.
     let opens_with_label = segments[0].lines.iter().all(|line| line.is_blank() || line.is_fence());
@@ -42,7 +48,7 @@ pub fn typed_input(spec: Option<&Spec>, bytes: &[u8], origin: &str) -> Result<Ex
         Ok(example) if !(is_labelled && opens_with_label) => return Ok(example),
         other => other.err(),
     };
-    let mut found = statement::examples(text, origin);
+    let mut found = super::find(&page, origin);
     let is_example = segments.len() > 1 || found.first().is_some_and(Result::is_ok);
     match (found.len(), found.pop().filter(|_| is_example)) {
         (1, Some(Ok(block))) => example(spec, block, origin),
@@ -59,7 +65,7 @@ pub fn typed_answer(spec: Option<&Spec>, bytes: &[u8]) -> Vec<u8> {
     let bytes = cleaned(bytes).unwrap_or_else(|_| bytes.to_vec());
     let result = || {
         let (call, text) = (spec?.call()?, str::from_utf8(&bytes).ok()?);
-        let mut reader = Reader::new(text);
+        let mut reader = LiteralReader::new(text);
         let value = reader.value().ok().filter(|_| !reader.skip(true));
         result_text(call, value.as_ref(), text).filter(|_| !text.is_empty())
     };
@@ -91,12 +97,11 @@ fn printed(spec: &Spec, input: &Input) -> Vec<u8> {
     bytes
 }
 
-pub fn example(spec: Option<&Spec>, block: Block, origin: &str) -> Result<Example> {
+pub fn example(spec: Option<&Spec>, block: PastedExample, origin: &str) -> Result<Example> {
     let (input, is_literal) = match spec {
         Some(spec) => input(spec, &block, origin)?,
         None => {
-            let is_named =
-                block.arguments.is_ok_and(|all| all.iter().any(|(name, _)| name.is_some()));
+            let is_named = block.has_names();
             let text = block.text.filter(|_| !is_named);
             let needs = "literals need an input.spec; `dissent new NAME --example FILE` drafts one";
             (text.context(needs)?.into_bytes(), false)
@@ -107,7 +112,7 @@ pub fn example(spec: Option<&Spec>, block: Block, origin: &str) -> Result<Exampl
 }
 
 /// The block's input, and whether it was read as literals.
-fn input(spec: &Spec, block: &Block, origin: &str) -> Result<(Vec<u8>, bool)> {
+fn input(spec: &Spec, block: &PastedExample, origin: &str) -> Result<(Vec<u8>, bool)> {
     let from_literals = (block.arguments.as_ref().map_err(Clone::clone))
         .and_then(|arguments| spec.input_from_literals(arguments))
         .map(|input| (printed(spec, &input), true));
@@ -131,14 +136,14 @@ fn input(spec: &Spec, block: &Block, origin: &str) -> Result<(Vec<u8>, bool)> {
     }
 }
 
-fn answer(spec: Option<&Spec>, answer: Answer, is_literal: bool) -> Result<Vec<u8>> {
+fn answer(spec: Option<&Spec>, answer: PastedAnswer, is_literal: bool) -> Result<Vec<u8>> {
     let Some(call) = spec.and_then(Spec::call) else {
         let is_alone = answer.text.lines().count() == 1;
         return match answer.value {
             Ok(value) if is_literal && (value.is_array() || is_alone && !value.is_f64()) => {
                 Ok(format!("{value}\n").into_bytes())
             }
-            _ if answer.text.is_empty() => bail!("the output is missing"),
+            _ if answer.text.is_empty() && !answer.may_be_empty => bail!("the output is missing"),
             _ => Ok(answer.text.into_bytes()),
         };
     };

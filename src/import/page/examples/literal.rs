@@ -17,7 +17,7 @@ static NUMBER: LazyLock<Regex> = LazyLock::new(|| {
         .expect("the pattern is valid")
 });
 
-pub type Argument = (Option<String>, Value);
+pub type NamedValue = (Option<String>, Value);
 
 #[derive(Debug, Clone)]
 pub struct Mistake {
@@ -26,26 +26,26 @@ pub struct Mistake {
     pub message: &'static str,
 }
 
-pub struct Reader<'a> {
+pub struct LiteralReader<'a> {
     text: &'a str,
     pub at: usize,
 }
 
 /// Whether these can only have been meant as literals, and not as a program's plain input.
-pub fn is_evident(arguments: &[Argument]) -> bool {
+pub fn is_evident(arguments: &[NamedValue]) -> bool {
     arguments.iter().any(|(name, value)| name.is_some() || value.is_array() || value.is_string())
 }
 
 /// Whether `line` begins as only a literal does.
 pub fn begins(line: &str) -> bool {
-    let mut reader = Reader::new(line);
+    let mut reader = LiteralReader::new(line);
     reader.skip(true);
     let rest = reader.rest();
     rest.starts_with(['[', '{', '"', '“', '\''])
         || NAME.find(rest).is_some_and(|name| name.as_str().ends_with('='))
 }
 
-impl<'a> Reader<'a> {
+impl<'a> LiteralReader<'a> {
     pub fn new(text: &'a str) -> Self {
         Self { text, at: 0 }
     }
@@ -84,7 +84,7 @@ impl<'a> Reader<'a> {
     }
 
     /// All the arguments that are left.
-    pub fn arguments(&mut self) -> Result<Vec<Argument>, Mistake> {
+    pub fn arguments(&mut self) -> Result<Vec<NamedValue>, Mistake> {
         let mut arguments = Vec::new();
         while self.skip(true) {
             arguments.append(&mut self.line_of_arguments()?);
@@ -93,7 +93,7 @@ impl<'a> Reader<'a> {
     }
 
     /// Arguments with commas between, up to the end of a line. A value may span lines.
-    pub fn line_of_arguments(&mut self) -> Result<Vec<Argument>, Mistake> {
+    pub fn line_of_arguments(&mut self) -> Result<Vec<NamedValue>, Mistake> {
         let mut arguments = Vec::new();
         loop {
             let argument = self.argument()?;
@@ -116,7 +116,7 @@ impl<'a> Reader<'a> {
         }
     }
 
-    pub fn argument(&mut self) -> Result<Argument, Mistake> {
+    pub fn argument(&mut self) -> Result<NamedValue, Mistake> {
         self.skip(true);
         // A misspelt `Output:` must not pass for one more argument.
         let is_name = |name: &regex::Captures| {

@@ -1,10 +1,12 @@
 //! Cuts a pasted statement at its labels (`Input:`, `Sample Output 1`, `Returns:`, `Note`), under
-//! whatever Markdown, HTML or comment marks they wear.
+//! whatever Markdown or comment marks they wear.
 
-use std::borrow::Cow;
 use std::sync::LazyLock;
 
 use regex::Regex;
+
+use super::super::compiled;
+use super::super::markup::Line;
 
 /// Comment marks, bullets and quoting at the start of a line.
 const LEAD: &str = r"^(?:[\s\u{200b}#*>•·◦]|/[/*!]+|[-+]\s|--\s)*";
@@ -14,17 +16,14 @@ const EXPECTED: &str =
     "expected(?: output| result| answer)?|(?:jury's |correct )?answer|correct output";
 const ASIDE: &str = "stdout|stderr|(?:your|participant's) output|use testcase";
 const EXAMPLE: &str = "examples?|samples?|test ?cases?|示例|样例";
-const SECTION: &str = "explanation|notes?|constraints|hints?|follow[- ]?up|definition|scoring|\
-    subtasks|checker (?:log|comment)|(?:in|out)put (?:format|specification).*|解释|提示|说明|制約";
-
-fn compiled(pattern: &str) -> Regex {
-    Regex::new(pattern).expect("the pattern is valid")
-}
+const EXPLANATION: &str = "explanations?(?: (?:for|of) [^:]*)?|解释";
+const SECTION: &str = "notes?|constraints|hints?|follow[- ]?up|definition|scoring|\
+    subtasks|checker (?:log|comment)|(?:in|out)put (?:format|specification).*|提示|说明|制約";
 
 static DECORATION: LazyLock<Regex> = LazyLock::new(|| compiled(LEAD));
 static LABEL: LazyLock<Regex> = LazyLock::new(|| {
     compiled(&format!(
-        r"(?i){LEAD}(?:[0-9]+[.)]\s+)?[*_`]*(?<sample>(?:sample|example|test)[\s#0-9:.*_-]*)?(?:(?<input>{INPUT})|(?<expected>{EXPECTED})|(?<output>{OUTPUT})|(?<aside>{ASIDE})|(?<example>{EXAMPLE})|{SECTION})(?<number>\s*#?[0-9]+)?(?:\s*copy|\s*\([^)]*\))?[*_`\s]*(?:[:：][*_]*|$)"
+        r"(?i){LEAD}(?:[0-9]+[.)]\s+)?[*_`]*(?<sample>(?:sample|example|test)[\s#0-9:.*_-]*)?(?<word>(?<input>{INPUT})|(?<expected>{EXPECTED})|(?<output>{OUTPUT})|(?<aside>{ASIDE})|(?<example>{EXAMPLE})|(?<explanation>{EXPLANATION})|{SECTION})(?<number>\s*#?[0-9]+)?(?:\s*copy|\s*\([^)]*\))?[*_`\s]*(?:[:：][*_]*|$)"
     ))
 });
 /// Topcoder numbers its examples `0)`, `1)`...
@@ -32,16 +31,6 @@ static NUMBERED: LazyLock<Regex> =
     LazyLock::new(|| compiled(&format!(r#"{LEAD}([0-9]+\))[*\s]*(?:$|[\[{{"])"#)));
 static INLINE_OUTPUT: LazyLock<Regex> = LazyLock::new(|| {
     compiled(r"(?i)[\s,;]+(?:->\s*|=>\s*)?(\**(?:output|returns|输出)\**\s*[:：])")
-});
-static HTML_LABEL: LazyLock<Regex> = LazyLock::new(|| {
-    compiled(&format!(
-        r"(?i)<(strong|b|h\d|span|div)\b[^<>]*>\s*(sample|{INPUT})|<span id=.example-"
-    ))
-});
-static TAG: LazyLock<Regex> = LazyLock::new(|| {
-    compiled(
-        r"(?i)</?(?:(pre|br|p|div|h\d|li|tr)|strong|a|b|i|em|u|code|span|var|ul|ol|img|section|td|font)\b[^<>]*>",
-    )
 });
 
 #[derive(Debug, Clone, Copy, PartialEq)]
@@ -53,19 +42,16 @@ pub enum Label {
     /// What a program printed, in a judge's report of a failure.
     Aside,
     Example,
+    Explanation,
     /// Any other heading, or the start of the text.
     Section,
-}
-
-#[derive(Debug, Clone)]
-pub struct Line {
-    pub number: usize,
-    pub text: String,
 }
 
 /// A label and the lines up to the next.
 pub struct Segment {
     pub label: Label,
+    /// As the page writes it.
+    pub word: String,
     /// Whether the label itself says that this is an example: `Sample Input`, `Input 2`.
     pub is_sample: bool,
     pub has_colon: bool,
@@ -101,15 +87,11 @@ impl Line {
     }
 }
 
-pub fn lines(text: &str) -> Vec<Line> {
-    (1..).zip(text.lines()).map(|(number, text)| Line { number, text: text.to_owned() }).collect()
-}
-
 /// The first segment holds whatever comes before the first label.
-pub fn segments(text: &str) -> Vec<Segment> {
-    let is_html = HTML_LABEL.is_match(text);
+pub fn segments(lines: &[Line]) -> Vec<Segment> {
     let start = Segment {
         label: Label::Section,
+        word: String::new(),
         is_sample: false,
         has_colon: false,
         line: 1,
@@ -117,9 +99,8 @@ pub fn segments(text: &str) -> Vec<Segment> {
         comment: String::new(),
     };
     let mut segments = vec![start];
-    for (number, line) in (1..).zip(text.lines()) {
-        let line = if is_html { Cow::Owned(without_html(line)) } else { Cow::Borrowed(line) };
-        for mut rest in line.split('\n').flat_map(split_at_output) {
+    for &Line { number, ref text } in lines {
+        for mut rest in split_at_output(text) {
             if let Some((segment, end)) = labelled(rest, number) {
                 segments.push(segment);
                 rest = rest[end..].trim_start();
@@ -138,7 +119,7 @@ pub fn segments(text: &str) -> Vec<Segment> {
 
 /// The segment that `text` starts, and where its label ends.
 fn labelled(text: &str, line: usize) -> Option<(Segment, usize)> {
-    let (label, is_sample, end) = match LABEL.captures(text) {
+    let (label, word, is_sample, end) = match LABEL.captures(text) {
         Some(found) => {
             let has = |group| found.name(group).is_some();
             let groups = [
@@ -147,6 +128,7 @@ fn labelled(text: &str, line: usize) -> Option<(Segment, usize)> {
                 ("expected", Label::Expected),
                 ("aside", Label::Aside),
                 ("example", Label::Example),
+                ("explanation", Label::Explanation),
             ];
             let label =
                 groups.iter().find(|(group, _)| has(*group)).map_or(Label::Section, |it| it.1);
@@ -155,16 +137,16 @@ fn labelled(text: &str, line: usize) -> Option<(Segment, usize)> {
             if is_word && !text.contains("put") {
                 return None;
             }
-            (label, has("sample") || has("number"), found[0].len())
+            (label, found["word"].to_owned(), has("sample") || has("number"), found[0].len())
         }
-        None => (Label::Example, true, NUMBERED.captures(text)?.get(1)?.end()),
+        None => (Label::Example, String::new(), true, NUMBERED.captures(text)?.get(1)?.end()),
     };
     // With no colon, `# Input` is a heading, and a `#` below it is data.
     let lead = DECORATION.find(text).map_or("", |lead| lead.as_str());
     let has_colon = text[..end].contains([':', '：']);
     let mark = lead.split_whitespace().next().filter(|_| has_colon);
     let comment = mark.unwrap_or_default().to_owned();
-    Some((Segment { label, is_sample, has_colon, line, lines: Vec::new(), comment }, end))
+    Some((Segment { label, word, is_sample, has_colon, line, lines: Vec::new(), comment }, end))
 }
 
 /// `Input: a = 1, Output: 2` as two lines.
@@ -178,18 +160,4 @@ fn split_at_output(line: &str) -> impl Iterator<Item = &str> {
     });
     let (first, second) = cut.map_or((line, None), |(first, second)| (first, Some(second)));
     std::iter::once(first).chain(second)
-}
-
-fn without_html(line: &str) -> String {
-    let plain = TAG.replace_all(line, |tag: &regex::Captures| tag.get(1).map_or("", |_| "\n"));
-    let entities = [
-        ("&quot;", "\""),
-        ("&#39;", "'"),
-        ("&nbsp;", " "),
-        ("&lt;", "<"),
-        ("&gt;", ">"),
-        ("&amp;", "&"),
-    ];
-    let plain = plain.trim_matches('\n').to_owned();
-    entities.iter().fold(plain, |text, (entity, meant)| text.replace(entity, meant))
 }

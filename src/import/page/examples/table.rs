@@ -1,17 +1,17 @@
 //! Examples in rows: the arguments, the answer, and perhaps a status, with tabs, runs of spaces or
 //! Markdown's bars between.
 
-use super::labels::Line;
-use super::literal::{self, Argument, Mistake, Reader};
-use super::statement::{Answer, Block, Found, Passage};
+use super::super::markup::Line;
+use super::literal::{self, LiteralReader, Mistake, NamedValue};
+use super::pasted::{Attempted, Passage, PastedAnswer, PastedExample};
 
 const STATUSES: [&str; 8] = ["passed", "pass", "failed", "fail", "ok", "accepted", "success", "ac"];
 
 /// The rows among `lines`. In a statement that has other examples, only a row with a status counts:
 /// any other may be part of an explanation.
-pub fn rows(lines: &[Line], origin: &str, needs_status: bool) -> Vec<Found> {
+pub fn rows(lines: &[Line], origin: &str, needs_status: bool) -> Vec<Attempted> {
     let passage = Passage::new(lines, origin);
-    let mut reader = Reader::new(&passage.text);
+    let mut reader = LiteralReader::new(&passage.text);
     let mut found = Vec::new();
     while reader.skip(true) {
         let (start, first_line) = (reader.at, reader.rest_of_line());
@@ -53,9 +53,9 @@ fn is_row(cells: &str) -> bool {
     literal::begins(cells) || is_number && cells.contains(['\t', '|', ','])
 }
 
-fn row(reader: &mut Reader, line: usize) -> Result<Block, Mistake> {
+fn row(reader: &mut LiteralReader, line: usize) -> Result<PastedExample, Mistake> {
     reader.eat(&['|']);
-    let mut arguments: Vec<Argument> = Vec::new();
+    let mut arguments: Vec<NamedValue> = Vec::new();
     let mut is_own_cell = false;
     loop {
         reader.skip(true);
@@ -75,8 +75,8 @@ fn row(reader: &mut Reader, line: usize) -> Result<Block, Mistake> {
             let Some((_, value)) = arguments.pop().filter(|_| is_own_cell) else {
                 return reader.mistake("expected a tab and the answer, or an `Output:` line");
             };
-            let answer = Some(Answer { text, value: Ok(value) });
-            return Ok(Block { answer, ..Block::of_arguments(line, arguments) });
+            let answer = Some(PastedAnswer { may_be_empty: false, text, value: Ok(value) });
+            return Ok(PastedExample { answer, ..PastedExample::of_arguments(line, arguments) });
         }
         if !has_gap {
             return reader.mistake("expected a comma, or a tab and the answer");

@@ -1,0 +1,37 @@
+//! Something that a page says of its input.
+
+#[derive(Debug, Clone, Copy, PartialEq)]
+pub enum Force {
+    /// A constraint: it is read, or it is reported.
+    Stated,
+    /// Part of the account of a line. It matters only if it has the words of a constraint.
+    Remark,
+    /// Part of the story. It matters only if it promises something of what is given.
+    Story,
+}
+
+#[derive(Debug, Clone)]
+pub struct Claim {
+    pub text: String,
+    /// The page's own words, to be shown if it is not understood.
+    pub words: String,
+    pub force: Force,
+}
+
+impl Claim {
+    pub fn stated(text: &str) -> Self {
+        Self::implied(text, text)
+    }
+
+    pub fn implied(text: &str, words: &str) -> Self {
+        Self { text: text.to_owned(), words: words.to_owned(), force: Force::Stated }
+    }
+
+    pub fn remark(text: &str, words: &str) -> Self {
+        Self { force: Force::Remark, ..Self::implied(text, words) }
+    }
+
+    pub fn story(text: &str) -> Self {
+        Self { force: Force::Story, ..Self::stated(text) }
+    }
+}

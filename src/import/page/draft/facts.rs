@@ -1,0 +1,349 @@
+//! What the tables of phrases can say besides formulas: `@distinct nums`, `@alphabet s : a to z`.
+
+use super::alphabet;
+use super::formula::Formula::{self, Apply, Index, Number, Value};
+use super::formula::chain;
+use super::notation::split_outside;
+use super::outline::{Holds, Outline, only};
+
+/// Words that stand around the name of what a sentence is about.
+const AROUND: [&str; 33] = [
+    "all",
+    "each",
+    "every",
+    "both",
+    "the",
+    "of",
+    "in",
+    "given",
+    "input",
+    "value",
+    "values",
+    "element",
+    "elements",
+    "integer",
+    "integers",
+    "number",
+    "numbers",
+    "string",
+    "strings",
+    "array",
+    "arrays",
+    "sequence",
+    "character",
+    "characters",
+    "letters",
+    "pair",
+    "pairs",
+    "tuples",
+    "words",
+    "digits",
+    "entries",
+    "these",
+    "cell",
+];
+
+/// What a sentence is about, and whether it speaks of the items within that.
+struct Topic {
+    meant: Vec<Formula>,
+    is_of_items: bool,
+    is_of_characters: bool,
+}
+
+impl Outline {
+    pub fn learn(&mut self, fact: &str) -> Option<()> {
+        let (verb, rest) = fact.split_once(' ').unwrap_or((fact, ""));
+        let (subject, object) = rest.split_once(" : ").unwrap_or((rest, ""));
+        match verb {
+            "graph" => return self.learn_of_graph(rest),
+            "has" => return self.has(rest).then_some(()),
+            "lacks" => return (!self.has(rest)).then_some(()),
+            "over" => return split_outside(rest, &[";"]).iter().try_for_each(|it| self.covers(it)),
+            "nonempty" => return self.learn_precondition(rest),
+            "same" => return (subject == object).then_some(()),
+            "bounds" => return if rest.contains('<') { self.relate(rest) } else { Some(()) },
+            "name" => return self.learn_length_name(subject, object),
+            _ => {}
+        }
+        let subject = if subject.is_empty() { "strings" } else { subject };
+        let topic = self.topic(subject)?;
+        let is_scalar = |it: &Formula| it.bare().is_some_and(|it| self.rank(it) == 0);
+        if verb == "distinct" && topic.meant.len() > 1 && topic.meant.iter().all(is_scalar) {
+            self.conditions.push(Apply("distinct", topic.meant));
+            return Some(());
+        }
+        topic.meant.iter().try_for_each(|meant| match verb {
+            "about" => Some(()),
+            "distinct" => self.learn_distinct(meant, &topic),
+            "sorted" => self.learn_order(meant, "sorted", object),
+            "descending" => self.learn_order(meant, "sorted descending", object),
+            "permutation" => self.learn_permutation(meant),
+            "alphabet" => self.learn_values(meant, object, false),
+            "oneof" => self.learn_values(meant, object, !topic.is_of_characters),
+            "match" => self.learn_pattern(meant, object),
+            "total" => self.learn_total(meant, object),
+            "total_length" => {
+                let length = *self[meant.bare()?].axes.last().filter(|_| topic.meant.len() == 1)?;
+                self.learn_total(&self.element(length), object)
+            }
+            "even" => self.learn_even_rows(meant),
+            "each" => self.learn_of_each(meant, &topic, object),
+            _ => None,
+        })
+    }
+
+    fn topic(&mut self, text: &str) -> Option<Topic> {
+        let mut topic = Topic { meant: Vec::new(), is_of_items: false, is_of_characters: false };
+        for part in
+            split_outside(text, &[", and ", " and ", ","]).into_iter().filter(|it| *it != "...")
+        {
+            let mut rest = part;
+            let mut last = String::new();
+            let meant = loop {
+                if let Some(meant) = Formula::parse(rest).and_then(|it| self.resolve(&it)) {
+                    break meant;
+                }
+                if rest.is_empty() {
+                    break self.implied_topic(&last)?;
+                }
+                let (word, after) = rest.split_once(' ').unwrap_or((rest, ""));
+                last = Some(word.to_lowercase()).filter(|it| AROUND.contains(&&**it))?;
+                topic.is_of_characters |=
+                    ["character", "letters", "digits"].iter().any(|it| last.starts_with(it));
+                topic.is_of_items |= ["value", "element", "integer", "number", "cell"]
+                    .iter()
+                    .any(|it| last.starts_with(it));
+                rest = after;
+            };
+            // `a_1, a_2, ..., a_n` is all of `a`.
+            let whole = |it: Formula| match it {
+                Value(array, at) if text.contains("...") && at.len() == 1 => {
+                    Value(array, Vec::new())
+                }
+                other => other,
+            };
+            for meant in meant.into_iter().map(whole) {
+                topic.meant.extend(Some(meant).filter(|it| !topic.meant.contains(it)));
+            }
+        }
+        (!topic.meant.is_empty()).then_some(topic)
+    }
+
+    /// "The string" or "all the elements", with no name.
+    fn implied_topic(&self, noun: &str) -> Option<Vec<Formula>> {
+        let is_text =
+            ["string", "character", "letters", "words"].iter().any(|it| noun.starts_with(it));
+        let is_meant = |it: &usize| match is_text {
+            true => self[*it].is_text(),
+            false => !self[*it].axes.is_empty() && self[*it].record.is_none(),
+        };
+        let found: Vec<_> = self.ids().filter(is_meant).map(|it| Value(it, Vec::new())).collect();
+        let is_noun = !["all", "each", "every", "both", "the", "of", "in", "input"].contains(&noun);
+        (is_noun && (found.len() == 1 || is_text && !found.is_empty())).then_some(found)
+    }
+
+    fn has(&self, what: &str) -> bool {
+        self.quantities.iter().any(|it| match what {
+            "arrays" => !it.axes.is_empty() && !it.is_text(),
+            "guessed text" => it.is_text() && it.domain.is_none(),
+            "graphs" => it.columns.len() > 1 || self.lines.is_empty() && it.name.starts_with("par"),
+            "distinct"
+                if self.conditions.iter().any(|it| matches!(it, Apply("distinct" | "!=", _))) =>
+            {
+                true
+            }
+            _ => it
+                .modifiers
+                .iter()
+                .chain(it.edges.iter().flat_map(|it| &it.kinds))
+                .any(|it| it.contains(what)),
+        })
+    }
+
+    /// Whether `1 <= i <= n` runs over a whole axis, and so adds nothing.
+    fn covers(&mut self, text: &str) -> Option<()> {
+        let (groups, comparisons) = chain(text)?;
+        let ([low, _, high], ["<=", last @ ("<=" | "<")]) = (&groups[..], &comparisons[..]) else {
+            return None;
+        };
+        let (low, high) = (low.first()?.number()?, self.resolve(high.first()?)?.pop()?);
+        let count = self.expanded(&high).plus(i128::from(*last == "<=") - low);
+        let is_axis = |it: usize| self[it].length_of.is_some() || self.tests == Some(it);
+        let numbered = count.number().is_some() && !self.lines.is_empty();
+        (numbered || self.ids().any(|it| is_axis(it) && self.length(it) == count)).then_some(())
+    }
+
+    /// "An array nums of length n" says what `n` is, unless that is known.
+    fn learn_length_name(&mut self, length: &str, array: &str) -> Option<()> {
+        self.formula(length).is_none().then_some(())?;
+        self.relate(&format!("{length} == len({array})"))
+    }
+
+    fn learn_distinct(&mut self, meant: &Formula, topic: &Topic) -> Option<()> {
+        if let Apply(",", columns) = meant {
+            let columns: Vec<_> = columns.iter().map(Formula::bare).collect::<Option<_>>()?;
+            let record = self[columns[0]].record?;
+            return self.learn_distinct_columns(record, &columns);
+        }
+        let (array, Value(_, at)) = (meant.bare()?, meant) else { return None };
+        let (rank, is_text) = (self[array].axes.len(), self[array].is_text());
+        if let Some(record) =
+            self[array].record.filter(|_| is_text && rank == 2 && !topic.is_of_characters)
+        {
+            return self.learn_distinct_columns(record, &[array]);
+        }
+        let is_tuples =
+            rank == 2 && self.length(self[array].axes[1]).number().is_some_and(|it| it <= 4);
+        let is_within = if is_text { topic.is_of_characters } else { topic.is_of_items };
+        let modifier = match (rank, at.len()) {
+            _ if !self[array].columns.is_empty() => "distinct rows",
+            (1, _) => "distinct",
+            (2, 2) if self[array].record.is_some() => "distinct in rows",
+            (2, 2) => "distinct",
+            (2, 1) if is_within => "distinct in rows",
+            (2, 0) if is_within && !is_tuples => "distinct",
+            (2, _) => "distinct rows",
+            _ => return None,
+        };
+        self[array].modify(modifier);
+        Some(())
+    }
+
+    pub fn learn_distinct_columns(&mut self, record: usize, columns: &[usize]) -> Option<()> {
+        columns.iter().all(|it| self[*it].record == Some(record)).then_some(())?;
+        let names: Vec<_> = columns.iter().map(|it| &*self[*it].name).collect();
+        let is_whole = columns.len() == self[record].columns.len();
+        let modifier = if is_whole {
+            "distinct rows".to_owned()
+        } else {
+            format!("distinct rows ({})", names.join(" "))
+        };
+        self[record].modify(&modifier);
+        Some(())
+    }
+
+    fn learn_order(&mut self, meant: &Formula, order: &str, strictly: &str) -> Option<()> {
+        let (array, Value(_, at)) = (meant.bare()?, meant) else { return None };
+        let order = format!("{}{order}", if strictly.is_empty() { "" } else { "distinct " });
+        let modifier = match (self[array].axes.len(), at.len()) {
+            (1, _) => order,
+            (2, 1..) => format!("{order} in rows"),
+            _ => return None,
+        };
+        self[array].columns.is_empty().then(|| self[array].modify(&modifier))
+    }
+
+    /// With no range named, the values run from 1, or from 0 if the examples do.
+    fn learn_permutation(&mut self, meant: &Formula) -> Option<()> {
+        let array = meant.bare().filter(|it| self[*it].holds == Holds::Integers)?;
+        let [length] = self[array].axes[..] else { return None };
+        let base =
+            self[array].seen.iter().flatten().copied().min().filter(|it| (0..=1).contains(it))?;
+        self.require(Number(base), 0, self.element(array));
+        self.require(self.element(array), 1 - base, self.element(length));
+        self[array].modify("distinct");
+        Some(())
+    }
+
+    /// `is_whole` tells "s is A or B" from "s consists of A and B".
+    fn learn_values(&mut self, meant: &Formula, listed: &str, is_whole: bool) -> Option<()> {
+        let (quantity, Value(_, at)) = (meant.bare()?, meant) else { return None };
+        let items = alphabet::listed(listed)?;
+        if !self[quantity].is_text() {
+            let mut numbers: Vec<i128> = items
+                .iter()
+                .map(|it| it.parse::<i64>().ok().map(i128::from))
+                .collect::<Option<_>>()?;
+            numbers.sort_by_key(|it| (it.abs(), *it < 0));
+            numbers.dedup();
+            let (low, high) = (*numbers.iter().min()?, *numbers.iter().max()?);
+            self.require(Number(low), 0, self.element(quantity));
+            self.require(self.element(quantity), 0, Number(high));
+            if high - low >= numbers.len() as i128 {
+                let numbers: Vec<_> = numbers.iter().map(i128::to_string).collect();
+                self[quantity].domain = Some(format!("{{{}}}", numbers.join(", ")));
+            }
+            return Some(());
+        }
+        let length = *self[quantity].axes.last()?;
+        let is_free = self[length].same.is_none() && !self[quantity].is_list;
+        if is_whole && items.iter().any(|item| item.len() > 1) {
+            let is_word = |item: &String| !item.contains([' ', '"', '\\']);
+            (is_free && items.iter().all(is_word)).then_some(())?;
+            self[length].same = Some(Number(1));
+            self[quantity].domain = Some(format!("{{\"{}\"}}", items.join("\", \"")));
+            return Some(());
+        }
+        let is_single = only(&self[length].seen.concat()) == Some(1);
+        let is_string = at.len() < self[quantity].axes.len();
+        if is_whole && is_free && is_single && is_string && !listed.contains("letters") {
+            self[length].same = Some(Number(1));
+        }
+        let class =
+            alphabet::class(&items.concat().chars().filter(|c| (' '..='~').contains(c)).collect());
+        (self[quantity].domain.get_or_insert(class.clone()) == &class).then_some(())
+    }
+
+    fn learn_pattern(&mut self, meant: &Formula, pattern: &str) -> Option<()> {
+        let text = meant.bare().filter(|it| self[*it].is_text())?;
+        let has_one = self[text].modifiers.iter().any(|it| it.starts_with("match"));
+        (!has_one).then(|| self[text].modify(&format!("match \"{pattern}\"")))
+    }
+
+    /// The sum of `meant`, over the tests if there are any, is at most `limit`.
+    fn learn_total(&mut self, meant: &Formula, limit: &str) -> Option<()> {
+        let (limit, meant) = (self.formula(limit)?, self.expanded(&self.elementwise(meant)));
+        let is_many = meant.quantities().iter().any(|it| self.rank(*it) > 0);
+        let owner = meant.bare().and_then(|it| self[it].length_of).filter(|_| is_many);
+        let sum = if is_many { Apply("sum", vec![meant]) } else { meant };
+        match (self.tests, owner, limit.number()) {
+            (Some(_), _, Some(_)) => self.totals.push((sum, limit)),
+            (None, Some((owner, 1)), Some(limit)) => self[owner].modify(&format!("total {limit}")),
+            (None, _, _) if is_many => self.require(sum, 0, limit),
+            _ => return None,
+        }
+        Some(())
+    }
+
+    fn learn_even_rows(&mut self, meant: &Formula) -> Option<()> {
+        let width = *self[meant.bare()?].axes.get(1)?;
+        self.lines.is_empty().then(|| self[width].is_unprinted = false)
+    }
+
+    /// `rule` is a formula with `#` for what it is about: "each element of a" is `a[i]`.
+    fn learn_of_each(&mut self, meant: &Formula, topic: &Topic, rule: &str) -> Option<()> {
+        let mut meant = meant.clone();
+        if let Value(array, at) = &mut meant
+            && topic.is_of_items
+            && at.is_empty()
+            && self[*array].axes.len() > 1
+        {
+            at.push(Index('i'));
+        }
+        self.placeholder = Some(meant);
+        let related = rule
+            .split(" & ")
+            .try_for_each(|rule| self.relate(&rule.replace('#', super::outline::PLACEHOLDER)));
+        self.placeholder = None;
+        related
+    }
+
+    /// The `names` of a class's methods are called only while it holds something.
+    fn learn_precondition(&mut self, names: &str) -> Option<()> {
+        let named = |starts: &[&str]| {
+            let all = self
+                .methods
+                .iter()
+                .filter(|it| starts.iter().any(|start| it.name.starts_with(start)));
+            all.map(|it| format!("before({})", it.name)).collect::<Vec<_>>().join(" + ")
+        };
+        let (added, removed) =
+            (named(&["push", "add", "insert", "enqueue"]), named(&["pop", "dequeue"]));
+        let is_stack =
+            !added.is_empty() && named(&["remove", "delete", "erase", "clear"]).is_empty();
+        let words: Vec<&str> = names.split(|c: char| !c.is_alphanumeric()).collect();
+        let guard = format!("{added} > {}", if removed.is_empty() { "0" } else { &removed });
+        let guarded = self.methods.iter_mut().filter(|it| is_stack && words.contains(&&*it.name));
+        (guarded.map(|method| method.precondition = Some(guard.clone())).count() > 0).then_some(())
+    }
+}

@@ -1,0 +1,271 @@
+//! Drafts an `input.spec` from a page. The examples give an outline of the input, and each claim
+//! of the page is added to it if it is understood and the examples still hold. Whatever is left,
+//! and whatever had to be guessed, stays in the spec as an `// unread:` line.
+
+mod alphabet;
+mod arguments;
+mod bounds;
+mod claim;
+mod facts;
+mod format;
+mod formula;
+mod graph;
+mod guess;
+mod judging;
+mod names;
+mod notation;
+mod outline;
+mod phrases;
+mod prose;
+mod prototype;
+mod relations;
+mod samples;
+mod sections;
+mod shape;
+mod write;
+
+use anyhow::{Context, Result, ensure};
+
+use super::compiled;
+use super::examples::PastedExample;
+use super::markup::Line;
+use crate::spec::Spec;
+use crate::text;
+use arguments::FunctionEvidence;
+use claim::Claim;
+pub use judging::JudgingRules;
+use outline::Outline;
+use prose::Prose;
+pub use prototype::Prototype;
+use sections::Sections;
+
+const HEADER: &str = "\
+// Drafted from the page. A search tries whatever this allows, and nothing else.
+// Keep the names and their order, as the stored cases are written that way.
+";
+const UNREAD_ADVICE: &str = "\
+// State each of these above, in a range or on a `where` line, and then delete it.
+";
+/// Claims past this many are not tried, and examples past this many are not looked at.
+const MAX_CLAIMS: usize = 300;
+const MAX_EXAMPLES: usize = 20;
+
+pub struct DraftedPage {
+    /// Or why the input cannot be described.
+    pub spec: Result<Spec>,
+    pub rules: JudgingRules,
+    /// Whether the page says nothing of its input, beyond its examples.
+    pub is_guess: bool,
+}
+
+/// What is known of the function from outside the page.
+#[derive(Default)]
+pub struct FunctionHints {
+    /// Given by the user, or defined by the solutions.
+    pub name: Option<String>,
+    /// To use if nothing else names it.
+    pub fallback: String,
+    /// Those of the function; for a class, those of its methods, and its constructor under its name.
+    pub prototypes: Vec<Prototype>,
+}
+
+pub fn draft<'a>(
+    lines: &[Line],
+    examples: impl Iterator<Item = &'a PastedExample>,
+    hints: &FunctionHints,
+) -> DraftedPage {
+    let page = lines.iter().map(|line| &*line.text).collect::<Vec<_>>().join("\n");
+    let examples = &examples.take(MAX_EXAMPLES).cloned().collect::<Vec<_>>()[..];
+    let is_function = examples.iter().all(|example| example.is_literal);
+    let sections = Sections::of(lines, is_function);
+    let start = if is_function {
+        of_function(&page, &sections, examples, hints)
+    } else {
+        of_program(&sections, examples)
+    };
+    let result = start.as_ref().ok().filter(|_| is_function).map(|start| &*start.outline.result);
+    let rules = JudgingRules::of(&page, &sections, result);
+    let spec = start.and_then(|mut drafting| {
+        let story = sections.statement.iter().chain(&sections.output).map(|it| Claim::story(it));
+        drafting
+            .claims
+            .extend(sections.constraints.iter().map(|it| Claim::stated(it)).chain(story));
+        drafting
+            .unread
+            .extend(rules.needs_checker.iter().map(|it| format!("{it} (this needs a checker)")));
+        drafting.finish(&sections, examples)
+    });
+    DraftedPage {
+        spec,
+        rules,
+        is_guess: sections.constraints.is_empty() && sections.input.is_empty(),
+    }
+}
+
+struct Drafting {
+    outline: Outline,
+    claims: Vec<Claim>,
+    unread: Vec<String>,
+}
+
+fn of_function(
+    page: &str,
+    sections: &Sections,
+    examples: &[PastedExample],
+    hints: &FunctionHints,
+) -> Result<Drafting> {
+    let calls = examples.iter().map(|example| example.arguments.as_deref().map_err(Clone::clone));
+    let answers = examples.iter().filter_map(|example| example.answer.as_ref());
+    // A bare word, as in `Output: YES`, is a string.
+    let results = answers.filter_map(|answer| match answer.text.trim() {
+        word if answer.value.is_err() && word.chars().all(char::is_alphanumeric) => {
+            Some(word.into())
+        }
+        _ => answer.value.clone().ok(),
+    });
+    let mut evidence = FunctionEvidence {
+        calls: calls.collect::<Result<_, _>>()?,
+        results: results.collect(),
+        prototypes: Vec::new(),
+        statement: sections.statement.join(" ").to_lowercase(),
+        has_constraints: !sections.constraints.is_empty(),
+    };
+    let declared = sections
+        .statement
+        .iter()
+        .chain(&sections.definition)
+        .filter_map(|it| Prototype::declared_in(it));
+    evidence.prototypes = declared.chain(hints.prototypes.iter().cloned()).collect();
+    let (mut outline, mut unread) = match evidence.class_name().map(str::to_owned) {
+        Some(class) => {
+            let is_stated = |name: &str| page.contains(&format!("{name}(")) && !name.contains('_');
+            evidence.prototypes.retain(|it| is_stated(&it.name) || it.name == class);
+            (evidence.class(&class)?, Vec::new())
+        }
+        None => {
+            let stated = prototype::topcoder_name(page).or_else(|| hints.name.clone());
+            let name = stated
+                .or_else(|| prototype::mentioned_name(page))
+                .unwrap_or_else(|| hints.fallback.clone());
+            let plain = |name: &str| {
+                name.rsplit('.').next().unwrap_or(name).replace('_', "").to_lowercase()
+            };
+            evidence.prototypes.retain(|it| plain(&it.name) == plain(&name));
+            evidence.function(&name)?
+        }
+    };
+    if !evidence.has_constraints {
+        outline.guess_relations();
+        unread.push(
+            "the page has no Constraints, so every bound is a guess from the examples".to_owned(),
+        );
+    }
+    Ok(Drafting { outline, claims: Vec::new(), unread })
+}
+
+fn of_program(sections: &Sections, examples: &[PastedExample]) -> Result<Drafting> {
+    ensure!(!sections.input.is_empty(), "the page has no Input section");
+    ensure!(!examples.is_empty(), "the page has no sample");
+    let samples: Vec<&str> =
+        examples.iter().filter_map(|example| example.text.as_deref()).collect();
+    let sentences =
+        [&sections.constraints[..], &sections.input, &sections.statement].concat().join("\n");
+    let is_string = |name: &str| {
+        let name = format!(r"\b{name}(?:_\{{\w\}})?");
+        let called = format!(
+            r"(?m)\bstrings? (?:\w and )?{name}(?:$|[ ,])|{name}(?: and \w)? (?:is an? (?:\S+ ){{0,2}}string|are (?:\S+ )?strings|consists? (?:only )?of (?:[01'] |digits|the))"
+        );
+        compiled(&called).is_match(&sentences)
+    };
+    let drawn =
+        format::outline(&sections.input, &sections.statement).and_then(|(mut outline, prose)| {
+            outline.observe(&samples, is_string)?;
+            let claims = prose.iter().map(|sentence| Claim::remark(sentence, sentence)).collect();
+            Some(Drafting { outline, claims, unread: Vec::new() })
+        });
+    let told = || {
+        let Prose { mut outline, claims, strings, .. } = Prose::read(&sections.input)?;
+        outline.observe(&samples, |name| strings.iter().any(|it| it == name))?;
+        Some(Drafting { outline, claims, unread: Vec::new() })
+    };
+    drawn.or_else(told).context("no reading of the page's Input section fits its samples")
+}
+
+impl Drafting {
+    fn finish(mut self, sections: &Sections, examples: &[PastedExample]) -> Result<Spec> {
+        let all = [&sections.statement[..], &sections.constraints, &sections.input]
+            .concat()
+            .join(" ")
+            .to_lowercase();
+        self.outline.is_directed =
+            compiled(r"\b(directed|one-way|unidirectional|one-directional)\b").is_match(&all)
+                && !all.contains("bi-directed");
+        let (mut written, _) = write::spec(&self.outline);
+        parsed(&written, examples).context("cannot describe the examples")?;
+        let excess = self.claims.split_off(self.claims.len().min(MAX_CLAIMS));
+        // A claim may rest on a later one, as `k <= n` does on `n == nums.length`.
+        for _ in 0..4 {
+            let before = self.claims.len();
+            self.claims.retain(|claim| {
+                let Some(outline) = self.outline.with(claim) else { return true };
+                let (text, _) = write::spec(&outline);
+                let is_kept = text == written || parsed(&text, examples).is_ok();
+                if is_kept {
+                    (self.outline, written) = (outline, text);
+                }
+                !is_kept
+            });
+            if self.claims.len() == before {
+                break;
+            }
+        }
+        let mut unread: Vec<String> = self.claims.into_iter().map(|claim| claim.words).collect();
+        unread.extend(excess.first().map(|claim| format!("{} (and all after it)", claim.words)));
+        let (text, guessed) = write::spec(&self.outline);
+        if !guessed.is_empty()
+            && !(self.outline.lines.is_empty() && sections.constraints.is_empty())
+        {
+            let mut guessed = guessed;
+            guessed.dedup();
+            self.unread.push(format!("guessed from the examples: {}", guessed.join(", ")));
+        }
+        unread.append(&mut self.unread);
+        parsed(&annotated(&text, &unread, sections.was_flattened), examples)
+    }
+}
+
+fn annotated(text: &str, unread: &[String], was_flattened: bool) -> String {
+    let powers = if was_flattened {
+        "// The page's copy has lost its powers, so 105 was read as 10^5.\n"
+    } else {
+        ""
+    };
+    let mut text = format!("{HEADER}{powers}\n{text}");
+    if !unread.is_empty() {
+        text += &format!("\n{UNREAD_ADVICE}");
+    }
+    for (place, words) in unread.iter().enumerate().take(40) {
+        let words: String = words.chars().take(300).collect();
+        if !unread[..place].contains(&unread[place]) {
+            text +=
+                &format!("// unread: {}\n", text::printable(words.replace('\n', " ").as_bytes()));
+        }
+    }
+    text
+}
+
+/// The spec, if it admits every example.
+fn parsed(text: &str, examples: &[PastedExample]) -> Result<Spec> {
+    let spec = Spec::parse(text, "the drafted input.spec")?;
+    for example in examples {
+        match (&example.arguments, &example.text) {
+            (Ok(arguments), _) if spec.call().is_some() => {
+                drop(spec.input_from_literals(arguments)?)
+            }
+            (_, text) => {
+                drop(spec.read(text.as_deref().unwrap_or_default().as_bytes(), "a sample")?)
+            }
+        }
+    }
+    Ok(spec)
+}

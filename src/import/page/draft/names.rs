@@ -1,0 +1,173 @@
+//! Finds the quantities that a page's names stand for.
+
+use super::formula::Formula::{self, Apply, Index, Name, Number, Value};
+use super::outline::{LETTERS, Outline, PLACEHOLDER, key};
+
+/// The most quantities that one term may stand for.
+const MAX_MEANINGS: usize = 32;
+
+impl Outline {
+    pub fn named(&self, name: &str) -> Vec<usize> {
+        let name = key(name);
+        self.ids().filter(|it| self[*it].aliases.contains(&name)).collect()
+    }
+
+    /// What `formula` can stand for: `x_i` is each of `x_1` and `x_2`, and `Node` each tree.
+    pub fn resolve(&mut self, formula: &Formula) -> Option<Vec<Formula>> {
+        let meanings = match formula {
+            Name(name, _) if name == PLACEHOLDER => vec![self.placeholder.clone()?],
+            Name(name, at) => self.resolve_name(name, at)?,
+            Apply(operator, operands) => {
+                let operands: Vec<_> =
+                    operands.iter().map(|it| self.resolve(it)).collect::<Option<_>>()?;
+                let count = operands.iter().map(Vec::len).max()?;
+                let nth = |n: usize| {
+                    let pick = |all: &Vec<Formula>| {
+                        [1, count].contains(&all.len()).then(|| all[n % all.len()].clone())
+                    };
+                    self.applied(operator, operands.iter().map(pick).collect::<Option<_>>()?)
+                };
+                (0..count).map(nth).collect::<Option<_>>()?
+            }
+            other => vec![other.clone()],
+        };
+        (1..=MAX_MEANINGS).contains(&meanings.len()).then_some(meanings)
+    }
+
+    /// The one thing that `text` stands for.
+    pub fn formula(&mut self, text: &str) -> Option<Formula> {
+        let mut meanings = self.resolve(&Formula::parse(text)?)?;
+        meanings.pop().filter(|_| meanings.is_empty())
+    }
+
+    fn applied(&self, operator: &'static str, operands: Vec<Formula>) -> Option<Formula> {
+        match (operator, &operands[..]) {
+            ("len" | "|", [Value(it, at)]) if at.len() < self[*it].axes.len() => {
+                let is_length = operator == "len" || self[*it].is_text();
+                let at = if self[*it].record.is_some() && at.is_empty() && self[*it].is_text() {
+                    vec![Index('i')]
+                } else {
+                    at.clone()
+                };
+                Some(match is_length {
+                    true => Value(*self[*it].axes.get(at.len())?, at),
+                    false => Apply("abs", vec![self.element(*it)]),
+                })
+            }
+            ("len", _) => None,
+            ("|", _) => Some(Apply("abs", operands)),
+            _ => Some(Formula::apply(operator, operands)),
+        }
+    }
+
+    fn resolve_name(&mut self, name: &str, at: &[Formula]) -> Option<Vec<Formula>> {
+        let spelled = |it: &Formula| match it {
+            Name(name, at) if at.is_empty() => Some(name.clone()),
+            Number(number) => Some(number.to_string()),
+            _ => None,
+        };
+        let whole = at.iter().map(spelled).collect::<Option<String>>().map(|it| key(name) + &it);
+        let mut found = whole.map_or_else(Vec::new, |whole| self.named(&whole));
+        if !found.is_empty() {
+            return found.into_iter().map(|it| self.subscripted(it, Vec::new())).collect();
+        }
+        found = self.named(name);
+        found.retain(|it| self.rank(*it) > 0);
+        if !found.is_empty() {
+            let at = self.subscripts(at)?;
+            return found.into_iter().map(|it| self.subscripted(it, at.clone())).collect();
+        }
+        let is_word = |it: &String| [it.clone(), format!("{it}i")].contains(&key(name));
+        if let Some(list) = self.ids().find(|it| self[*it].word_names.iter().any(is_word)) {
+            return Some(vec![Value(list, vec![Index('i'), Index('j')])]);
+        }
+        if at.is_empty() {
+            return self.resolve_flattened(name);
+        }
+        let is_numbered = |alias: &String| {
+            let rest = alias.strip_prefix(name).unwrap_or_default();
+            !rest.is_empty() && rest.bytes().all(|byte| byte.is_ascii_digit())
+        };
+        let is_any = self.subscripts(at)?.iter().all(|it| matches!(it, Index(_)));
+        let numbered = self.ids().filter(|it| is_any && self[*it].aliases.iter().any(is_numbered));
+        Some(numbered.map(|it| Value(it, Vec::new())).collect())
+    }
+
+    /// `ai` for `a_i`, `HW` for `H * W`, or a letter that runs over positions.
+    fn resolve_flattened(&mut self, name: &str) -> Option<Vec<Formula>> {
+        if let Some(letter) = ['i', 'j'].into_iter().find(|it| name == it.to_string()) {
+            return Some(vec![Index(letter)]);
+        }
+        for cut in (1..name.len()).rev().take(2) {
+            let (base, rest) = name.split_at(cut);
+            let is_array = self.named(base).iter().any(|it| self.rank(*it) > 0);
+            let at: Option<Vec<_>> = rest.split_inclusive(|_| true).map(Formula::parse).collect();
+            if let Some(at) = at.filter(|_| is_array || ["i", "j", "ij"].contains(&rest))
+                && let Some(found) = self.resolve_name(base, &at).filter(|it| !it.is_empty())
+            {
+                return Some(found);
+            }
+        }
+        let is_alike = |alias: &String| alias.eq_ignore_ascii_case(name);
+        if let Some(alike) = self.ids().find(|it| self[*it].aliases.iter().any(is_alike)) {
+            return Some(vec![Value(alike, Vec::new())]);
+        }
+        let factor = |letter: &str| match self.named(letter)[..] {
+            [it] if self.rank(it) == 0 => Some(Value(it, Vec::new())),
+            _ => None,
+        };
+        let (first, second) = name.split_at_checked(1).filter(|_| name.len() == 2)?;
+        Some(vec![Apply("*", vec![factor(first)?, factor(second)?])])
+    }
+
+    fn subscripts(&mut self, at: &[Formula]) -> Option<Vec<Formula>> {
+        let mut resolved = Vec::new();
+        for subscript in at {
+            match subscript {
+                Name(name, inner) if inner.is_empty() && name == "ij" => {
+                    resolved.extend([Index('i'), Index('j')]);
+                }
+                Name(name, inner)
+                    if inner.is_empty() && name.len() == 1 && self.named(name).is_empty() =>
+                {
+                    resolved.extend(name.chars().map(Index));
+                }
+                _ => resolved.push(self.resolve(subscript)?.pop()?),
+            }
+        }
+        Some(resolved)
+    }
+
+    /// `edges[i][0]` is a column.
+    fn subscripted(&mut self, array: usize, mut at: Vec<Formula>) -> Option<Formula> {
+        // A page speaks of a method's parameter as in any one call.
+        if self.is_parameter(array) {
+            at.insert(0, Index('o'));
+        }
+        if let [Index(_), Number(place)] = at[..]
+            && self.lines.is_empty()
+            && self.split(array, &[]).is_some()
+        {
+            at.pop();
+            return Some(Value(*self[array].columns.get(usize::try_from(place).ok()?)?, at));
+        }
+        (at.len() <= self.rank(array)).then_some(Value(array, at))
+    }
+
+    /// `formula` with an array of numbers standing for any of its elements.
+    pub fn elementwise(&self, formula: &Formula) -> Formula {
+        match formula {
+            Value(it, at) if !self[*it].is_text() => {
+                let unused = LETTERS.map(Index).into_iter().filter(|letter| !at.contains(letter));
+                Value(*it, at.iter().cloned().chain(unused).take(self.rank(*it)).collect())
+            }
+            Apply(operator, operands) => {
+                let is_fold = matches!(*operator, "sum" | "count")
+                    || matches!(*operator, "min" | "max") && operands.len() == 1;
+                let each = |it: &Formula| if is_fold { it.clone() } else { self.elementwise(it) };
+                Apply(operator, operands.iter().map(each).collect())
+            }
+            other => other.clone(),
+        }
+    }
+}

@@ -1,0 +1,195 @@
+//! Adds a formula of the page to the outline: `1 <= k <= n == nums.length`.
+
+use super::formula::Formula::{self, Apply, Character, Index, Name, Number, Value};
+use super::formula::chain;
+use super::notation::split_outside;
+use super::outline::{Outline, key};
+
+impl Outline {
+    pub fn relate(&mut self, text: &str) -> Option<()> {
+        let choices = split_outside(text, &[" or "]);
+        if choices.len() > 1 {
+            let choices = choices.iter().map(|it| self.comparison(it)).collect::<Option<_>>()?;
+            self.conditions.push(Apply("or", choices));
+            return Some(());
+        }
+        let (groups, comparisons) = chain(text)?;
+        let links = || groups.windows(2).zip(&comparisons);
+        // `1 <= a <= 9, b != c` is two formulas, and `1 <= a, b <= 9` is one.
+        for (place, group) in groups.iter().enumerate().skip(1).filter(|(_, it)| it.len() > 1) {
+            let Some(next) = comparisons.get(place) else { continue };
+            let is_long = place > 1 && comparisons.len() > place + 1;
+            let turns = next[..1] != comparisons[place - 1][..1];
+            (!is_long && !turns && group.iter().all(|it| it.number().is_none())).then_some(())?;
+        }
+        // Equations come first, as they may bring in the names that the rest use.
+        for (pair, _) in links().filter(|(_, comparison)| **comparison == "==") {
+            for (left, right) in
+                pair[0].iter().flat_map(|it| pair[1].iter().map(move |to| (it, to)))
+            {
+                self.introduce(left, right).or_else(|| self.introduce(right, left));
+            }
+        }
+        for (pair, comparison) in links() {
+            for (left, right) in
+                pair[0].iter().flat_map(|it| pair[1].iter().map(move |to| (it, to)))
+            {
+                if *comparison != "==" || !self.names_columns(left, right) {
+                    self.compare_all(left, comparison, right)?;
+                }
+            }
+        }
+        Some(())
+    }
+
+    fn comparison(&mut self, text: &str) -> Option<Formula> {
+        let (groups, comparisons) = chain(text)?;
+        let ([left, right], [comparison]) = (&groups[..], &comparisons[..]) else { return None };
+        let mut side = |group: &[Formula]| {
+            let [term] = group else { return None };
+            let [meaning] = &self.resolve(term)?[..] else { return None };
+            Some(self.elementwise(meaning))
+        };
+        Some(Apply(comparison, vec![side(left)?, side(right)?]))
+    }
+
+    fn compare_all(&mut self, left: &Formula, comparison: &str, right: &Formula) -> Option<()> {
+        let (lefts, rights) = (self.resolve(left)?, self.resolve(right)?);
+        let record = |outline: &Self, it: &Formula| it.bare().and_then(|it| outline[it].record);
+        let mut is_used = false;
+        for (i, left) in lefts.iter().enumerate() {
+            for (j, right) in rights.iter().enumerate() {
+                // A name that several kinds of query share is compared within each.
+                let is_pair = match (record(self, left), record(self, right)) {
+                    (Some(one), Some(other)) if lefts.len() + rights.len() > 2 => one == other,
+                    _ => lefts.len() != rights.len() || i == j,
+                };
+                if is_pair {
+                    self.compare(left, comparison, right)?;
+                    is_used = true;
+                }
+            }
+        }
+        is_used.then_some(())
+    }
+
+    pub fn compare(&mut self, left: &Formula, comparison: &str, right: &Formula) -> Option<()> {
+        let (left, right) = (self.elementwise(left), self.elementwise(right));
+        let is_about_input = |it: &Formula| !it.quantities().is_empty();
+        (is_about_input(&left) || is_about_input(&right)).then_some(())?;
+        let is_text = |it: &Formula| match it {
+            Value(it, _) => self[*it].is_text(),
+            _ => matches!(it, Character(_)),
+        };
+        let gap = i128::from(comparison.len() == 1);
+        match (comparison, &left) {
+            ("==", _) => self.equate(&left, &right),
+            ("!=", _) => self.conditions.push(Apply("!=", vec![left, right])),
+            _ if is_text(&left) || is_text(&right) => return None,
+            (">" | ">=", _) => return self.compare(&right, ["<=", "<"][gap as usize], &left),
+            (_, Apply("abs", inner)) if inner[0].bare().is_some() && right.number().is_some() => {
+                self.require(Number(-right.number()?), gap, inner[0].clone());
+                self.require(inner[0].clone(), gap, right);
+            }
+            _ => self.require(left, gap, right),
+        }
+        Some(())
+    }
+
+    fn equate(&mut self, left: &Formula, right: &Formula) {
+        let (left, right) = (self.expanded(left), self.expanded(right));
+        // Of two lengths the later gives way, and one that may differ between rows before all.
+        let standing = |it: &Formula| it.bare().map(|it| (self.rank(it), it));
+        let mut sides = [&left, &right];
+        sides.sort_by_key(|it| std::cmp::Reverse(standing(it)));
+        let [one, other] = sides;
+        if left != right && self.define(one, other).or_else(|| self.define(other, one)).is_none() {
+            self.conditions.push(Apply("==", vec![left, right]));
+        }
+    }
+
+    /// Lets `value` stand for a length that was free.
+    fn define(&mut self, length: &Formula, value: &Formula) -> Option<()> {
+        let (length, offset) = length.offset();
+        let Value(length, _) = *length else { return None };
+        let is_fixed = |it: usize| it != length && self.rank(it) == 0;
+        (self[length].length_of.is_some() && value.quantities().into_iter().all(is_fixed))
+            .then_some(())?;
+        (!value.parts().iter().any(|it| matches!(it, Index(_)))).then_some(())?;
+        self[length].same = Some(value.plus(-offset));
+        Some(())
+    }
+
+    /// Gives a meaning to the new name in `n == grid.length` or `2 * n == s.length`.
+    fn introduce(&mut self, new: &Formula, known: &Formula) -> Option<()> {
+        self.resolve(new).is_none().then_some(())?;
+        let meant = self.resolve(known)?.pop()?;
+        let meant = self.expanded(&meant);
+        let Name(name, at) = new else {
+            let is_new =
+                |it: &&Formula| matches!(it, Name(name, at) if at.is_empty() && name.len() == 1);
+            let Name(name, _) = new.parts().into_iter().find(is_new)? else { return None };
+            let length = meant.bare().filter(|it| self[*it].length_of.is_some())?;
+            (self.named(name).is_empty() && self.lines.is_empty()).then_some(())?;
+            let added = self.add(name);
+            self[added].seen = self[length].seen.clone();
+            return Some(());
+        };
+        match meant.bare() {
+            Some(it) if self[it].length_of.is_some() && at.is_empty() => {
+                if self[it].aliases.is_empty() {
+                    self[it].name = self.fresh(name);
+                }
+                self[it].is_unprinted &= !self.lines.is_empty();
+                self[it].aliases.push(key(name));
+            }
+            Some(it) if self[it].record.is_some() => self[it].aliases.push(column_name(name, at)),
+            _ if at.is_empty() && meant.quantities().iter().all(|it| self.rank(*it) == 0) => {
+                let added = self.add(name);
+                self[added].same = Some(meant);
+            }
+            _ => return None,
+        }
+        Some(())
+    }
+
+    /// Whether this is `edges[i] = [u_i, v_i]`, whose names are then known.
+    fn names_columns(&mut self, row: &Formula, names: &Formula) -> bool {
+        let mut name_them = || {
+            let (Apply(",", names), [Value(list, at)]) = (names, &self.resolve(row)?[..]) else {
+                return None;
+            };
+            let name = |it: &Formula| match it {
+                Name(name, at) => Some(column_name(name, at)),
+                _ => None,
+            };
+            let mut names: Vec<String> = names.iter().map(name).collect::<Option<_>>()?;
+            // A browser's copy runs each name and its subscript together.
+            if let [Index(letter)] = at[..]
+                && names.iter().all(|name| name.len() > 1 && name.ends_with(letter))
+            {
+                names.iter_mut().for_each(|name| name.truncate(name.len() - 1));
+            }
+            match at[..] {
+                [Index(_)] if self[*list].is_text() => self.name_words(*list, &names),
+                [Index(_)] => self.split(*list, &names),
+                _ => None,
+            }
+        };
+        name_them().is_some()
+    }
+
+    /// The words of a row share one description, so each name stands for them all.
+    fn name_words(&mut self, list: usize, names: &[String]) -> Option<()> {
+        let width = *self[list].axes.get(1)?;
+        self[width].same = Some(Number(names.len() as i128));
+        self[list].word_names = names.to_vec();
+        Some(())
+    }
+}
+
+/// `u` for `u_i`, but `x1` for `x_1`.
+fn column_name(name: &str, at: &[Formula]) -> String {
+    let numbers = at.iter().filter_map(Formula::number).map(|it| it.to_string());
+    key(name) + &numbers.collect::<String>()
+}

@@ -1,0 +1,425 @@
+//! Writes an outline as the lines of an `input.spec`.
+
+use super::bounds::Arrangement;
+use super::formula::Formula::{self, Apply, Character, Index, Name, Number, Value};
+use super::outline::{EdgeList, Holds, InputLine, Outline};
+
+struct SpecWriter {
+    outline: Outline,
+    arranged: Arrangement,
+    /// What has a guessed range or class.
+    guessed: Vec<String>,
+}
+
+/// The spec, and the names of what it had to guess at.
+pub fn spec(outline: &Outline) -> (String, Vec<String>) {
+    let mut writer =
+        SpecWriter { arranged: outline.arranged(), outline: outline.clone(), guessed: Vec::new() };
+    writer.name_lengths();
+    let mut lines = Vec::new();
+    if let Some(tests) = outline.tests {
+        let total = |(sum, limit): &(Formula, Formula)| {
+            format!(" total {} <= {}", writer.indexed(&outline.expanded(sum)), writer.bare(limit))
+        };
+        let totals: String = outline.totals.iter().map(total).collect();
+        lines.push(format!("tests {}{totals}", writer.range(tests)));
+    }
+    for line in writer.arranged.lines.clone() {
+        lines.push(writer.line(&line));
+    }
+    let call = writer.call();
+    let mut conditions: Vec<_> = writer
+        .arranged
+        .conditions
+        .iter()
+        .map(|it| format!("where {}", writer.condition(it)))
+        .collect();
+    conditions.dedup();
+    let (before, after) =
+        if outline.methods.is_empty() { (conditions, call) } else { (call, conditions) };
+    ([lines, before, after].concat().join("\n") + "\n", writer.guessed)
+}
+
+impl SpecWriter {
+    fn name_lengths(&mut self) {
+        let outline = &mut self.outline;
+        for length in outline.ids() {
+            let is_free = |it: usize| outline[it].same.is_none() && !outline[it].is_unprinted;
+            let Some((owner, axis)) = outline[length]
+                .length_of
+                .filter(|_| is_free(length) && outline[length].name.is_empty())
+            else {
+                continue;
+            };
+            let is_grid = outline[owner].axes.get(1).is_some_and(|width| is_free(*width));
+            let usual = if is_grid || axis > 0 {
+                vec![["h", "w", "d"][axis.min(2)]]
+            } else {
+                vec!["n", "m"]
+            };
+            let free =
+                usual.into_iter().find(|name| outline.fresh(name) == *name).map(str::to_owned);
+            let own = format!("{}{}", outline[owner].name, if axis == 0 { "Len" } else { "Width" });
+            outline[length].name = free.unwrap_or_else(|| outline.fresh(&own));
+        }
+    }
+
+    fn line(&mut self, line: &InputLine) -> String {
+        match line {
+            InputLine::Either(table, kinds) => {
+                let head = format!("{} either", self.field(*table, 0));
+                kinds.iter().fold(head, |text, (word, record)| {
+                    let (fields, domains) =
+                        self.fields(&self.outline[*record].columns.clone(), 1, " ");
+                    format!("{text}\n  | {word} {fields}{domains}").trim_end().to_owned()
+                })
+            }
+            InputLine::Fields(fields) => match fields[..] {
+                [record] if !self.outline[record].columns.is_empty() => self.record(record),
+                _ => <[String; 2]>::from(self.fields(fields, 0, " ")).concat(),
+            },
+        }
+    }
+
+    /// The names of `fields`, less their `outer` axes, and then their domains after a colon.
+    fn fields(&mut self, fields: &[usize], outer: usize, between: &str) -> (String, String) {
+        let names: Vec<_> = fields.iter().map(|it| self.field(*it, outer)).collect();
+        let mut domains: Vec<_> = fields.iter().map(|it| self.domain(*it)).collect();
+        if fields.iter().all(|it| self.outline[*it].modifiers.is_empty())
+            && domains.iter().all(|it| *it == domains[0])
+        {
+            domains.truncate(1);
+        }
+        (
+            names.join(between),
+            if fields.is_empty() { String::new() } else { format!(" : {}", domains.join(", ")) },
+        )
+    }
+
+    fn record(&mut self, record: usize) -> String {
+        let quantity = self.outline[record].clone();
+        let modifiers: String = quantity.modifiers.iter().map(|it| format!(" {it}")).collect();
+        if let [words] = quantity.columns[..]
+            && self.outline[words].axes.len() > 1
+            && self.field(words, 1).contains('[')
+        {
+            return format!("{} : {}{modifiers}", self.field(words, 0), self.domain(words));
+        }
+        let rows = self.dim(record, 0);
+        let (names, mut domains) = self.fields(&quantity.columns, 1, " ");
+        let mut modifiers = modifiers;
+        if let Some(edges) = &quantity.edges {
+            // A graph's own rules are the stronger.
+            if edges.kinds.iter().any(|it| it == "simple" || it == "tree") {
+                modifiers.clear();
+            }
+            let rest: Vec<_> = quantity.columns[2..].iter().map(|it| self.domain(*it)).collect();
+            domains = format!(" : {}", [vec![self.graph(edges)], rest].concat().join(", "));
+        }
+        format!("({names}){rows}{domains}{modifiers}")
+    }
+
+    fn graph(&self, edges: &EdgeList) -> String {
+        let vertices =
+            self.bare(&self.outline.expanded(edges.vertices.as_ref().unwrap_or(&Number(1))));
+        let base = if edges.base == 0 { " base 0" } else { "" };
+        if edges.kinds.iter().any(|it| it == "tree") {
+            return format!("tree({vertices}){base}");
+        }
+        let directed = if self.outline.is_directed { " directed" } else { "" };
+        format!("graph({vertices}){directed} {}{base}", edges.kinds.join(" "))
+    }
+
+    fn field(&mut self, quantity: usize, outer: usize) -> String {
+        let it = self.outline[quantity].clone();
+        // A string of one character, or a word of a set, is a single value.
+        let is_single = it.is_text()
+            && it.axes.last().is_some_and(|last| self.outline.length(*last) == Number(1));
+        let is_set = it.domain.as_ref().is_some_and(|domain| domain.starts_with('{'));
+        let axes = it.axes.len() - usize::from(is_single && (is_set || it.axes.len() == outer + 1));
+        (outer..axes).fold(it.name, |text, axis| text + &self.dim(quantity, axis))
+    }
+
+    fn dim(&mut self, owner: usize, axis: usize) -> String {
+        let length = self.outline[owner].axes[axis];
+        let formula = self.outline.length(length);
+        match self.index_of(owner).filter(|_| axis == 0) {
+            _ if self.outline[length].is_unprinted && self.outline[length].same.is_none() => {
+                format!("[{}]", self.range(length))
+            }
+            Some(letter) => format!("[{}]", self.positions(letter, owner, &formula)),
+            None => format!("[{}]", self.bare(&formula)),
+        }
+    }
+
+    /// The letter by which the range of an array, or of a column beside it, names the position.
+    fn index_of(&self, array: usize) -> Option<char> {
+        let whole = self.outline[array].record.unwrap_or(array);
+        let bounds = [&whole]
+            .into_iter()
+            .chain(&self.outline[whole].columns)
+            .flat_map(|it| &self.arranged.bounds[*it]);
+        bounds.flatten().find_map(free_index)
+    }
+
+    fn positions(&self, letter: char, array: usize, length: &Formula) -> String {
+        let first = self.outline[array].first;
+        format!("{letter} in {}", self.between(&Number(first), &length.plus(first - 1)))
+    }
+
+    fn domain(&mut self, quantity: usize) -> String {
+        let it = self.outline[quantity].clone();
+        let is_set = it.domain.as_ref().is_some_and(|domain| domain.starts_with('{'));
+        let mut domain = match (it.domain, it.holds) {
+            (Some(domain), _) => domain,
+            (None, Holds::Text) => {
+                self.guessed.push(format!("the characters of {}", it.name));
+                self.outline.guessed_class(quantity)
+            }
+            (None, Holds::Reals(decimals)) => {
+                format!("{} decimals {decimals}", self.range(quantity))
+            }
+            (None, Holds::Integers) => self.range(quantity),
+        };
+        let mut modifiers = it.modifiers;
+        modifiers.retain(|modifier| !(is_set && modifier == "inline"));
+        // `in rows` covers the modifiers before it.
+        modifiers.sort_by_key(|modifier| {
+            (!modifier.ends_with("in rows"), matches!(&**modifier, "linked" | "binary"))
+        });
+        if modifiers.iter().any(|it| it.starts_with("distinct sorted")) {
+            modifiers.retain(|it| !["distinct", "sorted"].contains(&&**it));
+        }
+        modifiers.iter().for_each(|modifier| domain += &format!(" {modifier}"));
+        domain
+    }
+
+    fn range(&mut self, quantity: usize) -> String {
+        let guess = self.outline.guessed_range(quantity);
+        let [low, high] = self.arranged.bounds[quantity].clone();
+        if low.is_empty() || high.is_empty() {
+            let it = &self.outline[quantity];
+            let what = it.length_of.map_or(it.name.clone(), |(owner, _)| {
+                format!("the length of {}", self.outline[owner].name)
+            });
+            self.guessed.push(match (low.is_empty(), high.is_empty()) {
+                (true, true) => what,
+                (true, false) => format!("the lower bound of {what}"),
+                _ => format!("the upper bound of {what}"),
+            });
+        }
+        self.between(
+            &tightest("max", low).unwrap_or(Number(guess.0)),
+            &tightest("min", high).unwrap_or(Number(guess.1)),
+        )
+    }
+
+    fn between(&self, low: &Formula, high: &Formula) -> String {
+        match high.offset() {
+            (beyond, -1) => format!("{}..<{}", self.bare(low), self.bare(beyond)),
+            _ => format!("{}..{}", self.bare(low), self.bare(high)),
+        }
+    }
+
+    fn call(&mut self) -> Vec<String> {
+        let outline = self.outline.clone();
+        let argument = |it: &usize| match &outline[*it].columns[..] {
+            [] => outline[*it].name.clone(),
+            columns => {
+                let names: Vec<_> = columns.iter().map(|it| &*outline[*it].name).collect();
+                format!("{} = ({})", outline[*it].name, names.join(" "))
+            }
+        };
+        let head = format!(
+            "{}({})",
+            outline.callee,
+            outline.arguments.iter().map(argument).collect::<Vec<_>>().join(", ")
+        );
+        let Some(&calls) = outline.named("calls").first().filter(|_| !outline.methods.is_empty())
+        else {
+            return Vec::from_iter(
+                outline.lines.is_empty().then(|| format!("call {head} -> {}", outline.result)),
+            );
+        };
+        let mut lines = vec![format!("class {head} {}", self.field(calls, 0))];
+        for method in &outline.methods {
+            let (names, domains) = self.fields(&outline[method.record].columns, 1, ", ");
+            let result = method.result.as_ref().map_or(String::new(), |it| format!(" -> {it}"));
+            let guard =
+                method.precondition.as_ref().map_or(String::new(), |it| format!(" if {it}"));
+            lines.push(format!("  | {}({names}){result}{domains}{guard}", method.name));
+        }
+        lines
+    }
+
+    /// A condition on elements holds for all of them.
+    fn condition(&self, formula: &Formula) -> String {
+        let outline = &self.outline;
+        let arrays: Vec<_> = formula
+            .parts()
+            .into_iter()
+            .filter(|it| matches!(it, Value(it, _) if outline.rank(*it) > 0))
+            .collect();
+        let record = |it: &Formula| {
+            it.bare().filter(|it| outline.rank(*it) == 1).and_then(|it| outline[it].record)
+        };
+        let is_of_columns =
+            arrays.iter().all(|it| record(it).is_some() && record(it) == record(arrays[0]));
+        let has_sum = formula.parts().iter().any(|it| matches!(it, Apply("sum", _)));
+        if is_of_columns && free_index(formula).is_none() && !has_sum {
+            return self.bare(formula);
+        }
+        self.quantified("all", formula)
+    }
+
+    /// `formula` under `fold` for each letter that runs over an axis in it.
+    fn quantified(&self, fold: &str, formula: &Formula) -> String {
+        let (mut letters, mut pending) = (Vec::new(), vec![formula]);
+        while let Some(part) = pending.pop() {
+            match part {
+                Apply("sum", _) => {}
+                Apply(_, operands) => pending.extend(operands.iter().rev()),
+                Value(quantity, at) => {
+                    let owner = self.outline[*quantity].length_of.map_or(*quantity, |it| it.0);
+                    for (axis, subscript) in at.iter().enumerate() {
+                        match subscript {
+                            Index(letter) if letters.iter().all(|(known, _)| known != letter) => {
+                                let length =
+                                    Value(self.outline[owner].axes[axis], at[..axis].to_vec());
+                                let first = self.outline[owner].first;
+                                let last = self.outline.expanded(&length).plus(first - 1);
+                                letters
+                                    .push((*letter, format!("{first}..{}", self.indexed(&last))));
+                            }
+                            _ => pending.push(subscript),
+                        }
+                    }
+                }
+                _ => {}
+            }
+        }
+        letters.iter().rev().fold(self.indexed(formula), |text, (letter, range)| {
+            format!("{fold}({letter} in {range}, {text})")
+        })
+    }
+
+    /// With columns named as in a range.
+    fn bare(&self, formula: &Formula) -> String {
+        self.formula(formula, false, 0)
+    }
+
+    fn indexed(&self, formula: &Formula) -> String {
+        self.formula(formula, true, 0)
+    }
+
+    /// `tightness` is that of the operator around it.
+    fn formula(&self, formula: &Formula, is_indexed: bool, tightness: u8) -> String {
+        let list = |all: &[Formula]| {
+            all.iter().map(|it| self.formula(it, is_indexed, 0)).collect::<Vec<_>>().join(", ")
+        };
+        let (text, own) = match formula {
+            Number(number) => {
+                (spelled(*number), if spelled(*number).contains(['-', '^']) { 2 } else { 9 })
+            }
+            Character(c) => (format!("'{c}'"), 9),
+            Index(letter) => (letter.to_string(), 9),
+            Name(name, _) => (name.clone(), 9),
+            Value(quantity, at) => (self.value(*quantity, if is_indexed { at } else { &[] }), 9),
+            Apply("nudged", parts) => (nudged(parts).unwrap_or_else(|| list(&parts[..1])), 9),
+            Apply("sum", parts)
+                if parts[0].bare().is_some_and(|it| self.outline[it].length_of.is_none()) =>
+            {
+                (format!("sum({})", self.bare(&parts[0])), 9)
+            }
+            Apply("sum", parts) => (self.quantified("sum", &parts[0]), 9),
+            Apply(",", parts) => (format!("({})", list(parts)), 9),
+            Apply(operator, parts) => match *operator {
+                "or" | "==" | "!=" | "<" | "<=" | ">" | ">=" | "+" | "-" | "*" | "/" | "%"
+                | "^" => {
+                    let own = [&["+", "-"][..], &["*", "/", "%"], &["^"]]
+                        .iter()
+                        .position(|it| it.contains(operator))
+                        .map_or(0, |it| it as u8 + 2);
+                    let side = |(place, it)| {
+                        self.formula(
+                            it,
+                            is_indexed,
+                            own + u8::from(own > 0 && (place > 0 || own == 4)),
+                        )
+                    };
+                    (
+                        parts
+                            .iter()
+                            .enumerate()
+                            .map(side)
+                            .collect::<Vec<_>>()
+                            .join(&format!(" {operator} ")),
+                        own,
+                    )
+                }
+                function => (format!("{function}({})", list(parts)), 9),
+            },
+        };
+        if own < tightness { format!("({text})") } else { text }
+    }
+
+    fn value(&self, quantity: usize, at: &[Formula]) -> String {
+        let it = &self.outline[quantity];
+        if let Some((owner, _)) = it.length_of.filter(|_| it.is_unprinted) {
+            return format!("len({})", self.value(owner, at));
+        }
+        let first = if self.index_of(quantity).is_some() { 0 } else { it.first };
+        at.iter().fold(it.name.clone(), |text, subscript| {
+            format!("{text}[{}]", self.indexed(&subscript.plus(-first)))
+        })
+    }
+}
+
+/// A letter that `formula` uses as a number, and not as a subscript.
+fn free_index(formula: &Formula) -> Option<char> {
+    match formula {
+        Index(letter) => Some(*letter),
+        Apply(_, operands) => operands.iter().find_map(free_index),
+        _ => None,
+    }
+}
+
+/// The `max` of lower bounds or the `min` of upper ones, less those that another makes idle.
+fn tightest(function: &'static str, bounds: Vec<Formula>) -> Option<Formula> {
+    let mut kept: Vec<Formula> = Vec::new();
+    for bound in bounds {
+        let parts = |it: &Formula| {
+            it.number().map_or_else(|| (it.offset().0.clone(), it.offset().1), |it| (Number(0), it))
+        };
+        match kept.iter_mut().find(|it| parts(it).0 == parts(&bound).0) {
+            Some(known) if (parts(&bound).1 > parts(known).1) == (function == "max") => {
+                *known = bound
+            }
+            Some(_) => {}
+            None => kept.push(bound),
+        }
+    }
+    kept.into_iter().reduce(|one, other| Apply(function, vec![one, other]))
+}
+
+/// A whole bound moved by one unit of the last decimal, for a strict inequality.
+fn nudged(parts: &[Formula]) -> Option<String> {
+    let [Number(bound), Number(step), Number(decimals)] = *parts else { return None };
+    let decimals = decimals as usize;
+    Some(format!("{:.decimals$}", bound as f64 + step as f64 / 10_f64.powi(decimals as i32)))
+}
+
+/// `2e5` and `2^31 - 1`, as people write them.
+fn spelled(number: i128) -> String {
+    let (sign, size) = (if number < 0 { "-" } else { "" }, number.unsigned_abs());
+    let digits = size.to_string();
+    let leading = digits.trim_end_matches('0');
+    match digits.len() - leading.len() {
+        zeros @ 4.. if leading.len() == 1 => format!("{sign}{leading}e{zeros}"),
+        _ if size > 1 << 14 && size.is_power_of_two() => format!("{sign}2^{}", size.ilog2()),
+        _ if number > 1 << 14 && (size + 1).is_power_of_two() => {
+            format!("2^{} - 1", size.ilog2() + 1)
+        }
+        _ => number.to_string(),
+    }
+}
