@@ -8,10 +8,10 @@ use std::sync::{Arc, Mutex, OnceLock};
 use anyhow::{Context, Result};
 
 use super::compile::Access;
-use super::function::{Driver, Wrapping};
+use super::function::{Driver, wrap};
 use super::store::{self, Reads};
 use super::toolchain::{Tool, Toolchains};
-use super::{Language, Program, imports, source_text};
+use super::{Program, imports, source_text};
 use crate::cache::{Cache, Key};
 use crate::exec::{Cancel, Executor, Job};
 use crate::spec::Call;
@@ -122,8 +122,11 @@ impl Builder {
         let (folder, name) = (path.parent().unwrap_or(path), path.file_name().unwrap_or_default());
         let entry = imports::content(source, path)?;
         let call = call.filter(|_| source.files.len() == 1);
-        let driver = match call.map(|call| driver_for(language, &entry, name, call)).transpose() {
-            Ok(driver) => driver.flatten(),
+        let wrapped = call.zip(language.dialect()).map_or(Ok(None), |(call, dialect)| {
+            wrap(dialect, &source_text(&entry), &source.files[0], call)
+        });
+        let driver = match wrapped {
+            Ok(driver) => driver,
             Err(complaint) => return Ok(Built::Failed(complaint)),
         };
         let flavour = Some(flavour.into()).filter(|it| language.has_flavour(*it));
@@ -225,25 +228,5 @@ impl BuildOrder<'_> {
         let mut answers = self.problem.cases.iter().filter_map(|case| case.answer.as_ref());
         let named = answers.find(|it| it.path.file_name().is_some_and(|it| names.contains(&it)))?;
         Some(self.refusal_of(&named.path))
-    }
-}
-
-/// `Ok(None)` for a standard-input program.
-fn driver_for(
-    language: &dyn Language,
-    entry: &[u8],
-    name: &OsStr,
-    call: &Call,
-) -> Result<Option<Driver>, String> {
-    let name = name.to_string_lossy();
-    match language.wrap(&source_text(entry), &name, call) {
-        Wrapping::Driver(driver) => Ok(Some(driver)),
-        Wrapping::Program { has_entry_point: true, .. } => Ok(None),
-        Wrapping::Program { looked_for, .. } => Err(format!(
-            "{name} defines no function named {}, and is not a program that reads standard input.\n\
-             Rename the function, or change the `call` line in input.spec.",
-            looked_for.join(" or ")
-        )),
-        Wrapping::Unfit(complaint) => Err(complaint),
     }
 }

@@ -11,7 +11,7 @@ mod c;
 mod compile;
 mod cpp;
 mod custom;
-mod function;
+pub mod function;
 mod imports;
 mod java;
 mod javascript;
@@ -29,14 +29,13 @@ use std::ffi::{OsStr, OsString};
 
 use builder::{Artifact, BuildOrder};
 pub use builder::{Builder, Built, Flavour};
-use function::Wrapping;
+use function::Dialect;
 pub use lanes::{LaneKind, Server};
 pub use program::Program;
 use store::Attempt;
 use toolchain::Probe;
 pub use toolchain::Toolchains;
 
-use crate::spec::Call;
 use crate::text;
 use crate::workspace::{About, LanguageSettings, Limits};
 
@@ -65,9 +64,9 @@ pub trait Language: Sync {
         Ok(())
     }
 
-    /// Adds to `source` a driver that makes `call`.
-    fn wrap(&self, _source: &str, _file_name: &str, _call: &Call) -> Wrapping {
-        Wrapping::Program { looked_for: Vec::new(), has_entry_point: true }
+    /// How its functions are found and called.
+    fn dialect(&self) -> Option<&'static dyn Dialect> {
+        None
     }
 
     /// Whether builds of this flavour differ from plain ones.

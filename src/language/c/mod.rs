@@ -1,8 +1,11 @@
 //! C.
 
+pub(super) mod function;
+
 use super::native::{self, gcc};
 use super::{
-    Artifact, Attempt, BuildOrder, Builder, Embedded, Flavour, Language, Probe, Program, Server,
+    Artifact, Attempt, BuildOrder, Builder, Dialect, Embedded, Flavour, Language, Probe, Program,
+    Server,
 };
 use crate::workspace::{About, Limits};
 
@@ -30,6 +33,10 @@ impl Language for C {
 
     fn grammar(&self) -> Option<tree_sitter::Language> {
         Some(tree_sitter_c::LANGUAGE.into())
+    }
+
+    fn dialect(&self) -> Option<&'static dyn Dialect> {
+        Some(&function::C)
     }
 
     fn inspect(&self, probe: &mut Probe) -> Result<(), String> {

@@ -1,28 +1,5 @@
 // Calls a function-style C++ solution. It comes before the solution, out of reach of its macros.
-#ifdef DISSENT_SUPPLY_HEADERS
-#include <algorithm>
-#include <array>
-#include <bitset>
-#include <cassert>
-#include <climits>
-#include <cmath>
-#include <cstring>
-#include <deque>
-#include <functional>
-#include <iomanip>
-#include <list>
-#include <map>
-#include <memory>
-#include <numeric>
-#include <optional>
-#include <queue>
-#include <random>
-#include <set>
-#include <sstream>
-#include <stack>
-#include <unordered_map>
-#include <unordered_set>
-#endif
+#include <charconv>
 #include <cstdio>
 #include <cstdlib>
 #include <iostream>
@@ -76,28 +53,27 @@ using Viewing = decltype(T(std::declval<typename T::value_type*>(), std::size_t{
 template <class T>
 using Paired = typename T::second_type;
 template <class T>
+using Linking = decltype(std::declval<T&>()->next);
+template <class T>
+using Branching = decltype(std::declval<T&>()->left);
+template <class T>
 using Item = std::decay_t<decltype(*std::begin(std::declval<T&>()))>;
 
 template <class T>
 constexpr bool is_number = std::is_arithmetic_v<T> || std::is_same_v<T, __int128>;
 
+// What is inside all the lists of an argument. A cyclic list says where its last node points.
+enum class Leaf { integer, real, text, linked, cyclic, binary };
+
 class Input {
 public:
-    long long number() {
-        char digit = byte();
-        const bool negative = digit == '-';
-        unsigned long long size = 0;
-        for (digit = negative ? byte() : digit; digit != '\n'; digit = byte()) {
-            size = size * 10 + static_cast<unsigned>(digit - '0');
-        }
-        return static_cast<long long>(negative ? 0 - size : size);
-    }
+    long long number() { return number_from(byte()); }
 
     // Rank counts the levels of lists, and a string is a list of characters.
-    template <int Rank, bool Text, class T>
+    template <int Rank, Leaf Kind, class T>
     void argument(const char* argument_name, T& value) {
         name = argument_name;
-        fill<Rank, Text>(value);
+        fill<Rank, Kind>(value);
     }
 
 private:
@@ -110,66 +86,140 @@ private:
         return buffer[next++];
     }
 
+    long long number_from(char digit) {
+        const bool negative = digit == '-';
+        unsigned long long size = 0;
+        for (digit = negative ? byte() : digit; digit != '\n'; digit = byte()) {
+            size = size * 10 + static_cast<unsigned>(digit - '0');
+        }
+        return static_cast<long long>(negative ? 0 - size : size);
+    }
+
+    double real() {
+        std::string line;
+        for (char digit = byte(); digit != '\n'; digit = byte()) line += digit;
+        return std::strtod(line.c_str(), nullptr);
+    }
+
     [[noreturn]] void misfit(const char* what, long long value) const {
         fail(std::string("`") + name + "` has the " + what + " " + std::to_string(value) +
              ", which does not fit the type of its parameter");
     }
 
-    template <int Rank, bool Text, class T>
-    void fill(T& value) {
-        if constexpr (Rank == 0) {
-            static_assert(is_number<T>, "a parameter's type does not match input.spec");
-            if constexpr (Text) {
-                value = static_cast<T>(byte());
-            } else {
-                const long long given = number();
-                value = static_cast<T>(given);
-                const bool kept = static_cast<__int128>(value) == given;
-                if (!kept && !std::is_floating_point_v<T>) misfit("value", given);
-            }
+    template <class T>
+    T narrowed(long long given) const {
+        const T value = static_cast<T>(given);
+        const bool kept = static_cast<__int128>(value) == given;
+        if (!kept && !std::is_floating_point_v<T>) misfit("value", given);
+        return value;
+    }
+
+    // The solution may delete a node, and its own kind of node may have no constructor.
+    template <class Node>
+    Node* new_node(long long given) const {
+        const auto value = narrowed<decltype(Node::val)>(given);
+        if constexpr (std::is_aggregate_v<Node> || !std::is_constructible_v<Node, decltype(value)>) {
+            Node* const node = new Node();
+            node->val = value;
+            return node;
         } else {
-            fill_items<Rank - 1, Text>(value, static_cast<std::size_t>(number()));
-            if constexpr (Text && Rank == 1) byte();
+            return new Node(value);
         }
     }
 
-    template <int Rank, bool Text, class T>
+    template <class Node>
+    void fill_linked(Node*& head, bool has_cycle) {
+        using Own = std::remove_const_t<Node>;
+        Own *first = nullptr, **last = &first;
+        for (long long left = number(); left > 0; --left) {
+            *last = new_node<Own>(number());
+            last = &(*last)->next;
+        }
+        long long place = has_cycle ? number() : -1;
+        *last = nullptr;
+        Own* target = place < 0 ? nullptr : first;
+        for (; target != nullptr && place > 0; --place) target = target->next;
+        *last = target;
+        head = first;
+    }
+
+    template <class Node>
+    void fill_binary(Node*& root) {
+        using Own = std::remove_const_t<Node>;
+        const auto length = static_cast<std::size_t>(number());
+        Own* top = nullptr;
+        std::vector<Own**> slots;
+        slots.reserve(2 * length + 1);
+        slots.push_back(&top);
+        for (std::size_t i = 0; i < length; ++i) {
+            const char first = byte();
+            const long long value = number_from(first);
+            if (first == 'n') continue;
+            Own* const node = *slots[i] = new_node<Own>(value);
+            node->left = node->right = nullptr;
+            slots.insert(slots.end(), {&node->left, &node->right});
+        }
+        root = top;
+    }
+
+    template <int Rank, Leaf Kind, class T>
+    void fill(T& value) {
+        if constexpr (Rank > 0) {
+            fill_items<Rank - 1, Kind>(value, static_cast<std::size_t>(number()));
+            if constexpr (Kind == Leaf::text && Rank == 1) byte();
+        } else if constexpr (Kind == Leaf::linked || Kind == Leaf::cyclic) {
+            static_assert(supports<Linking, T>, "a parameter's type does not match input.spec");
+            fill_linked(value, Kind == Leaf::cyclic);
+        } else if constexpr (Kind == Leaf::binary) {
+            static_assert(supports<Branching, T>, "a parameter's type does not match input.spec");
+            fill_binary(value);
+        } else if constexpr (Kind == Leaf::real) {
+            static_assert(std::is_floating_point_v<T>, "a parameter's type does not match input.spec");
+            value = static_cast<T>(real());
+        } else {
+            static_assert(is_number<T>, "a parameter's type does not match input.spec");
+            value = Kind == Leaf::text ? static_cast<T>(byte()) : narrowed<T>(number());
+        }
+    }
+
+    template <int Rank, Leaf Kind, class T>
     void fill_items(T& list, std::size_t length) {
         const auto require = [&](bool fits) {
             if (!fits) misfit("length", static_cast<long long>(length));
         };
         if constexpr (is_number<T>) {
-            static_assert(Text && Rank == 0, "a parameter's type does not match input.spec");
+            static_assert(Kind == Leaf::text && Rank == 0,
+                          "a parameter's type does not match input.spec");
             require(length == 1);
-            fill<Rank, Text>(list);
+            fill<Rank, Kind>(list);
         } else if constexpr (supports<Growing, T> || supports<Keyed, T>) {
             if constexpr (supports<Reserving, T>) list.reserve(length);
             while (length-- > 0) {
                 typename T::value_type item{};
-                fill<Rank, Text>(item);
+                fill<Rank, Kind>(item);
                 list.insert(list.end(), std::move(item));
             }
         } else if constexpr (supports<Paired, T>) {
             require(length == 2);
-            fill<Rank, Text>(list.first);
-            fill<Rank, Text>(list.second);
+            fill<Rank, Kind>(list.first);
+            fill<Rank, Kind>(list.second);
         } else if constexpr (std::is_pointer_v<T>) {
-            list = allocate<Rank, Text, std::remove_cv_t<std::remove_pointer_t<T>>>(length);
+            list = allocate<Rank, Kind, std::remove_cv_t<std::remove_pointer_t<T>>>(length);
         } else if constexpr (supports<Viewing, T> && !std::is_aggregate_v<T>) {
-            list = T(allocate<Rank, Text, typename T::value_type>(length), length);
+            list = T(allocate<Rank, Kind, typename T::value_type>(length), length);
         } else {
             // A C array may have room to spare; a std::array may not.
             require(std::is_array_v<T> ? length <= std::size(list) : length == std::size(list));
-            for (std::size_t i = 0; i < length; ++i) fill<Rank, Text>(list[i]);
+            for (std::size_t i = 0; i < length; ++i) fill<Rank, Kind>(list[i]);
         }
     }
 
     // The items stay reachable to the end, so that a sanitizer sees no leak.
-    template <int Rank, bool Text, class T>
+    template <int Rank, Leaf Kind, class T>
     T* allocate(std::size_t length) {
         static auto* const kept = new std::vector<T*>;
-        T* const items = kept->emplace_back(new T[length + (Text && Rank == 0)]{});
-        for (std::size_t i = 0; i < length; ++i) fill<Rank, Text>(items[i]);
+        T* const items = kept->emplace_back(new T[length + (Kind == Leaf::text && Rank == 0)]{});
+        for (std::size_t i = 0; i < length; ++i) fill<Rank, Kind>(items[i]);
         return items;
     }
 
@@ -232,6 +282,11 @@ constexpr bool holds_characters() {
     return false;
 }
 
+template <class Node>
+void put_linked(std::string& out, const Node* node);
+template <class Node>
+void put_binary(std::string& out, const Node* root);
+
 // Writes a value as what it is, so that a result of the wrong type never looks right.
 template <int Depth, bool Double, class T>
 void put(std::string& out, const T& value) {
@@ -245,7 +300,12 @@ void put(std::string& out, const T& value) {
         if (value != static_cast<long long>(value)) fail("the result does not fit in 64 bits");
         out += std::to_string(static_cast<long long>(value));
     } else if constexpr (is_number<T>) {
-        out += std::to_string(value);
+        char digits[24];
+        out.append(digits, std::to_chars(digits, digits + sizeof digits, +value).ptr);
+    } else if constexpr (supports<Branching, T>) {
+        put_binary(out, value);
+    } else if constexpr (supports<Linking, T>) {
+        put_linked(out, value);
     } else if constexpr (std::is_convertible_v<T, const char*>) {
         put_string(out, value);
     } else if constexpr (supports<Paired, T>) {
@@ -265,11 +325,47 @@ void put(std::string& out, const T& value) {
     }
 }
 
-template <int Depth, bool Double, class T>
-void reply(const T& result) {
-    std::string frame = "\036dissent:";
-    put<Depth, Double>(frame, result);
-    frame += '\n';
+// A cycle shows when a walk meets its mark, which moves up at every power of two.
+template <class Node>
+void put_linked(std::string& out, const Node* node) {
+    const Node* mark = nullptr;
+    out += '[';
+    for (std::size_t count = 1; node != nullptr; node = node->next, ++count) {
+        if (node == mark) fail("the function gave a list that has a cycle");
+        if ((count & (count - 1)) == 0) mark = node;
+        put<0, false>(out += count > 1 ? "," : "", node->val);
+    }
+    out += ']';
+}
+
+template <class Node>
+std::size_t count_nodes(const Node* node, const Node* mark, std::size_t depth) {
+    if (node == nullptr) return 0;
+    if (node == mark) fail("the function gave a tree that has a cycle");
+    if ((depth & (depth - 1)) == 0) mark = node;
+    const std::size_t on_the_left = count_nodes<Node>(node->left, mark, depth + 1);
+    return 1 + on_the_left + count_nodes<Node>(node->right, mark, depth + 1);
+}
+
+template <class Node>
+void put_binary(std::string& out, const Node* root) {
+    std::size_t unwritten = count_nodes<Node>(root, nullptr, 1);
+    std::vector<const Node*> level_order{root};
+    out += '[';
+    for (std::size_t i = 0; unwritten > 0; ++i) {
+        out += i > 0 ? "," : "";
+        if (const Node* const node = level_order[i]) {
+            put<0, false>(out, node->val);
+            level_order.insert(level_order.end(), {node->left, node->right});
+            --unwritten;
+        } else {
+            out += "null";
+        }
+    }
+    out += ']';
+}
+
+inline void send(const std::string& frame) {
     for (std::size_t sent = 0; sent < frame.size();) {
         const long count = dissent_write(1, frame.data() + sent, frame.size() - sent);
         if (count <= 0) fail("the result could not be written");
@@ -279,7 +375,7 @@ void reply(const T& result) {
 
 // Defined after the solution, whose classes name it as a friend.
 struct Caller {
-    static void call(Input& input);
+    static void call(Input& input, std::string& frame);
 };
 
 }  // namespace dissent
@@ -290,5 +386,10 @@ int main() {
     std::setvbuf(stdout, nullptr, _IONBF, 0);
     std::cout << std::unitbuf;
     dissent::Input input;
-    for (long long calls = input.number(); calls > 0; --calls) dissent::Caller::call(input);
+    std::string frame;
+    frame.reserve(128);
+    for (long long calls = input.number(); calls > 0; --calls) {
+        dissent::Caller::call(input, frame = "\036dissent:");
+        dissent::send(frame += '\n');
+    }
 }

@@ -1,159 +1,289 @@
 //! C++: the entry file includes the driver and then the user's file.
 
-use std::fmt::Write;
+use std::path::Path;
 
-use crate::language::function::code::{Code, Edit, insertion, pattern};
-use crate::language::function::signature::{
-    Definition, is_text, rank, result_of, type_first_definitions,
+use tree_sitter::Node;
+
+use crate::language::c::function::{declarations, preprocessor};
+use crate::language::function::code::{
+    Code, Edit, ancestors, children, has_child, insertion, pattern,
 };
-use crate::language::function::{Dialect, Driver};
-use crate::spec::{Call, Type};
+use crate::language::function::{
+    Definition, Dialect, Driver, Enclosure, Heir, Plan, Printed, Receiver, Scope, Step, rank,
+    scopes_of,
+};
+use crate::spec::Type;
 
-/// Names that `bits/stdc++.h` declares, and that people give to their own globals.
-const LIBRARY_NAMES: &str = "any|apply|array|begin|beta|byte|copy|count|data|deque|distance|\
-    empty|end|equal|exp|fill|find|fixed|free|function|gamma|gcd|get|hash|identity|index|j0|j1|jn|\
-    kill|lcm|left|less|link|list|log|map|max|merge|midpoint|min|minus|move|next|norm|pair|\
-    partition|pipe|plus|pow|prev|queue|rank|ratio|read|ref|remove|reverse|right|round|search|set|\
-    signal|size|sort|span|stack|swap|tie|time|tuple|unique|visit|write|y0|y1|yn";
+const CLASSES: [&str; 2] = ["class_specifier", "struct_specifier"];
+const NODES: [(&str, &str); 2] =
+    [("ListNode", "DISSENT_LIST_NODE"), ("TreeNode", "DISSENT_TREE_NODE")];
 
 pub struct Cpp;
 
 impl Dialect for Cpp {
-    fn definitions(&self, code: &Code, name: &str) -> Vec<Definition> {
-        let class = pattern(r"\b(?:class|struct)\s+(\w+)\s*(?:final\s*)?(?::[^()]*)?$");
-        let namespace = pattern(r#"\bnamespace\b\s*([\w:]*)$|\bextern\s*" *"()$"#);
-        let classify = |head: &str| {
-            let (found, is_class) = match class.captures(head) {
-                Some(found) => (found, true),
-                None => (namespace.captures(head)?, false),
-            };
-            Some((found.get(1).map_or("", |name| name.as_str()).to_owned(), is_class))
-        };
-        let mut found = type_first_definitions(code, name, classify);
-        let label = pattern(r"\b(public|protected|private)\s*:");
-        for function in &mut found {
-            let start = function.scopes.last().map_or(function.start, |scope| scope.start);
-            let access = label.captures_iter(&code.masked[start..function.start]).last();
-            function.private = access.is_none_or(|access| &access[1] != "public");
-        }
+    fn parse<'a>(&self, source: &'a str, path: &'a Path) -> Code<'a> {
+        preprocessor::parse(tree_sitter_cpp::LANGUAGE.into(), source, path)
+    }
+
+    fn definitions(&self, code: &Code) -> Vec<Definition> {
+        let nodes = code.find(&["function_definition", "field_declaration", "declaration"]);
+        let all = nodes.into_iter().filter_map(|node| Some((node, definition(code, node)?)));
+        let (inside, outside): (Vec<_>, Vec<_>) = all
+            .partition(|(node, function)| function.class().is_none() || class_of(*node).is_some());
+        let mut found: Vec<_> = inside.into_iter().map(|(_, function)| function).collect();
+        // Only the declaration in its class says whether a method is static, and has its defaults.
+        let is_undeclared = |it: &Definition| found.iter().all(|other| other.scopes != it.scopes);
+        let undeclared: Vec<_> =
+            outside.into_iter().map(|(_, it)| it).filter(is_undeclared).collect();
+        found.extend(undeclared);
         found
     }
 
+    fn heirs(&self, code: &Code) -> Vec<Heir> {
+        let nodes = code.find(&["base_class_clause", "alias_declaration", "type_definition"]);
+        let heirs_at = |node: Node| {
+            let (heir, field, bases) = match node.kind() {
+                "base_class_clause" => (node.parent()?, "name", children(node)),
+                "alias_declaration" => (node, "name", vec![node.child_by_field_name("type")?]),
+                _ => (node, "declarator", vec![node.child_by_field_name("type")?]),
+            };
+            let scopes = scopes_of(heir, |outer| enclosure(code, outer))?;
+            let of = |base| Heir::new(scopes.clone(), code.field(heir, field), &code.text(base));
+            Some(bases.into_iter().map(of).collect::<Vec<_>>())
+        };
+        nodes.into_iter().filter_map(heirs_at).flatten().collect()
+    }
+
     fn has_entry_point(&self, code: &Code) -> bool {
-        // A macro or the user's own header may hold `main`.
-        let may_hide_main = pattern(r#"\bmain\b|^include\s*""#);
-        code.mentions(r"\bmain\s*\(") || code.directives.iter().any(|d| may_hide_main.is_match(d))
+        declarations::has_entry_point(code)
     }
 
     fn reads_stdin(&self, code: &Code) -> bool {
-        let reads = pattern(r"\b(cin|scanf|getchar\w*|gets|stdin|STDIN_FILENO)\b|\bread\s*\(\s*0");
-        reads.is_match(&code.masked) || code.directives.iter().any(|line| reads.is_match(line))
+        declarations::reads_stdin(code)
     }
 
-    fn driver(&self, code: &Code, file_name: &str, call: &Call, function: &Definition) -> Driver {
-        let define = pattern(r"^define\s+(\w+)");
-        let macros = code.directives.iter().filter_map(|line| define.captures(line));
-        let undefine: String = macros.map(|found| format!("#undef {}\n", &found[1])).collect();
-        let (header, using) = supplied(code);
+    fn may_use_own_files(&self, code: &Code) -> bool {
+        preprocessor::includes_own_header(code)
+    }
+
+    fn driver(&self, code: &Code, plan: &Plan) -> Driver {
+        let mut edits = declarations::typed_mains(code);
+        edits.extend(missing_class(code, &plan.entry.function));
+        let mut after = String::new();
+        let signatures: Vec<_> = (plan.steps().enumerate())
+            .map(|(index, step)| name_signature(code, step, index, &mut edits, &mut after))
+            .collect();
         let entry = format!(
-            "{header}#include \"dissent_driver.hpp\"\n{using}#define main dissent_unused_main\n\
-             #include \"{file_name}\"\n{undefine}\
-             void dissent::Caller::call(dissent::Input& input) {{\n{}}}\n",
-            caller(call, function)
+            "{}#define main dissent_unused_main\n#include \"{}\"\n{after}{}\
+             void dissent::Caller::call(dissent::Input& input, std::string& frame) {{\n{}}}\n",
+            supplied(code),
+            code.file_name(),
+            preprocessor::undefinitions(code),
+            caller(plan, &signatures),
         );
         let files = vec![
             ("dissent_main.cpp".into(), entry),
             ("dissent_driver.hpp".into(), include_str!("driver.hpp").into()),
-            (file_name.into(), code.edited(edits(code, call, function))),
+            ("dissent_site.hpp".into(), include_str!("driver_site.hpp").into()),
+            (code.file_name().into(), code.edited(edits)),
         ];
-        Driver {
-            files,
-            entry: "dissent_main.cpp".into(),
-            as_characters: function.typed_as_characters(call),
-        }
+        Driver::new(plan, "dissent_main.cpp", files)
     }
 }
 
-/// The header and the `using` line that the sites supply. They are withheld from a file that has
-/// its own includes, if they would clash with one of its globals.
-fn supplied(code: &Code) -> (&'static str, &'static str) {
-    const EVERYTHING: &str = "#include <bits/stdc++.h>\n";
-    let includes = |text| {
-        code.directives.iter().any(|line| line.starts_with("include") && line.contains(text))
+fn enclosure(code: &Code, node: Node) -> Enclosure {
+    match node.kind() {
+        kind if CLASSES.contains(&kind) => Enclosure::Class(code.field(node, "name")),
+        "namespace_definition" => Enclosure::Namespace(code.field(node, "name")),
+        "compound_statement" => Enclosure::Closed,
+        "friend_declaration" => Enclosure::Closed,
+        _ => Enclosure::Transparent,
+    }
+}
+
+/// The class in whose body `node` stands.
+fn class_of(node: Node) -> Option<Node> {
+    ancestors(node).find(|outer| CLASSES.contains(&outer.kind()))
+}
+
+fn definition(code: &Code, node: Node) -> Option<Definition> {
+    let class = class_of(node);
+    if class.is_none() && !has_child(node, "compound_statement") {
+        return None;
+    }
+    let mut function = declarations::function_at(code, node)?;
+    function.scopes = scopes_of(node, |outer| enclosure(code, outer))?;
+    let mut names: Vec<_> = function.name.split("::").map(str::to_owned).collect();
+    function.name = names.pop()?;
+    function.scopes.extend(names.into_iter().map(|name| {
+        let is_class = !code.mentions(&format!(r"\bnamespace\s+{}\b", regex::escape(&name)));
+        Scope { name, is_class }
+    }));
+    let is_static = children(node).iter().any(|child| code.text(*child) == "static");
+    function.receiver = match function.class() {
+        Some(class) if class == function.name => Receiver::NewObject,
+        Some(_) if !is_static => Receiver::Object,
+        _ => Receiver::Nothing,
     };
-    let globals = format!(
-        r"(?:[\w,]\s+|[>*&,]\s*)(?:{LIBRARY_NAMES})\s*[\[=;,{{]|\b(?:struct|class)\s+(?:{LIBRARY_NAMES})\b"
-    );
-    let mut clashes = code.top_level(&globals);
-    clashes.retain(|found| !code.head(found.start).contains("using"));
-    match (includes("<") && !clashes.is_empty(), includes("bits/stdc++.h")) {
+    function.private = class.is_some_and(|class| {
+        let members = class.child_by_field_name("body").map(children).unwrap_or_default();
+        let before = members.into_iter().take_while(|it| it.start_byte() < node.start_byte());
+        match before.filter(|member| member.kind() == "access_specifier").last() {
+            Some(label) => !code.text(label).starts_with("public"),
+            None => class.kind() == "class_specifier",
+        }
+    });
+    Some(function)
+}
+
+/// What the sites supply. The headers and the `using` line are withheld from a file that has its
+/// own includes, if they would clash with one of its globals.
+fn supplied(code: &Code) -> String {
+    const EVERYTHING: &str = "#include <bits/stdc++.h>\n";
+    let has_everything = code.mentions(r"#\s*include\s*<bits/stdc\+\+\.h>");
+    let (header, using) = match (declarations::would_clash_with_library(code), has_everything) {
         (true, true) => (EVERYTHING, ""),
         (true, false) => ("", ""),
-        // Only GCC's library has that header; elsewhere the driver includes its parts.
+        // Only GCC's library has that header; elsewhere its parts are included.
         (false, _) if cfg!(target_os = "linux") => (EVERYTHING, "using namespace std;\n"),
-        (false, _) => ("#define DISSENT_SUPPLY_HEADERS\n", "using namespace std;\n"),
-    }
+        (false, _) => ("#define DISSENT_HEADERS\n", "using namespace std;\n"),
+    };
+    let lacks = |name: &str| code.masked.contains(name) && !preprocessor::defines_class(code, name);
+    let nodes = NODES.into_iter().filter(|(name, _)| lacks(name));
+    let nodes: String = nodes.map(|(_, switch)| format!("#define {switch}\n")).collect();
+    format!(
+        "{header}{nodes}#include \"dissent_site.hpp\"\n#include \"dissent_driver.hpp\"\n{using}"
+    )
 }
 
-/// Lets the driver into private classes, and names the parameter types beside the function,
-/// where the user's aliases and macros mean what they do in its signature.
-fn edits(code: &Code, call: &Call, function: &Definition) -> Vec<Edit> {
-    let head = code.head(function.start);
+/// Declares the class of a file that has only its methods, as on sites that supply the class.
+fn missing_class(code: &Code, function: &Definition) -> Option<Edit> {
+    let class = function.class().filter(|class| !preprocessor::defines_class(code, class))?;
+    let qualifier = pattern(&format!(r"\b{}\s*::", regex::escape(class)));
+    let head = |node: Node| {
+        Some(code.line(node.start_byte()..node.child_by_field_name("body")?.start_byte()))
+    };
+    let heads =
+        code.find(&["function_definition"]).into_iter().filter_map(|it| Some((it, head(it)?)));
+    let methods: Vec<_> = heads.filter(|(_, head)| qualifier.is_match(head)).collect();
+    let declared: String =
+        methods.iter().map(|(_, head)| format!("{}; ", qualifier.replace(head, ""))).collect();
+    Some(insertion(methods.first()?.0.start_byte(), format!("struct {class} {{ {declared}}}; ")))
+}
+
+/// Names the types of a function's parameters in its own scope, where the user's aliases and
+/// macros mean what they do in its signature, and lets the driver into the classes around it.
+fn name_signature(
+    code: &Code,
+    step: &Step,
+    index: usize,
+    edits: &mut Vec<Edit>,
+    after_source: &mut String,
+) -> String {
+    if step.function.span.is_empty() {
+        return "void()".into();
+    }
+    let node = code.node_at(&step.function.span);
+    let template = node.parent().map(|outer| code.field(outer, "parameters")).unwrap_or_default();
     let declared = pattern(r"\b(?:class|typename)\s+(\w+)");
-    let mut generic: Vec<_> = declared.captures_iter(head).map(|t| t[1].to_owned()).collect();
-    generic.push("auto".into());
-    let generic = pattern(&format!(r"\b({})\b", generic.join("|")));
-    let types = function.parameters.iter().zip(&call.arguments).map(|(parameter, argument)| {
+    let generic: String =
+        declared.captures_iter(&template).map(|t| format!("{}|", &t[1])).collect();
+    let generic = pattern(&format!(r"\b({generic}auto)\b"));
+    let types = step.function.parameters.iter().zip(step.arguments).map(|(parameter, argument)| {
         if generic.is_match(&parameter.type_text) {
             natural_type(&argument.kind) + "&"
         } else {
             parameter.type_text.clone()
         }
     });
-    let types = types.collect::<Vec<_>>().join(", ");
+    let typedef =
+        format!("typedef void dissent_signature{index}({});", types.collect::<Vec<_>>().join(", "));
 
-    let mut edits = vec![insertion(
-        code.past(&function.body),
-        format!(" typedef void dissent_signature({types});"),
-    )];
-    let classes = function.scopes.iter().filter(|scope| scope.is_class);
-    edits.extend(classes.map(|class| insertion(class.start, " friend struct ::dissent::Caller;")));
-    // Only the real `main` may go without a return type.
-    let untyped = code.top_level(r"\bmain\s*\(").into_iter().map(|found| found.start);
-    edits.extend(untyped.filter(|&at| code.head(at).is_empty()).map(|at| insertion(at, "int ")));
-    edits
+    let scopes = scopes_of(node, |outer| enclosure(code, outer)).unwrap_or_default();
+    let path: Vec<_> = scopes.iter().map(|it| &*it.name).filter(|name| !name.is_empty()).collect();
+    let classes = ancestors(node).filter(|outer| CLASSES.contains(&outer.kind()));
+    let bodies: Vec<_> = classes.filter_map(|class| class.child_by_field_name("body")).collect();
+    match bodies.first() {
+        Some(body) => edits.push(insertion(body.end_byte() - 1, format!("public: {typedef} "))),
+        None if path.is_empty() => *after_source += &format!("{typedef}\n"),
+        None => *after_source += &format!("namespace {} {{ {typedef} }}\n", path.join("::")),
+    }
+    let friend = " friend struct ::dissent::Caller;";
+    edits.extend(bodies.iter().map(|body| insertion(body.start_byte() + 1, friend)));
+    format!("{}::dissent_signature{index}", qualified(&path))
+}
+
+fn qualified(path: &[&str]) -> String {
+    path.iter().map(|name| format!("::{name}")).collect()
 }
 
 fn natural_type(kind: &Type) -> String {
-    let scalar = match kind.leaf() {
-        Type::String => "std::string",
+    match kind {
+        Type::List(item) => return format!("std::vector<{}>", natural_type(item)),
         Type::Int => "int",
-        _ => "long long",
-    };
-    (0..kind.depth()).fold(scalar.to_owned(), |item, _| format!("std::vector<{item}>"))
+        Type::Long => "long long",
+        Type::Bool => "bool",
+        Type::Double => "double",
+        Type::String => "std::string",
+        Type::Linked => "ListNode*",
+        Type::Binary => "TreeNode*",
+    }
+    .into()
 }
 
 /// The statements that make one call.
-fn caller(call: &Call, function: &Definition) -> String {
-    let scope: String = function.path().iter().map(|name| format!("::{name}")).collect();
-    let mut text = format!("    using Signature = {scope}::dissent_signature;\n");
-    let mut passed = Vec::new();
-    for (i, argument) in call.arguments.iter().enumerate() {
-        let (rank, is_text, name) = (rank(&argument.kind), is_text(&argument.kind), &argument.name);
-        let _ = writeln!(text, "    Value<Signature, {i}> argument{i}{{}};");
-        let _ = writeln!(text, "    input.argument<{rank}, {is_text}>(\"{name}\", argument{i});");
-        passed.push(format!("static_cast<Parameter<Signature, {i}>&&>(argument{i})"));
+fn caller(plan: &Plan, signatures: &[String]) -> String {
+    let entry = step(&plan.entry, &signatures[0], false);
+    if !plan.is_class() {
+        return entry;
     }
-    let mut target = format!("{scope}::");
-    if function.needs_object {
-        let _ = writeln!(text, "    Object<{scope}> object;\n    new (object.address) {scope};");
-        target = "object.get()->".into();
+    let cases = plan.operations.iter().zip(&signatures[1..]).enumerate();
+    let cases = cases.map(|(index, (operation, signature))| {
+        format!("case {index}: {{\n{}break;\n}}\n", step(operation, signature, true))
+    });
+    format!(
+        "frame += '[';\n{entry}for (auto left = input.number(); left > 0; --left) {{\n\
+         frame += ',';\nswitch (input.number()) {{\n{}}}\n}}\nframe += ']';\n",
+        cases.collect::<String>()
+    )
+}
+
+fn step(step: &Step, signature: &str, has_object: bool) -> String {
+    let (function, mut text, mut passed) = (&step.function, String::new(), Vec::new());
+    for (i, argument) in step.arguments.iter().enumerate() {
+        let leaf = match argument.kind.leaf() {
+            Type::String => "text",
+            Type::Double => "real",
+            Type::Linked if argument.has_cycle => "cyclic",
+            Type::Linked => "linked",
+            Type::Binary => "binary",
+            _ => "integer",
+        };
+        let (rank, name) = (rank(&argument.kind), &argument.name);
+        text += &format!("Value<{signature}, {i}> argument{i}{{}};\n");
+        text += &format!("input.argument<{rank}, Leaf::{leaf}>(\"{name}\", argument{i});\n");
+        passed.push(format!("static_cast<Parameter<{signature}, {i}>&&>(argument{i})"));
     }
-    let mut result = format!("{target}{}({})", function.name, passed.join(", "));
-    if !function.returns_value {
-        let _ = writeln!(text, "    {result};");
-        result = "argument0".into();
+    let (scope, name, passed) = (qualified(&function.path()), &function.name, passed.join(", "));
+    let new_object = format!("Object<{scope}> object;\nnew (object.address) {scope}");
+    let call = match function.receiver {
+        // Empty parentheses would write to every page of the object.
+        Receiver::NewObject if passed.is_empty() => new_object,
+        Receiver::NewObject => format!("{new_object}({passed})"),
+        Receiver::Object => {
+            text += &if has_object { String::new() } else { new_object + ";\n" };
+            format!("object.get()->{name}({passed})")
+        }
+        Receiver::Nothing => format!("{scope}::{name}({passed})"),
+    };
+    let put = |kind: &Type, value: &str| {
+        format!("put<{}, {}>(frame, {value});\n", kind.depth(), *kind.leaf() == Type::Double)
+    };
+    text + &match step.printed {
+        Printed::Null => format!("{call};\nframe += \"null\";\n"),
+        Printed::Result(kind) => put(kind, &call),
+        Printed::Argument(place, kind) => {
+            format!("{call};\n{}", put(kind, &format!("argument{place}")))
+        }
     }
-    let (depth, is_double) = (result_of(call).depth(), call.outputs_doubles());
-    text + &format!("    reply<{depth}, {is_double}>({result});\n")
 }

@@ -6,10 +6,9 @@ use super::native::{self, NativeBuild, gcc};
 use super::reads::LISTING;
 use super::store::Reads;
 use super::{
-    Artifact, Attempt, BuildOrder, Builder, Embedded, Flavour, Language, Probe, Program, Server,
-    Wrapping, flags, source_text, words,
+    Artifact, Attempt, BuildOrder, Builder, Dialect, Embedded, Flavour, Language, Probe, Program,
+    Server, flags, source_text, words,
 };
-use crate::spec::Call;
 use crate::workspace::{About, Limits};
 
 /// C++20 and C++23, by the names that older compilers know too.
@@ -48,8 +47,8 @@ impl Language for Cpp {
         Some(tree_sitter_cpp::LANGUAGE.into())
     }
 
-    fn wrap(&self, source: &str, file_name: &str, call: &Call) -> Wrapping {
-        super::function::wrap(crate::workspace::Family::Cpp, source, file_name, call)
+    fn dialect(&self) -> Option<&'static dyn Dialect> {
+        Some(&function::Cpp)
     }
 
     fn inspect(&self, probe: &mut Probe) -> Result<(), String> {

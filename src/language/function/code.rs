@@ -1,19 +1,20 @@
-//! A source that can be searched by its brackets, and edited without moving any line.
+//! A parsed source that can be searched, and edited without moving any line.
 
+use std::borrow::Cow;
 use std::ops::Range;
+use std::path::Path;
 
 use regex::Regex;
-
-use super::mask::mask;
-use crate::workspace::Family;
+use tree_sitter::{Node, Parser, Tree};
 
 pub struct Code<'a> {
-    pub family: Family,
     pub source: &'a str,
-    /// The source without comments, the insides of literals, or preprocessor lines.
+    /// It need not exist; the source's own headers and modules are looked for beside it.
+    pub path: &'a Path,
+    /// The source with blanks for comments and the insides of literals. Every byte keeps its place.
     pub masked: String,
-    /// The preprocessor lines.
-    pub directives: Vec<String>,
+    grammar: tree_sitter::Language,
+    tree: Tree,
 }
 
 /// Text that replaces a range of the source. It has no line ends; those of the range are kept.
@@ -33,38 +34,130 @@ pub fn erasure(range: Range<usize>) -> Edit {
     (range.clone(), " ".repeat(range.len()))
 }
 
-impl<'a> Code<'a> {
-    pub fn new(family: Family, source: &'a str) -> Self {
-        let mut code = Code { family, source, masked: mask(family, source), directives: vec![] };
-        if family == Family::Cpp {
-            code.lift_directives();
+/// `text` with spaces for all but the line ends of `ranges`.
+pub fn blanked(text: &str, ranges: impl IntoIterator<Item = Range<usize>>) -> String {
+    let mut bytes = text.as_bytes().to_vec();
+    for range in ranges {
+        bytes[range].iter_mut().filter(|byte| **byte != b'\n').for_each(|byte| *byte = b' ');
+    }
+    // A range that cuts a character leaves bytes that must keep their places too.
+    let chunks = bytes.utf8_chunks();
+    chunks.map(|chunk| chunk.valid().to_owned() + &" ".repeat(chunk.invalid().len())).collect()
+}
+
+/// The named children of `node`, without comments.
+pub fn children(node: Node) -> Vec<Node> {
+    node.named_children(&mut node.walk())
+        .filter(|child| !child.kind().contains("comment"))
+        .collect()
+}
+
+/// Whether a keyword or a node of this kind stands directly in `node`.
+pub fn has_child(node: Node, kind: &str) -> bool {
+    node.children(&mut node.walk()).any(|child| child.kind() == kind)
+}
+
+/// The nodes around `node`, innermost first.
+pub fn ancestors(node: Node<'_>) -> impl Iterator<Item = Node<'_>> {
+    std::iter::successors(node.parent(), Node::parent)
+}
+
+/// All that is under `node`, in the order of the text, but not what is under the kinds `closed`.
+pub fn descendants<'t>(node: Node<'t>, closed: &[&str]) -> Vec<Node<'t>> {
+    let (mut found, mut cursor) = (Vec::new(), node.walk());
+    let mut moved = cursor.goto_first_child();
+    while moved {
+        found.push(cursor.node());
+        moved = !closed.contains(&cursor.node().kind()) && cursor.goto_first_child();
+        while !moved {
+            moved = cursor.goto_next_sibling();
+            if !moved && !cursor.goto_parent() {
+                break;
+            }
         }
-        code
+    }
+    found
+}
+
+fn parse(grammar: &tree_sitter::Language, text: &str) -> Tree {
+    let mut parser = Parser::new();
+    parser.set_language(grammar).expect("a grammar of this version");
+    // A letter of another encoding may be part of a name.
+    let text = text.replace(char::REPLACEMENT_CHARACTER, "___");
+    parser.parse(text, None).expect("a parser with a grammar and no deadline")
+}
+
+/// Whether nodes of this kind, in any grammar, hold prose or data.
+fn is_inert(kind: &str) -> bool {
+    let endings = ["comment", "_content", "_fragment", "char_literal", "character_literal"];
+    let others = ["escape_sequence", "regex_pattern", "rune_literal", "verbatim_string_literal"];
+    endings.iter().any(|ending| kind.ends_with(ending)) || others.contains(&kind)
+}
+
+impl<'a> Code<'a> {
+    pub fn parse(
+        grammar: impl Into<tree_sitter::Language>,
+        source: &'a str,
+        path: &'a Path,
+    ) -> Self {
+        let grammar = grammar.into();
+        let tree = parse(&grammar, source);
+        let inert = descendants(tree.root_node(), &[]).into_iter().filter(|n| is_inert(n.kind()));
+        let masked = blanked(
+            source,
+            inert.map(|node| {
+                let text = source.get(node.byte_range()).unwrap_or_default();
+                let quote = usize::from(
+                    text.len() > 2
+                        && text.starts_with('\'')
+                        && text.ends_with('\'')
+                        && node.kind().ends_with("literal"),
+                );
+                node.start_byte() + quote..node.end_byte() - quote
+            }),
+        );
+        Code { source, path, masked, grammar, tree }
     }
 
-    /// Also hides what lies under `#if 0`.
-    fn lift_directives(&mut self) {
-        let never = pattern(r"^if\s+(0|false)\b");
-        let (mut continues, mut dead_depth) = (false, 0);
-        let mut masked = String::with_capacity(self.masked.len());
-        for line in self.masked.split_inclusive('\n') {
-            let directive = line.trim().strip_prefix('#').map(str::trim);
-            if continues || directive.is_some() || dead_depth > 0 {
-                masked.extend(line.bytes().map(|byte| if byte == b'\n' { '\n' } else { ' ' }));
-                continues = line.trim_end().ends_with('\\');
-            } else {
-                masked.push_str(line);
-            }
-            match (directive, dead_depth) {
-                (Some(text), 0) if never.is_match(text) => dead_depth = 1,
-                (Some(text), 0) => self.directives.push(text.to_owned()),
-                (Some(text), _) if text.starts_with("if") => dead_depth += 1,
-                (Some(text), 1) if text.starts_with("el") => dead_depth = 0,
-                (Some(text), _) if text.starts_with("endif") => dead_depth -= 1,
-                _ => {}
-            }
-        }
-        self.masked = masked;
+    /// Takes the tree from `text`, which is the source with some of it blanked.
+    pub fn reparse(&mut self, text: &str) {
+        self.tree = parse(&self.grammar, text);
+    }
+
+    pub fn file_name(&self) -> Cow<'a, str> {
+        self.path.file_name().unwrap_or_default().to_string_lossy()
+    }
+
+    pub fn root(&self) -> Node<'_> {
+        self.tree.root_node()
+    }
+
+    /// The nodes of these kinds, in the order of the text.
+    pub fn find(&self, kinds: &[&str]) -> Vec<Node<'_>> {
+        let mut found = descendants(self.root(), &[]);
+        found.retain(|node| node.is_named() && kinds.contains(&node.kind()));
+        found
+    }
+
+    /// The innermost node that spans `range`.
+    pub fn node_at(&self, range: &Range<usize>) -> Node<'_> {
+        self.root().descendant_for_byte_range(range.start, range.end).unwrap_or(self.root())
+    }
+
+    /// The masked text of `node`, on one line.
+    pub fn text(&self, node: Node) -> String {
+        self.line(node.byte_range())
+    }
+
+    /// The masked text of `range`, on one line.
+    pub fn line(&self, range: Range<usize>) -> String {
+        let text = self.masked.get(range).unwrap_or_default();
+        text.split_whitespace().collect::<Vec<_>>().join(" ")
+    }
+
+    /// The text of a field of `node`; empty if it has none.
+    pub fn field(&self, node: Node, name: &str) -> String {
+        node.child_by_field_name(name).map(|child| self.text(child)).unwrap_or_default()
     }
 
     pub fn mentions(&self, text: &str) -> bool {
@@ -75,77 +168,15 @@ impl<'a> Code<'a> {
         pattern(text).find_iter(&self.masked).map(|found| found.range()).collect()
     }
 
-    /// The matches that begin outside all brackets.
-    pub fn top_level(&self, text: &str) -> Vec<Range<usize>> {
-        let mut found = self.matches(text);
-        found.retain(|range| self.open_at(range.start).is_empty());
-        found
-    }
-
-    /// Where each bracket that is open at `at` begins, outermost first.
-    pub fn open_at(&self, at: usize) -> Vec<usize> {
-        let mut open = Vec::new();
-        for (offset, byte) in self.masked[..at].bytes().enumerate() {
-            match byte {
-                b'(' | b'[' | b'{' => open.push(offset),
-                b')' | b']' | b'}' => drop(open.pop()),
-                _ => {}
-            }
-        }
-        open
-    }
-
-    /// The range between the bracket at `open` and its partner, or the end of a broken source.
-    pub fn inside(&self, open: usize) -> Range<usize> {
-        let mut depth = 0;
-        let length = self.masked[open..].bytes().position(|byte| {
-            depth += i32::from(b"([{".contains(&byte)) - i32::from(b")]}".contains(&byte));
-            depth == 0
-        });
-        open + 1..length.map_or(self.masked.len(), |length| open + length)
-    }
-
-    /// The offset after the bracket that closes `inside`.
-    pub fn past(&self, inside: &Range<usize>) -> usize {
-        (inside.end + 1).min(self.masked.len())
-    }
-
-    /// The text of the statement that `at` is in, up to `at`.
-    pub fn head(&self, at: usize) -> &str {
-        self.masked[..at].rsplit([';', '{', '}']).next().unwrap_or_default().trim()
-    }
-
-    /// What stands between `from` and the next `{` or `;`, and that block's inside if it is a `{`.
-    pub fn tail(&self, from: usize) -> (Range<usize>, Option<Range<usize>>) {
-        let mut at = from;
-        while let Some(byte) = self.masked.as_bytes().get(at) {
-            match byte {
-                b'{' => return (from..at, Some(self.inside(at))),
-                b';' => break,
-                b'(' | b'[' => at = self.past(&self.inside(at)),
-                _ => at += 1,
-            }
-        }
-        (from..at, None)
-    }
-
-    /// The items of a list of parameters, each on one line.
-    pub fn parameters(&self, list: Range<usize>) -> Vec<String> {
-        let has_generics = !matches!(self.family, Family::Python | Family::JavaScript);
-        let mut depth = 0;
-        let is_separator = |letter: char| {
-            let opens = "([{".contains(letter) || (has_generics && letter == '<');
-            let closes = ")]}".contains(letter) || (has_generics && letter == '>');
-            depth = (depth + i32::from(opens) - i32::from(closes)).max(0);
-            depth == 0 && letter == ','
-        };
-        let items = self.masked[list].split(is_separator);
-        let items = items.map(|item| item.split_whitespace().collect::<Vec<_>>().join(" "));
-        items.filter(|item| !item.is_empty()).collect()
-    }
-
     pub fn line_of(&self, at: usize) -> usize {
-        self.source[..at].matches('\n').count() + 1
+        self.source.bytes().take(at).filter(|byte| *byte == b'\n').count() + 1
+    }
+
+    /// The line of the first text that the grammar cannot read.
+    pub(super) fn first_error(&self) -> Option<usize> {
+        let nodes = descendants(self.root(), &[]);
+        let error = nodes.iter().find(|node| node.is_error() || node.is_missing())?;
+        Some(self.line_of(error.start_byte()))
     }
 
     pub fn edited(&self, mut edits: Vec<Edit>) -> String {

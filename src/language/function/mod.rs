@@ -1,38 +1,41 @@
-//! Turns a solution that is only a function into a program, by adding a driver that calls it.
+//! Turns a solution that is only a function or a class into a program, by adding a driver.
 //!
-//! A driver reads the number of calls and then each call's arguments: an integer is a line of
-//! digits, a string is its byte length and its bytes on two lines, and a list is its length and
-//! its items. It writes one frame for each call: `\x1edissent:`, the result, and a newline.
+//! A language's [`Dialect`] lists the definitions in a source; `choice` matches them with the
+//! spec, which gives a [`Plan`]; the dialect then writes the [`Driver`] for that plan.
+//!
+//! A driver reads the number of calls and then each call's arguments, one item a line: a number
+//! is its digits, a bool is 0 or 1, a string is its byte length and its bytes, and a list is its
+//! length and its items. A linked list is a list, and a tree is a list in level order with `null`.
+//! A call of a class is the constructor's arguments, the number of operations, and for each its
+//! index and its arguments. For each call the driver writes one frame: `\x1edissent:`, the result,
+//! and a newline. Each call gets a new object, and all other state is kept, as on LeetCode.
 //! The user's source keeps its file name and its line numbers.
 
-pub(super) mod code;
-mod mask;
-pub(super) mod signature;
+mod choice;
+pub mod code;
+mod definition;
+mod guess;
+mod plan;
 mod submitted;
 #[cfg(test)]
 mod tests;
+mod written;
 
-pub use super::java::function::java_program;
-use crate::spec::Call;
-use crate::workspace::Family;
+use std::path::Path;
+
+pub use choice::plain_name;
+use choice::{Chooser, Refusal, spellings};
 use code::Code;
-use signature::Definition;
+pub use definition::{Definition, Enclosure, Heir, Parameter, Receiver, Scope, scopes_of};
+pub use guess::{likely_entries, outline};
+pub use plan::{Plan, Printed, Step};
+pub use written::{is_node, is_text, rank};
 
-#[derive(Debug)]
-pub enum Wrapping {
-    Driver(Driver),
-    /// The function is not defined here, so this can only be a standard-input program.
-    Program {
-        looked_for: Vec<String>,
-        has_entry_point: bool,
-    },
-    /// Why the function that is defined cannot be called.
-    Unfit(String),
-}
+use crate::spec::Call;
 
 #[derive(Debug)]
 pub struct Driver {
-    /// File names and their texts, all for one folder.
+    /// File names and their texts, all for one folder. The user's file is here if it is edited.
     pub files: Vec<(String, String)>,
     /// The file to compile or run; in Java, the main class's binary name.
     pub entry: String,
@@ -40,69 +43,121 @@ pub struct Driver {
     pub as_characters: Vec<bool>,
 }
 
+impl Driver {
+    pub fn new(plan: &Plan, entry: &str, files: Vec<(String, String)>) -> Self {
+        Driver { files, entry: entry.into(), as_characters: plan.entry.as_characters.clone() }
+    }
+}
+
+/// How far a signature binds its callers.
+#[derive(Clone, Copy, PartialEq)]
+pub enum Typing {
+    Checked,
+    /// Only the number of arguments counts.
+    Counted,
+    /// Arguments may also be left out.
+    Loose,
+}
+
 /// What must be known of a language to call a function in it.
-pub(super) trait Dialect {
-    /// The functions called `name` that code outside them could reach.
-    fn definitions(&self, code: &Code, name: &str) -> Vec<Definition>;
+pub trait Dialect: Sync {
+    fn parse<'a>(&self, source: &'a str, path: &'a Path) -> Code<'a>;
+
+    /// The functions and constructors that code outside them could reach. Of two that fit a call
+    /// equally well, the first is taken.
+    fn definitions(&self, code: &Code) -> Vec<Definition>;
+
+    fn heirs(&self, _code: &Code) -> Vec<Heir> {
+        Vec::new()
+    }
+
+    fn typing(&self) -> Typing {
+        Typing::Checked
+    }
+
+    /// `function` as a call with so many `arguments` sees it, where not every parameter is one.
+    fn adapt(&self, function: Definition, _arguments: Option<usize>) -> Definition {
+        function
+    }
+
     fn has_entry_point(&self, code: &Code) -> bool;
+
     fn reads_stdin(&self, code: &Code) -> bool;
-    fn driver(&self, code: &Code, file_name: &str, call: &Call, function: &Definition) -> Driver;
+
+    /// Whether it may use other files of the user's, which could do its reading.
+    fn may_use_own_files(&self, code: &Code) -> bool;
+
+    fn driver(&self, code: &Code, plan: &Plan) -> Driver;
 }
 
-pub fn wrap(family: Family, source: &str, file_name: &str, call: &Call) -> Wrapping {
+/// The driver for `source`, which is the text of the file at `path`, or `None` if it is a
+/// standard-input program. The error says why it is neither.
+pub fn wrap(
+    dialect: &dyn Dialect,
+    source: &str,
+    path: &Path,
+    call: &Call,
+) -> Result<Option<Driver>, String> {
     // What a plugin keeps around the solution often needs that plugin's own library.
-    match submitted::submitted_part(source).map(|part| wrap_all(family, &part, file_name, call)) {
-        Some(driver @ Wrapping::Driver(_)) => driver,
-        _ => wrap_all(family, source, file_name, call),
-    }
-}
-
-fn wrap_all(family: Family, source: &str, file_name: &str, call: &Call) -> Wrapping {
-    let dialect: &dyn Dialect = match family {
-        Family::Cpp => &super::cpp::function::Cpp,
-        Family::Rust => &super::rust::function::Rust,
-        Family::Java => &super::java::function::Java,
-        Family::Python => &super::python::function::Python,
-        Family::JavaScript => &super::javascript::function::JavaScript,
-        Family::C | Family::Custom => {
-            return Wrapping::Program { looked_for: Vec::new(), has_entry_point: true };
-        }
-    };
-    let code = Code::new(family, source);
-    let names = spellings(&call.name);
-    let mut found: Vec<_> = names.iter().flat_map(|n| dialect.definitions(&code, n)).collect();
-    found.sort_by_key(|function| function.preference(call, file_name));
-
-    let has_entry_point = dialect.has_entry_point(&code);
-    let is_program = has_entry_point && dialect.reads_stdin(&code);
-    let mut first_objection = None;
-    for function in &found {
-        match function.objection(&code, call, is_program) {
-            None => return Wrapping::Driver(dialect.driver(&code, file_name, call, function)),
-            Some(reason) => {
-                let line = code.line_of(function.start);
-                first_objection.get_or_insert(format!("{file_name}:{line}: {reason}"));
+    if let Some(part) = submitted::submitted_part(source) {
+        let code = dialect.parse(&part, path);
+        if let Ok(Some(mut driver)) = wrap_code(dialect, &code, call) {
+            if driver.files.iter().all(|(name, _)| *name != code.file_name()) {
+                driver.files.push((code.file_name().into(), part.clone()));
             }
+            return Ok(Some(driver));
         }
     }
-    match first_objection {
-        Some(objection) if !is_program => Wrapping::Unfit(objection),
-        _ => Wrapping::Program { looked_for: names, has_entry_point },
-    }
+    wrap_code(dialect, &dialect.parse(source, path), call)
 }
 
-/// The name as given, then in snake_case and in camelCase.
-fn spellings(name: &str) -> Vec<String> {
-    let snake = code::pattern("([a-z0-9])([A-Z])").replace_all(name, "${1}_$2");
-    let snake = code::pattern("([A-Z])([A-Z][a-z])").replace_all(&snake, "${1}_$2").to_lowercase();
-    let camel = code::pattern(r"\B_(\w)")
-        .replace_all(&snake, |letter: &regex::Captures| letter[1].to_uppercase())
-        .into_owned();
-    let mut names = vec![name.to_owned()];
-    for spelling in [snake, camel] {
-        if !names.contains(&spelling) {
-            names.push(spelling);
-        }
+fn definitions_in(dialect: &dyn Dialect, code: &Code) -> Vec<Definition> {
+    let mut found = dialect.definitions(code);
+    definition::inherit(&mut found, &dialect.heirs(code));
+    found
+}
+
+fn wrap_code(dialect: &dyn Dialect, code: &Code, call: &Call) -> Result<Option<Driver>, String> {
+    let found = definitions_in(dialect, code);
+    let has_entry_point = dialect.has_entry_point(code);
+    let is_program = has_entry_point && dialect.reads_stdin(code);
+    let chooser = Chooser { dialect, code, found: &found, is_program };
+    match chooser.plan(call) {
+        Ok(plan) => return Ok(Some(dialect.driver(code, &plan))),
+        Err(_) if is_program => return Ok(None),
+        Err(Refusal::Unfit(reason)) => return Err(reason),
+        Err(Refusal::Absent) => {}
     }
-    names
+    let others = found.iter().filter(|function| !guess::is_scaffolding(code, function));
+    let misnamed = match call.operations() {
+        [] => others.filter(|it| chooser.would_fit(it, call)).map(|it| &*it.name).next_back(),
+        _ => others.filter_map(Definition::class).next_back(),
+    };
+    // A file that only prints an example of its own would agree with itself on every input.
+    let may_read =
+        dialect.may_use_own_files(code) || code.mentions(r"\b(f?open|i?fstream|File\w*)\b");
+    if has_entry_point && (misnamed.is_none() || may_read) {
+        return Ok(None);
+    }
+    Err(absence(code, call, misnamed))
+}
+
+fn absence(code: &Code, call: &Call, misnamed: Option<&str>) -> String {
+    let (file, names) = (code.file_name(), spellings(&call.name));
+    let is_mentioned = names.iter().any(|name| code.masked.contains(name));
+    if let Some(line) = code.first_error().filter(|_| is_mentioned) {
+        return format!(
+            "{file}:{line}: a syntax error at or after this line hides `{}`",
+            call.name
+        );
+    }
+    let (what, line, names) = match call.operations() {
+        [] => ("function", "call", names.join(" or ")),
+        _ => ("class", "class", call.name.clone()),
+    };
+    let renamed = misnamed.map_or(format!("the {what}"), |name| format!("`{name}`"));
+    format!(
+        "{file} defines no {what} named {names}, and is not a program that reads standard input.\n\
+         Rename {renamed}, or change the `{line}` line in input.spec."
+    )
 }

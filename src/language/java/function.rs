@@ -1,91 +1,76 @@
 //! Java: the driver has a package of its own and reaches the function by reflection.
 
-use crate::language::function::code::{Code, Edit, erasure, insertion, pattern};
-use crate::language::function::signature::{
-    Definition, result_of, type_first_definitions, type_name,
+use std::path::Path;
+
+use tree_sitter::Node;
+
+use crate::language::function::code::{
+    Code, Edit, ancestors, children, descendants, erasure, insertion, pattern,
 };
-use crate::language::function::{Dialect, Driver};
-use crate::spec::Call;
-use crate::workspace::Family;
+use crate::language::function::{
+    Definition, Dialect, Driver, Enclosure, Heir, Parameter, Plan, Receiver, Step, scopes_of,
+};
 
 /// A class of the user's, or one that is imported by name, wins over these.
 const IMPORTS: &str = "import java.io.*; import java.math.*; import java.util.*; \
     import java.util.concurrent.*; import java.util.concurrent.atomic.*; \
     import java.util.function.*; import java.util.regex.*; import java.util.stream.*; ";
+const CLASSES: [&str; 5] = [
+    "class_declaration",
+    "interface_declaration",
+    "enum_declaration",
+    "record_declaration",
+    "annotation_type_declaration",
+];
+const DRIVER: [(&str, &str); 3] = [
+    ("DissentDriver.java", include_str!("driver/DissentDriver.java")),
+    ("DissentDriverInput.java", include_str!("driver/DissentDriverInput.java")),
+    ("DissentDriverOutput.java", include_str!("driver/DissentDriverOutput.java")),
+];
 
 pub struct Java;
 
 /// A standard-input program under its own file name, whatever its classes are called.
 /// `None` if it has no `main`.
 pub fn java_program(source: &str, file_name: &str) -> Option<Driver> {
-    let code = Code::new(Family::Java, source);
+    let code = Java.parse(source, Path::new(file_name));
     let stem = file_name.strip_suffix(".java").unwrap_or(file_name);
     let is_public = |main: &Definition| {
-        let head = main.scopes.first().map_or("", |class| code.head(class.start - 1));
-        pattern(r"\bpublic\b").is_match(head)
+        let classes = ancestors(code.node_at(&main.span)).filter(|it| CLASSES.contains(&it.kind()));
+        classes.last().is_some_and(|outermost| modifier(outermost, "public").is_some())
     };
     let main = mains(&code).min_by_key(|main| {
         let is_usual = [Some("Main"), Some(stem)].contains(&main.class());
-        (
-            main.needs_object,
-            main.parameters.is_empty(),
-            !is_public(main),
-            !is_usual,
-            main.scopes.len(),
-        )
+        let lacks = [main.needs_object(), main.parameters.is_empty(), !is_public(main), !is_usual];
+        (lacks, main.scopes.len())
     })?;
     // A `main` outside any class belongs to a class that is named after the file.
     let entry = binary_name(&code, &main, stem);
-    Some(Driver {
-        files: vec![(file_name.into(), code.edited(unpublish(&code)))],
-        entry,
-        as_characters: Vec::new(),
-    })
-}
-
-fn mains(code: &Code) -> impl Iterator<Item = Definition> {
-    Java.definitions(code, "main").into_iter().filter(|main| match &main.parameters[..] {
-        [] => true,
-        [only] => only.type_text.contains("String"),
-        _ => false,
-    })
-}
-
-/// Only a public class must be in a file of its own name.
-fn unpublish(code: &Code) -> Vec<Edit> {
-    let public = code.top_level(r"\bpublic\s+(?:[\w@-]+\s+)*?@?(?:class|interface|enum|record)\b");
-    public.into_iter().map(|found| erasure(found.start..found.start + "public".len())).collect()
-}
-
-/// Takes out JUnit and TestNG tests, whose libraries are not here: imports and annotated methods.
-fn without_tests(code: &Code) -> Vec<Edit> {
-    let mut ranges =
-        code.top_level(r"\bimport\s+(static\s+)?(org\.)?(junit|testng|hamcrest)\.[^;]*;");
-    let annotation = r"@(org\.[\w.]+\.)?(\w*Test|Before\w*|After\w*)\b";
-    for found in code.matches(annotation) {
-        ranges.extend(code.tail(found.end).1.map(|body| found.start..code.past(&body)));
-    }
-    ranges.into_iter().map(|range| (range, String::new())).collect()
-}
-
-/// The name of the package, and where its line ends.
-fn package(code: &Code) -> Option<(String, usize)> {
-    let found = pattern(r"^\s*package\s+([^;]+);").captures(&code.masked)?;
-    Some((found[1].split_whitespace().collect(), found[0].len()))
-}
-
-fn binary_name(code: &Code, method: &Definition, outside_any_class: &str) -> String {
-    let prefix = package(code).map_or(String::new(), |(name, _)| name + ".");
-    match method.class() {
-        Some(_) => prefix + &method.path().join("$"),
-        None => prefix + outside_any_class,
-    }
+    let files = vec![(file_name.into(), code.edited(unpublish(&code)))];
+    Some(Driver { files, entry, as_characters: Vec::new() })
 }
 
 impl Dialect for Java {
-    fn definitions(&self, code: &Code, name: &str) -> Vec<Definition> {
-        let class = pattern(r"(?:^|[\s)])(?:class|interface|enum|record)\s+([\w$]+)");
-        type_first_definitions(code, name, |head| Some((class.captures(head)?[1].to_owned(), true)))
+    fn parse<'a>(&self, source: &'a str, path: &'a Path) -> Code<'a> {
+        Code::parse(tree_sitter_java::LANGUAGE, source, path)
+    }
+
+    fn definitions(&self, code: &Code) -> Vec<Definition> {
+        let nodes = code.find(&["method_declaration", "constructor_declaration"]).into_iter();
+        nodes.filter_map(|node| definition(code, node)).collect()
+    }
+
+    fn heirs(&self, code: &Code) -> Vec<Heir> {
+        let heirs_at = |clause: Node| {
+            let class = clause.parent()?;
+            let scopes = scopes_of(class, |outer| enclosure(code, outer))?;
+            let bases = descendants(clause, &["type_arguments"]).into_iter();
+            let bases = bases.filter(|base| base.kind() == "type_identifier");
+            let of = |base| Heir::new(scopes.clone(), code.field(class, "name"), &code.text(base));
+            Some(bases.map(of).collect::<Vec<_>>())
+        };
+        let clauses = code.find(&["superclass", "super_interfaces", "extends_interfaces"]);
+        clauses.into_iter().filter_map(heirs_at).flatten().collect()
     }
 
     fn has_entry_point(&self, code: &Code) -> bool {
@@ -96,53 +81,161 @@ impl Dialect for Java {
         code.mentions(r"\b(System|FileDescriptor)\s*\.\s*in\b|\bIO\.readln\b")
     }
 
-    fn driver(&self, code: &Code, file_name: &str, call: &Call, function: &Definition) -> Driver {
-        let mut files = Vec::new();
+    fn may_use_own_files(&self, code: &Code) -> bool {
+        let names = code.matches(r"\b[A-Z]\w*").into_iter().map(|name| &code.masked[name]);
+        let mut files = names.map(|name| code.path.with_file_name(format!("{name}.java")));
+        files.any(|file| file != code.path && file.is_file())
+    }
+
+    fn driver(&self, code: &Code, plan: &Plan) -> Driver {
+        let function = &plan.entry.function;
+        let mut files = Vec::from(DRIVER.map(|(name, text)| (name.to_owned(), text.to_owned())));
         let mut edits = [unpublish(code), without_tests(code)].concat();
         let imports_at = package(code).map_or(0, |(_, end)| end);
         edits.push(insertion(imports_at, IMPORTS));
-        let imports = code.top_level(r"\bimport\s[^;]*;");
-        // LeetCode supplies JavaFX's `Pair`, which the JDK lacks.
-        let has_pair = code.mentions(r"\b(class|record|interface)\s+Pair\b");
-        if code.mentions(r"\bPair\b") && !has_pair {
-            let pair = format!("{}{}", &code.masked[..imports_at], include_str!("Pair.java"));
-            files.push(("DissentPair.java".into(), pair));
+        if code.mentions(r"\b(ListNode|TreeNode|Pair)\b") {
+            files.push(("DissentSite.java".into(), include_str!("driver/DissentSite.java").into()));
+            edits.push(insertion(imports_at, "import dissent.DissentSite.*; "));
+            // LeetCode's `Pair` is that of JavaFX, which the JDK lacks.
             edits.extend(code.matches(r"\bimport\s+javafx\.util\.\S+;").into_iter().map(erasure));
         }
+        let mut ending = "";
         if function.class().is_none() {
-            let start = imports.last().map_or(imports_at, |import| import.end);
+            let start =
+                code.find(&["import_declaration"]).last().map_or(imports_at, Node::end_byte);
             edits.push(insertion(start, "class DissentSolution { "));
+            ending = "\n}\n";
         }
-        let ending = if function.class().is_none() { "\n}\n" } else { "" };
-
-        let erased: Vec<_> = function.parameters.iter().map(|p| erased(&p.type_text)).collect();
-        let arguments = call.arguments.iter().map(|a| format!("{} {}", type_name(&a.kind), a.name));
         let entry = format!(
             "package dissent;\n\nclass DissentMain {{\n    \
              public static void main(String[] args) throws Throwable {{\n        \
-             DissentDriver.serve(DissentMain.class, {:?}, {:?}, {:?}, {:?}, {:?});\n    }}\n}}\n",
+             DissentDriver.serve(DissentMain.class, {:?}, {}, {});\n    }}\n}}\n",
             binary_name(code, function, "DissentSolution"),
-            function.name,
-            erased.join(","),
-            arguments.collect::<Vec<_>>().join(","),
-            type_name(result_of(call)),
+            code.mentions(r"\bclose\b|\btry\s*\(") || self.may_use_own_files(code),
+            plan.steps()
+                .map(|step| format!("\"{}\"", described(step)))
+                .collect::<Vec<_>>()
+                .join(", "),
         );
-        files.extend([
-            ("DissentMain.java".into(), entry),
-            ("DissentDriver.java".into(), include_str!("DissentDriver.java").into()),
-            (file_name.into(), code.edited(edits) + ending),
-        ]);
-        Driver {
-            files,
-            entry: "dissent.DissentMain".into(),
-            as_characters: function.typed_as_characters(call),
-        }
+        files.push(("DissentMain.java".into(), entry));
+        files.push((code.file_name().into(), code.edited(edits) + ending));
+        Driver::new(plan, "dissent.DissentMain", files)
     }
+}
+
+fn enclosure(code: &Code, node: Node) -> Enclosure {
+    match node.kind() {
+        kind if CLASSES.contains(&kind) => Enclosure::Class(code.field(node, "name")),
+        "class_body" | "interface_body" | "enum_body" | "enum_body_declarations" => {
+            Enclosure::Transparent
+        }
+        _ => Enclosure::Closed,
+    }
+}
+
+fn modifier<'t>(declaration: Node<'t>, keyword: &str) -> Option<Node<'t>> {
+    let modifiers = declaration.named_child(0).filter(|first| first.kind() == "modifiers")?;
+    modifiers.children(&mut modifiers.walk()).find(|modifier| modifier.kind() == keyword)
+}
+
+fn definition(code: &Code, node: Node) -> Option<Definition> {
+    node.child_by_field_name("body")?;
+    let parameters = children(node.child_by_field_name("parameters")?).into_iter().map(|it| {
+        if it.kind() == "spread_parameter" {
+            let mut parts = children(it).into_iter().rev().map(|part| code.text(part));
+            let name = parts.next().unwrap_or_default();
+            return Parameter::new(name, parts.next().unwrap_or_default() + "[]");
+        }
+        Parameter::new(
+            code.field(it, "name"),
+            code.field(it, "type") + &code.field(it, "dimensions"),
+        )
+    });
+    let scopes = scopes_of(node, |outer| enclosure(code, outer))?;
+    let result_text = code.field(node, "type") + &code.field(node, "dimensions");
+    let receiver = match modifier(node, "static") {
+        _ if node.kind() == "constructor_declaration" => Receiver::NewObject,
+        None if !scopes.is_empty() => Receiver::Object,
+        _ => Receiver::Nothing,
+    };
+    Some(Definition {
+        name: code.field(node, "name"),
+        span: node.byte_range(),
+        scopes,
+        receiver,
+        parameters: parameters.collect(),
+        private: modifier(node, "private").is_some(),
+        returns_value: !matches!(&*result_text, "void" | ""),
+        result_text,
+        ..Definition::default()
+    })
+}
+
+fn mains(code: &Code) -> impl Iterator<Item = Definition> {
+    let named = Java.definitions(code).into_iter().filter(|method| method.name == "main");
+    named.filter(|main| match &main.parameters[..] {
+        [] => true,
+        [only] => only.type_text.contains("String"),
+        _ => false,
+    })
+}
+
+/// Only a public class must be in a file of its own name.
+fn unpublish(code: &Code) -> Vec<Edit> {
+    let classes = children(code.root()).into_iter().filter(|it| CLASSES.contains(&it.kind()));
+    classes
+        .filter_map(|class| modifier(class, "public"))
+        .map(|it| erasure(it.byte_range()))
+        .collect()
+}
+
+/// Takes out JUnit and TestNG tests, whose libraries are not here: imports and annotated methods.
+fn without_tests(code: &Code) -> Vec<Edit> {
+    let import = pattern(r"^import (static )?(org\.)?(junit|testng|hamcrest)\.");
+    let annotation = pattern(r"@(org\.[\w.]+\.)?(\w*Test|Before\w*|After\w*)\b");
+    let is_test = |node: &Node| match node.kind() {
+        "import_declaration" => import.is_match(&code.text(*node)),
+        _ => {
+            node.named_child(0).is_some_and(|modifiers| annotation.is_match(&code.text(modifiers)))
+        }
+    };
+    let nodes = code.find(&["import_declaration", "method_declaration"]).into_iter();
+    nodes.filter(is_test).map(|node| (node.byte_range(), String::new())).collect()
+}
+
+/// The name of the package, and where its declaration ends.
+fn package(code: &Code) -> Option<(String, usize)> {
+    let declaration = *code.find(&["package_declaration"]).first()?;
+    Some((code.text(children(declaration).pop()?).replace(' ', ""), declaration.end_byte()))
+}
+
+fn binary_name(code: &Code, method: &Definition, outside_any_class: &str) -> String {
+    let prefix = package(code).map_or(String::new(), |(name, _)| name + ".");
+    match method.class() {
+        Some(_) => prefix + &method.path().join("$"),
+        None => prefix + outside_any_class,
+    }
+}
+
+/// A step in the form that `DissentDriver.Step` reads.
+fn described(step: &Step) -> String {
+    let erased: Vec<_> = step.function.parameters.iter().map(|it| erased(&it.type_text)).collect();
+    let arguments = step.arguments.iter().map(|argument| match argument.has_cycle {
+        true => format!("cyclic {}", argument.name),
+        false => format!("{} {}", argument.kind, argument.name),
+    });
+    let fields = [
+        step.function.name.clone(),
+        erased.join(","),
+        arguments.collect::<Vec<_>>().join(","),
+        step.printed.kind().map(ToString::to_string).unwrap_or_default(),
+        step.printed.changed().map_or("-1".into(), |place| place.to_string()),
+    ];
+    fields.join(";")
 }
 
 /// A parameter's type as `Class.getSimpleName` gives it.
 fn erased(type_text: &str) -> String {
-    let noise = pattern(r"@\w+(\([^)]*\))?|\bfinal\b|<.*>|\s");
-    let plain = noise.replace_all(type_text, "").replace("...", "[]");
+    let plain = pattern(r"@\w+(\([^)]*\))?|<.*>|\s").replace_all(type_text, "");
     plain.rsplit('.').next().unwrap_or_default().to_owned()
 }

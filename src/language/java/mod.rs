@@ -6,13 +6,12 @@ pub(super) mod lanes;
 use std::ffi::OsString;
 use std::path::{Path, PathBuf};
 
-use super::function::java_program;
+use self::function::java_program;
 use super::mirror::{COPIES, Mirror};
 use super::{
-    Artifact, Attempt, BuildOrder, Builder, Embedded, Language, Probe, Program, Server, Wrapping,
+    Artifact, Attempt, BuildOrder, Builder, Dialect, Embedded, Language, Probe, Program, Server,
     flags, source_text, words,
 };
-use crate::spec::Call;
 use crate::workspace::{About, Limits};
 
 const CLASSES: &str = "classes";
@@ -43,8 +42,8 @@ impl Language for Java {
         Some(tree_sitter_java::LANGUAGE.into())
     }
 
-    fn wrap(&self, source: &str, file_name: &str, call: &Call) -> Wrapping {
-        super::function::wrap(crate::workspace::Family::Java, source, file_name, call)
+    fn dialect(&self) -> Option<&'static dyn Dialect> {
+        Some(&function::Java)
     }
 
     fn inspect(&self, probe: &mut Probe) -> Result<(), String> {

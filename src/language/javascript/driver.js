@@ -3,6 +3,8 @@
 
 const fs = require("fs");
 
+const [NEWLINE, MINUS, ZERO] = [10, 45, 48];
+
 function fail(message) {
   console.error(`dissent: ${message}`);
   process.exit(1);
@@ -14,14 +16,14 @@ function requireLazily(id) {
     return require(id);
   } catch (error) {
     if (error.code !== "MODULE_NOT_FOUND" || /^[./]/.test(id)) throw error;
-    const refuse = () => fail(`the package ${id} is not installed`);
-    const absent = new Proxy(function () {}, { get: () => absent, apply: refuse, construct: refuse });
+    const lack = () => fail(`the package ${id} is not installed`);
+    const absent = new Proxy(function () {}, { get: () => absent, apply: lack, construct: lack });
     return absent;
   }
 }
 
-/** Runs the solution's top level, and returns a maker of the object that holds the function. */
-function load(solution, name) {
+/** Runs the solution's top level, which adds `owner` and `nodes` to the object that is returned. */
+function load(solution, site, names) {
   let loading = true;
   let cutShort = false;
   const stop = (reason) => {
@@ -32,7 +34,7 @@ function load(solution, name) {
     // Only the failures of the user's own tests are forgiven: another may leave a table half built.
     forgive(error) {
       const isFault = [TypeError, RangeError, ReferenceError].some((kind) => error instanceof kind);
-      const testing = `at (\\S+\\.)?${name} |\\b(describe|test|it|expect) is not defined`;
+      const testing = `at (\\S+\\.)?(${names.join("|")}) |\\b(describe|test|it|expect) is not defined`;
       const inTest = new RegExp(testing).test(error?.stack);
       if (!cutShort && !inTest && (isFault || error?.code === "MODULE_NOT_FOUND")) throw error;
     },
@@ -57,46 +59,166 @@ function load(solution, name) {
       exit: (code) => (loading ? stop("exit") : process.exit(code)),
     }),
   };
-  const ownRequire = (id) => modules[id.replace(/^node:/, "")] ?? requireLazily(id);
+  const ownRequire = (id) =>
+    id.startsWith("@datastructures-js/") && site.Queue
+      ? site
+      : (modules[id.replace(/^node:/, "")] ?? requireLazily(id));
 
   const own = { exports: {} };
   try {
-    solution(dissent, ownRequire, modules.process, own, own.exports).call(own.exports);
+    solution(dissent, ownRequire, modules.process, own, own.exports, site).call(own.exports);
   } catch (error) {
     dissent.forgive(error);
   }
   loading = false;
-  return () => dissent.owner(name);
+  return dissent;
 }
 
 class Input {
-  // One character for each byte.
-  #data = fs.readFileSync(0, "latin1");
+  // Most inputs are tiny, and need not pay for a large buffer.
+  #buffer = new Uint8Array(256);
   #next = 0;
+  #end = 0;
 
-  line(length = this.#data.indexOf("\n", this.#next) - this.#next) {
-    this.#next += length + 1;
-    return this.#data.slice(this.#next - length - 1, this.#next - 1);
+  #peek() {
+    if (this.#next === this.#end) {
+      if (this.#end === 256) this.#buffer = new Uint8Array(1 << 16);
+      this.#next = 0;
+      this.#end = fs.readSync(0, this.#buffer, 0, this.#buffer.length);
+      if (this.#end === 0) fail("the arguments ended early");
+    }
+    return this.#buffer[this.#next];
   }
 
-  value(parameter, depth) {
-    const digits = this.line();
-    const number = Number(digits);
-    if (depth > 0) return Array.from({ length: number }, () => this.value(parameter, depth - 1));
-    if (parameter.item === "bigint") return BigInt(digits);
-    if (parameter.item === "number") {
-      if (Number.isSafeInteger(number)) return number;
-      fail(
-        `\`${parameter.name}\` has the value ${digits}, which a JavaScript number cannot hold; ` +
-          `to be given BigInts, write /** @param {bigint${"[]".repeat(parameter.depth)}} NAME */`,
-      );
+  #byte() {
+    const byte = this.#peek();
+    this.#next++;
+    return byte;
+  }
+
+  #line() {
+    let line = "";
+    for (let byte; (byte = this.#byte()) !== NEWLINE; ) line += String.fromCharCode(byte);
+    return line;
+  }
+
+  #string() {
+    const parts = [];
+    for (let left = this.integer(); left > 0; ) {
+      this.#peek();
+      const length = Math.min(left, this.#end - this.#next, 1 << 13);
+      const bytes = this.#buffer.subarray(this.#next, (this.#next += length));
+      parts.push(String.fromCharCode.apply(null, bytes));
+      left -= length;
     }
-    const text = decodeURIComponent(escape(this.line(number)));
-    return parameter.item === "characters" ? [...text] : text;
+    this.#byte();
+    const text = parts.join("");
+    return /[\x80-\xff]/.test(text) ? decodeURIComponent(escape(text)) : text;
+  }
+
+  integer(argument) {
+    const isNegative = this.#peek() === MINUS;
+    if (isNegative) this.#next++;
+    let size = 0;
+    let byte;
+    while ((byte = this.#byte()) !== NEWLINE && size < 9e14) size = size * 10 + (byte - ZERO);
+    if (byte === NEWLINE) return isNegative ? -size : size;
+    const digits = `${isNegative ? "-" : ""}${size}${byte - ZERO}${this.#line()}`;
+    if (Number.isSafeInteger(Number(digits))) return Number(digits);
+    return fail(
+      `\`${argument.name}\` has the value ${digits}, which a JavaScript number cannot hold; ` +
+        `to be given BigInts, write /** @param {${argument.type.replace(/\w+/, "bigint")}} NAME */`,
+    );
+  }
+
+  #list(readItem) {
+    const items = [];
+    for (let left = this.integer(); left > 0; left--) items.push(readItem());
+    return items;
+  }
+
+  #linked(argument, ListNode) {
+    const nodes = this.#list(() => new ListNode(this.integer(argument)));
+    const last = argument.cycle ? nodes[this.integer()] : null;
+    return nodes.reduceRight((next, node) => ((node.next = next), node), last ?? null);
+  }
+
+  #binary(argument, TreeNode) {
+    const items = this.#list(() =>
+      this.#peek() > ZERO + 9 ? (this.#line(), null) : new TreeNode(this.integer(argument)),
+    );
+    let below = 1;
+    for (const node of items) {
+      if (node === null) continue;
+      node.left = items[below++] ?? null;
+      node.right = items[below++] ?? null;
+    }
+    return items[0] ?? null;
+  }
+
+  /** `nodes` gives the solution's classes of nodes. */
+  reader(argument, nodes, type = argument.type) {
+    if (type.endsWith("[]")) {
+      const readItem = this.reader(argument, nodes, type.slice(0, -2));
+      return () => this.#list(readItem);
+    }
+    switch (type) {
+      case "string":
+        return argument.characters ? () => [...this.#string()] : () => this.#string();
+      case "bool":
+        return () => this.integer() === 1;
+      case "double":
+        return () => Number(this.#line());
+      case "linked":
+        return () => this.#linked(argument, nodes().ListNode);
+      case "binary":
+        return () => this.#binary(argument, nodes().TreeNode);
+      default:
+        return argument.bigint ? () => BigInt(this.#line()) : () => this.integer(argument);
+    }
   }
 }
 
-/** Refuses a value of another type, lest two solutions agree on `undefined`. */
+const isNode = (value) => typeof value === "object" && "val" in value;
+
+/** A cycle shows when a walk meets its mark, which moves up at every power of two. */
+function encodeLinked(head) {
+  const items = [];
+  for (let node = head, mark; node != null; node = node.next) {
+    if (!isNode(node)) refuse(node, "linked");
+    if (node === mark) fail("the function gave a list that has a cycle");
+    const count = items.push(encode(node.val, "int"));
+    if ((count & (count - 1)) === 0) mark = node;
+  }
+  return `[${items.join(",")}]`;
+}
+
+function countNodes(node, mark, depth) {
+  if (node == null) return 0;
+  if (!isNode(node)) refuse(node, "binary");
+  if (node === mark) fail("the function gave a tree that has a cycle");
+  const newMark = (depth & (depth - 1)) === 0 ? node : mark;
+  return 1 + countNodes(node.left, newMark, depth + 1) + countNodes(node.right, newMark, depth + 1);
+}
+
+function encodeBinary(root) {
+  const [levelOrder, items] = [[root], []];
+  for (let unwritten = countNodes(root, null, 1); unwritten > 0; ) {
+    const node = levelOrder[items.length];
+    items.push(node == null ? "null" : encode(node.val, "int"));
+    if (node == null) continue;
+    levelOrder.push(node.left, node.right);
+    unwritten--;
+  }
+  return `[${items.join(",")}]`;
+}
+
+/** A value of another type is refused, lest two solutions agree on `undefined`. */
+function refuse(value, wanted) {
+  const shown = require("util").inspect(value).slice(0, 200);
+  return fail(`the function gave ${shown} where input.spec expects ${wanted}`);
+}
+
 function encode(value, wanted) {
   if (wanted.endsWith("[]")) {
     if (Array.isArray(value) || ArrayBuffer.isView(value)) {
@@ -106,6 +228,8 @@ function encode(value, wanted) {
     const isLetter = (item) => typeof item === "string" && item.length === 1;
     if (Array.isArray(value) && [...value].every(isLetter)) return JSON.stringify(value.join(""));
     if (typeof value === "string") return JSON.stringify(value);
+  } else if (wanted === "linked" || wanted === "binary") {
+    if (value !== undefined) return wanted === "linked" ? encodeLinked(value) : encodeBinary(value);
   } else if (wanted === "bool") {
     if (typeof value === "boolean") return String(value);
   } else if (wanted === "double") {
@@ -115,8 +239,7 @@ function encode(value, wanted) {
   } else if (Number.isInteger(value)) {
     fail(`the function gave ${value}, too large for a number to hold exactly; return a BigInt`);
   }
-  const shown = require("util").inspect(value).slice(0, 200);
-  return fail(`the function gave ${shown} where input.spec expects ${wanted}`);
+  return refuse(value, wanted);
 }
 
 function send(frame) {
@@ -124,12 +247,31 @@ function send(frame) {
   while (sent < Buffer.byteLength(frame)) sent += fs.writeSync(1, Buffer.from(frame), sent);
 }
 
-module.exports = (solution, { name, parameters, result, inPlace }) => {
-  const newOwner = load(solution, name);
+module.exports = (solution, site, { entry, operations }) => {
+  const names = [entry, ...operations].map((step) => step.name);
+  const { owner, nodes } = load(solution, site, names);
   const input = new Input();
-  for (let calls = Number(input.line()); calls > 0; calls--) {
-    const values = parameters.map((parameter) => input.value(parameter, parameter.depth));
-    const value = newOwner()[name](...values);
-    send(`\x1edissent:${encode(inPlace ? values[0] : value, result)}\n`);
+  const valuesOf = (step) => {
+    const readers = step.arguments.map((argument) => input.reader(argument, nodes));
+    return () => readers.map((read) => read());
+  };
+  const callerOf = (step) => {
+    const readValues = valuesOf(step);
+    return (object) => {
+      const values = readValues();
+      const value = object[step.name](...values);
+      if (step.printed === null) return "null";
+      return encode(step.changed === null ? value : values[step.changed], step.printed);
+    };
+  };
+  const [readEntry, callEntry, callers] = [valuesOf(entry), callerOf(entry), operations.map(callerOf)];
+  const callClass = (Class) => {
+    const [object, results] = [new Class(...readEntry()), ["null"]];
+    for (let left = input.integer(); left > 0; left--) results.push(callers[input.integer()](object));
+    return `[${results.join(",")}]`;
+  };
+  const call = operations.length > 0 ? callClass : callEntry;
+  for (let calls = input.integer(); calls > 0; calls--) {
+    send(`\x1edissent:${call(owner(entry.name))}\n`);
   }
 };

@@ -5,10 +5,9 @@ pub(super) mod lanes;
 
 use super::mirror::Mirror;
 use super::{
-    Artifact, Attempt, BuildOrder, Builder, Embedded, Language, Probe, Program, Server, Wrapping,
+    Artifact, Attempt, BuildOrder, Builder, Dialect, Embedded, Language, Probe, Program, Server,
     flags, source_text,
 };
-use crate::spec::Call;
 use crate::workspace::{About, Limits};
 
 const ABOUT: About = About {
@@ -37,8 +36,8 @@ impl Language for JavaScript {
         Some(tree_sitter_javascript::LANGUAGE.into())
     }
 
-    fn wrap(&self, source: &str, file_name: &str, call: &Call) -> Wrapping {
-        super::function::wrap(crate::workspace::Family::JavaScript, source, file_name, call)
+    fn dialect(&self) -> Option<&'static dyn Dialect> {
+        Some(&function::JavaScript)
     }
 
     fn inspect(&self, probe: &mut Probe) -> Result<(), String> {

@@ -1,149 +1,67 @@
 //! Python: the driver loads the user's file, unchanged, as a module.
 
-use std::ops::Range;
+use std::path::Path;
 
 use serde_json::json;
+use tree_sitter::Node;
 
-use crate::language::function::code::{Code, pattern};
-use crate::language::function::signature::{
-    Definition, Parameter, Scope, is_text, result_of, type_name,
+use crate::language::function::code::{Code, children, descendants, pattern};
+use crate::language::function::{
+    Definition, Dialect, Driver, Enclosure, Heir, Parameter, Plan, Receiver, Typing, scopes_of,
 };
-use crate::language::function::{Dialect, Driver};
-use crate::spec::Call;
+
+/// Decorators that leave a function's parameters as they are.
+const PLAIN_DECORATORS: &str =
+    r"^@ ?(\w+\.)*(staticmethod|classmethod|abstractmethod|override|cache|lru_cache|n?jit)\b";
 
 pub struct Python;
 
-/// A line of code, with the lines that continue it.
-struct Statement<'a> {
-    start: usize,
-    indent: usize,
-    text: &'a str,
-}
-
-fn statements<'a>(code: &'a Code) -> Vec<Statement<'a>> {
-    let mut found = Vec::new();
-    let (mut start, mut end, mut depth) = (0, 0, 0);
-    for line in code.masked.split_inclusive('\n') {
-        end += line.len();
-        depth += line.matches(['(', '[', '{']).count();
-        depth = depth.saturating_sub(line.matches([')', ']', '}']).count());
-        let whole = &code.masked[start..end];
-        // Masking leaves a string just its first and last quote.
-        let in_string = whole.matches(['"', '\'']).count() % 2 == 1;
-        if end == code.masked.len() || !(depth > 0 || in_string || line.trim_end().ends_with('\\'))
-        {
-            let indent = whole.len() - whole.trim_start().len();
-            if indent < whole.len() {
-                found.push(Statement { start: start + indent, indent, text: whole.trim() });
-            }
-            start = end;
-        }
-    }
-    found
-}
-
-/// The statements that are indented under the first one.
-fn block<'a, 'b>(statements: &'a [Statement<'b>]) -> &'a [Statement<'b>] {
-    let inner = statements[1..].iter().take_while(|inner| inner.indent > statements[0].indent);
-    &statements[1..=inner.count()]
-}
-
-/// Whether the function that `statements` begin with returns a value, leaving nested ones aside.
-fn returns_value(statements: &[Statement]) -> bool {
-    let returns = pattern(r"\breturn\b\s*([^\s;].*)?|\byield\b()");
-    let nested = pattern(r"^(async\s+)?(def|class)\b");
-    let has_value = |statement: &Statement| {
-        returns.captures_iter(statement.text).any(|found| {
-            found.get(1).or(found.get(2)).is_some_and(|value| value.as_str().trim() != "None")
-        })
-    };
-    let mut body = block(statements);
-    while let [first, ..] = body {
-        if nested.is_match(first.text) {
-            body = &body[block(body).len()..];
-        } else if has_value(first) {
-            return true;
-        }
-        body = &body[1..];
-    }
-    has_value(&statements[0])
-}
-
-/// The classes around the last statement, or `None` if it is in any other kind of block.
-fn classes_around(statements: &[Statement]) -> Option<Vec<Scope>> {
-    let class = pattern(r"^class\s+(\w+)");
-    let mut indent = statements.last()?.indent;
-    let mut scopes = Vec::new();
-    for outer in statements.iter().rev() {
-        if outer.indent < indent {
-            indent = outer.indent;
-            let name = class.captures(outer.text)?[1].to_owned();
-            scopes.insert(0, Scope { name, is_class: true, start: outer.start });
-        }
-    }
-    Some(scopes)
-}
-
-fn definition(code: &Code, all: &[Statement], index: usize, name: &str) -> Option<Definition> {
-    let statement = &all[index];
-    let escaped = regex::escape(name);
-    let header = format!(r"^(?:def\s+{escaped}\s*(\()|{escaped}\s*=\s*lambda\b([^:]*):)");
-    let found = pattern(&header).captures(statement.text)?;
-    let shifted = |range: Range<usize>| statement.start + range.start..statement.start + range.end;
-    let list = match found.get(1) {
-        Some(open) => code.inside(statement.start + open.start()),
-        None => shifted(found.get(2)?.range()),
-    };
-    let annotated = code.masked[code.past(&list)..].trim_start().strip_prefix("->");
-    let is_void = annotated.is_some_and(|result| result.trim_start().starts_with("None"));
-
-    let listed = code.parameters(list);
-    let positional = listed.iter().take_while(|text| !text.starts_with('*'));
-    let mut parameters: Vec<_> =
-        positional.filter(|text| *text != "/").map(|text| Parameter::name_first(text)).collect();
-    let scopes = classes_around(&all[..=index])?;
-    let mut decorators = all[..index].iter().rev().take_while(|line| line.text.starts_with('@'));
-    let needs_object = !scopes.is_empty() && !decorators.any(|line| line.text == "@staticmethod");
-    parameters.drain(..usize::from(needs_object).min(parameters.len()));
-    let last = block(&all[index..]).last().unwrap_or(statement);
-    Some(Definition {
-        name: name.to_owned(),
-        start: statement.start,
-        scopes,
-        parameters,
-        variadic: listed.iter().any(|text| pattern(r"^\*\w").is_match(text)),
-        needs_object,
-        private: false,
-        returns_value: found.get(1).is_none() || (!is_void && returns_value(&all[index..])),
-        body: statement.start..last.start + last.text.len(),
-    })
-}
-
-/// How many lists deep an annotation, or a docstring's `:type name:`, says that the strings are.
-fn declared_depth(code: &Code, function: &Definition, index: usize) -> Option<usize> {
-    let parameter = function.parameters.get(index)?;
-    let name = regex::escape(&parameter.name);
-    let declared = pattern(&format!(r#"(?:[(,]|:type)\s*{name}\s*:\s*["']?((?:[\w.]+\[)*)str\b"#));
-    Some(declared.captures(&code.source[function.body.clone()])?[1].matches('[').count())
-}
-
 impl Dialect for Python {
-    fn definitions(&self, code: &Code, name: &str) -> Vec<Definition> {
-        let all = statements(code);
-        let naming = (0..all.len()).rev().filter(|&index| all[index].text.contains(name));
+    fn parse<'a>(&self, source: &'a str, path: &'a Path) -> Code<'a> {
+        Code::parse(tree_sitter_python::LANGUAGE, source, path)
+    }
+
+    fn definitions(&self, code: &Code) -> Vec<Definition> {
         let mut found: Vec<Definition> = Vec::new();
-        for function in naming.filter_map(|index| definition(code, &all, index, name)) {
-            // A later definition replaces an earlier one.
-            if found.iter().all(|later| later.path() != function.path()) {
-                found.push(function);
+        for node in code.find(&["function_definition", "assignment"]) {
+            let Some(scopes) = scopes_of(node, |outer| enclosure(code, outer)) else { continue };
+            let in_class = !scopes.is_empty();
+            let function = match node.kind() {
+                "assignment" => assigned(code, node, in_class, &found),
+                _ => defined(code, node, in_class),
+            };
+            if let Some(function) = function {
+                // A later definition replaces an earlier one.
+                found.retain(|earlier| earlier.scopes != scopes || earlier.name != function.name);
+                found.push(Definition { scopes, ..function });
             }
         }
+        found.reverse();
         found
+    }
+
+    fn heirs(&self, code: &Code) -> Vec<Heir> {
+        let heirs_at = |node: Node| {
+            let (name, bases) = match node.kind() {
+                "assignment" => ("left", vec![node.child_by_field_name("right")?]),
+                _ => ("name", children(node.child_by_field_name("superclasses")?)),
+            };
+            let scopes = scopes_of(node, |outer| enclosure(code, outer))?;
+            let bases = bases.into_iter().filter(|base| base.kind() != "call");
+            let of = |base| Heir::new(scopes.clone(), code.field(node, name), &code.text(base));
+            Some(bases.map(of).collect::<Vec<_>>())
+        };
+        let nodes = code.find(&["class_definition", "assignment"]).into_iter();
+        nodes.filter_map(heirs_at).flatten().collect()
+    }
+
+    fn typing(&self) -> Typing {
+        Typing::Counted
     }
 
     fn has_entry_point(&self, code: &Code) -> bool {
         let inert = pattern(r#"^((def|class|import|from)\b|[@"'])"#);
-        let acts = statements(code).iter().any(|s| s.indent == 0 && !inert.is_match(s.text));
+        let acts = children(code.root()).iter().any(|it| !inert.is_match(&code.text(*it)));
         // The user's own module may do the reading and printing.
         let only_defines =
             code.mentions(r"(?m)^(def|class)\b") && !code.mentions(r"\b(print|stdout)\b");
@@ -151,37 +69,130 @@ impl Dialect for Python {
     }
 
     fn reads_stdin(&self, code: &Code) -> bool {
-        code.mentions(r"\b(input\s*\(|stdin\b|fileinput\b|(open|read)\s*\(\s*0)")
+        code.mentions(r"\b(input\s*\(|stdin\b|fileinput\b|(open|read)\s*\(\s*0)|[=(,]\s*input\b")
             || code.source.contains("/dev/stdin")
     }
 
-    fn driver(&self, code: &Code, file_name: &str, call: &Call, function: &Definition) -> Driver {
-        let as_characters = function
-            .wanted_as_characters(code, call, |index| declared_depth(code, function, index));
-        let arguments = call.arguments.iter().enumerate().map(|(index, argument)| {
-            let kind = &argument.kind;
-            let item = match as_characters[index] {
-                true => "characters",
-                false if is_text(kind) => "string",
-                false => "integer",
-            };
-            format!("({item:?}, {})", kind.depth())
-        });
+    fn may_use_own_files(&self, code: &Code) -> bool {
+        let imports = code.find(&["import_statement", "import_from_statement"]).into_iter();
+        let modules = imports.flat_map(children).map(|name| code.text(name));
+        let mut roots =
+            modules.map(|it| it.split(['.', ' ']).next().unwrap_or_default().to_owned());
+        let is_near = |root: String| {
+            let mut places = code.path.ancestors().skip(1).map(|folder| folder.join(&root));
+            places.any(|place| place.is_dir() || place.with_extension("py").is_file())
+        };
+        code.mentions(r"\bsys\.path\b") || roots.any(is_near)
+    }
+
+    fn driver(&self, code: &Code, plan: &Plan) -> Driver {
         // The user's file may be named like a standard module, so its folder is searched last.
         let entry = format!(
             "import sys\nsys.path.append(sys.path.pop(0))\nfrom dissent_driver import serve\n\
-             serve({}, {}, [{}], {:?}, in_place={})\n",
-            json!(file_name),
-            json!([function.path(), vec![&function.name]].concat()),
-            arguments.collect::<Vec<_>>().join(", "),
-            type_name(result_of(call)),
-            if function.returns_value { "False" } else { "True" },
+             null, false, true = None, False, True\nserve({}, {}, {})\n",
+            json!(code.file_name()),
+            json!(plan.entry.function.path()),
+            plan.to_json(),
         );
         let files = vec![
             ("dissent_main.py".into(), entry),
             ("dissent_driver.py".into(), include_str!("dissent_driver.py").into()),
-            (file_name.into(), code.source.into()),
+            ("dissent_driver_loading.py".into(), include_str!("dissent_driver_loading.py").into()),
+            ("dissent_driver_values.py".into(), include_str!("dissent_driver_values.py").into()),
         ];
-        Driver { files, entry: "dissent_main.py".into(), as_characters }
+        Driver::new(plan, "dissent_main.py", files)
     }
+}
+
+fn enclosure(code: &Code, node: Node) -> Enclosure {
+    match node.kind() {
+        "class_definition" => Enclosure::Class(code.field(node, "name")),
+        "function_definition" | "for_statement" | "while_statement" => Enclosure::Closed,
+        // The driver loads the file under another name.
+        "if_statement" if code.field(node, "condition").contains("__name__") => Enclosure::Closed,
+        _ => Enclosure::Transparent,
+    }
+}
+
+fn defined(code: &Code, node: Node, in_class: bool) -> Option<Definition> {
+    let siblings = node.parent().map(children).unwrap_or_default().into_iter();
+    let decorators: Vec<_> =
+        siblings.filter(|it| it.kind() == "decorator").map(|it| code.text(it)).collect();
+    let is_method = in_class && !decorators.iter().any(|it| it == "@staticmethod");
+    let mut function = with_parameters(code, node, is_method);
+    function.name = code.field(node, "name");
+    if in_class && function.name == "__init__" {
+        function.receiver = Receiver::NewObject;
+    }
+    function.wrapped = decorators.iter().any(|it| !pattern(PLAIN_DECORATORS).is_match(it));
+    function.result_text = annotation(code, node, "return_type")
+        .or(documented(code, node, "rtype"))
+        .unwrap_or_default();
+    let statements = descendants(
+        node.child_by_field_name("body")?,
+        &["function_definition", "class_definition", "lambda"],
+    );
+    let gives_value = statements.into_iter().any(|it| match it.kind() {
+        "return_statement" => children(it).first().is_some_and(|value| value.kind() != "none"),
+        kind => kind == "yield",
+    });
+    // Where the grammar could not read it, the interpreter will say why.
+    function.returns_value =
+        (gives_value || node.has_error()) && !function.result_text.starts_with("None");
+    Some(function)
+}
+
+/// A name that is given a lambda, another function, or what a wrapper makes of one.
+fn assigned(code: &Code, node: Node, in_class: bool, earlier: &[Definition]) -> Option<Definition> {
+    let name = node.child_by_field_name("left").filter(|left| left.kind() == "identifier")?;
+    let value = node.child_by_field_name("right")?;
+    let function_in = |value: Node| match value.kind() {
+        "lambda" => Some(with_parameters(code, value, in_class)),
+        "identifier" | "attribute" => {
+            let text = code.text(value);
+            earlier.iter().rfind(|it| text.rsplit('.').next() == Some(&it.name)).cloned()
+        }
+        _ => None,
+    };
+    let function = match value.child_by_field_name("arguments") {
+        Some(list) => {
+            Definition { wrapped: true, ..children(list).into_iter().find_map(function_in)? }
+        }
+        None => function_in(value)?,
+    };
+    Some(Definition { name: code.text(name), ..function })
+}
+
+/// What a `def` and a `lambda` have in common.
+fn with_parameters(code: &Code, node: Node, is_method: bool) -> Definition {
+    let listed = node.child_by_field_name("parameters").map(children).unwrap_or_default();
+    let positional = listed.iter().take_while(|it| !code.text(**it).starts_with('*'));
+    let parameters = positional.filter(|it| it.kind() != "positional_separator").map(|&it| {
+        let name = code.text(it).split([':', '=', ' ']).next().unwrap_or_default().to_owned();
+        let written =
+            annotation(code, it, "type").or(documented(code, node, &format!("type {name}")));
+        let optional = it.kind().ends_with("default_parameter");
+        Parameter { optional, ..Parameter::new(name, written.unwrap_or_default()) }
+    });
+    let is_rest = |text: String| text.starts_with('*') && text.len() > 1 && !text.starts_with("**");
+    Definition {
+        span: node.byte_range(),
+        receiver: if is_method { Receiver::Object } else { Receiver::Nothing },
+        parameters: parameters.skip(is_method.into()).collect(),
+        variadic: listed.iter().any(|it| is_rest(code.text(*it))),
+        returns_value: true,
+        ..Definition::default()
+    }
+}
+
+fn annotation(code: &Code, node: Node, field: &str) -> Option<String> {
+    let text = code.source.get(node.child_by_field_name(field)?.byte_range())?;
+    Some(text.replace(['"', '\''], ""))
+}
+
+/// What a line such as `:type nums: List[int]` says in a function's docstring.
+fn documented(code: &Code, function: Node, key: &str) -> Option<String> {
+    let first = *children(function.child_by_field_name("body")?).first()?;
+    let (_, rest) = code.source.get(first.byte_range())?.split_once(&format!(":{key}:"))?;
+    Some(rest.lines().next()?.trim().to_owned())
 }

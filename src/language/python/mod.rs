@@ -7,10 +7,9 @@ use std::path::PathBuf;
 
 use super::mirror::Mirror;
 use super::{
-    Artifact, Attempt, BuildOrder, Builder, Embedded, Language, Probe, Program, Server, Wrapping,
+    Artifact, Attempt, BuildOrder, Builder, Dialect, Embedded, Language, Probe, Program, Server,
     words,
 };
-use crate::spec::Call;
 use crate::workspace::{About, Limits};
 
 const ABOUT: About = About {
@@ -39,8 +38,8 @@ impl Language for Python {
         Some(tree_sitter_python::LANGUAGE.into())
     }
 
-    fn wrap(&self, source: &str, file_name: &str, call: &Call) -> Wrapping {
-        super::function::wrap(crate::workspace::Family::Python, source, file_name, call)
+    fn dialect(&self) -> Option<&'static dyn Dialect> {
+        Some(&function::Python)
     }
 
     fn inspect(&self, probe: &mut Probe) -> Result<(), String> {

@@ -5,12 +5,16 @@ use std::convert::TryFrom;
 use std::fmt::Write as _;
 use std::io::{self, BufRead, StdinLock, Write as _};
 
-/// `call` reads one call's arguments and returns its frame.
-pub fn serve(mut call: impl FnMut(&mut Input) -> String) {
+/// `call` reads one call's arguments and appends its result.
+pub fn serve(mut call: impl FnMut(&mut Input, &mut String)) {
     let mut stdout = io::stdout();
-    let mut input = Input { stdin: io::stdin().lock(), name: "", text: false };
+    let mut input = Input { stdin: io::stdin().lock(), name: "", leaf: Leaf::Integer };
+    let mut frame = String::with_capacity(128);
     for _ in 0..input.number() {
-        let frame = call(&mut input);
+        frame.clear();
+        frame.push_str("\x1edissent:");
+        call(&mut input, &mut frame);
+        frame.push('\n');
         // Flushing any unfinished line first lets the frame go out in one write.
         if stdout.flush().and_then(|()| stdout.write_all(frame.as_bytes())).is_err() {
             fail("the result could not be written");
@@ -18,21 +22,32 @@ pub fn serve(mut call: impl FnMut(&mut Input) -> String) {
     }
 }
 
-fn fail(message: &str) -> ! {
+pub fn fail(message: &str) -> ! {
     eprintln!("dissent: {message}");
     std::process::exit(1)
+}
+
+/// What is inside all the lists of an argument. A cyclic list says where its last node points.
+#[derive(Clone, Copy, PartialEq)]
+pub enum Leaf {
+    Integer,
+    Real,
+    Text,
+    Linked,
+    Cyclic,
+    Binary,
 }
 
 pub struct Input {
     stdin: StdinLock<'static>,
     name: &'static str,
-    text: bool,
+    pub leaf: Leaf,
 }
 
 impl Input {
     /// `rank` counts the levels of lists, and a string is a list of characters.
-    pub fn argument<T: Argument>(&mut self, name: &'static str, rank: u8, text: bool) -> T {
-        (self.name, self.text) = (name, text);
+    pub fn argument<T: Argument>(&mut self, name: &'static str, rank: u8, leaf: Leaf) -> T {
+        (self.name, self.leaf) = (name, leaf);
         T::read(self, rank)
     }
 
@@ -42,7 +57,7 @@ impl Input {
         byte
     }
 
-    fn number(&mut self) -> i64 {
+    pub fn number(&mut self) -> i64 {
         let (mut sign, mut value) = (1, 0);
         loop {
             match self.byte() {
@@ -53,15 +68,26 @@ impl Input {
         }
     }
 
-    fn misfit(&self, what: &str) -> ! {
+    fn line(&mut self) -> String {
+        let bytes = std::iter::repeat_with(|| self.byte());
+        bytes.take_while(|byte| *byte != b'\n').map(char::from).collect()
+    }
+
+    /// Takes the next line if it is `null`.
+    pub fn skips_null(&mut self) -> bool {
+        matches!(self.stdin.fill_buf(), Ok([b'n', ..])) && !self.line().is_empty()
+    }
+
+    pub fn misfit(&self, what: &str) -> ! {
         fail(&format!("`{}` has {what}, which does not fit the type of its parameter", self.name))
     }
 
     fn scalar(&mut self, rank: u8) -> i64 {
-        match (rank, self.text) {
-            (0, false) => self.number(),
-            (0, true) => self.byte().into(),
-            (1, true) => <[u8; 1]>::read(self, rank)[0].into(),
+        match (rank, self.leaf) {
+            (0, Leaf::Text) => self.byte().into(),
+            (0, Leaf::Real) => self.misfit("a real number"),
+            (0, _) => self.number(),
+            (1, Leaf::Text) => <[u8; 1]>::read(self, rank)[0].into(),
             _ => self.misfit("a list"),
         }
     }
@@ -77,7 +103,7 @@ impl<T: Argument> Argument for Vec<T> {
             input.misfit("a single value");
         }
         let items = (0..input.number()).map(|_| T::read(input, rank - 1)).collect();
-        if input.text && rank == 1 {
+        if input.leaf == Leaf::Text && rank == 1 {
             input.byte();
         }
         items
@@ -100,7 +126,7 @@ impl<T: Argument> Argument for (T, T) {
 
 impl Argument for String {
     fn read(input: &mut Input, rank: u8) -> Self {
-        if !input.text || rank != 1 {
+        if input.leaf != Leaf::Text || rank != 1 {
             input.misfit("no string at this depth");
         }
         String::from_utf8(Vec::read(input, rank)).unwrap_or_else(|_| input.misfit("stray bytes"))
@@ -126,8 +152,14 @@ converted! {
     [T] &mut [T] = |items: Vec<T>| items.leak();
     [] &str = |text: String| &*Box::leak(text.into_boxed_str());
     [] char = |byte: u8| byte.into();
-    [] f64 = |number: i64| number as f64;
-    [] f32 = |number: i64| number as f32;
+    [] f32 = |number: f64| number as f32;
+}
+
+impl Argument for f64 {
+    fn read(input: &mut Input, rank: u8) -> Self {
+        let number = input.line().parse().ok().filter(|_| rank == 0);
+        number.unwrap_or_else(|| input.misfit("no number at this depth"))
+    }
 }
 
 impl Argument for bool {
@@ -157,11 +189,8 @@ pub trait Answer {
     const IS_CHAR: bool = false;
 }
 
-pub fn frame(result: &impl Answer, depth: i32, double: bool) -> String {
-    let mut frame = String::with_capacity(32);
-    frame.push_str("\x1edissent:");
-    result.put(&mut frame, Wanted { depth, double });
-    frame + "\n"
+pub fn put(out: &mut String, result: &impl Answer, depth: i32, double: bool) {
+    result.put(out, Wanted { depth, double });
 }
 
 macro_rules! integers {

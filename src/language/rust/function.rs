@@ -1,49 +1,39 @@
 //! Rust: the entry file includes the user's file at the crate's root, and types are inferred.
 
-use std::fmt::Write;
-use std::ops::Range;
+use std::path::Path;
 
-use crate::language::function::code::{Code, erasure, insertion, pattern};
-use crate::language::function::signature::{
-    Definition, Parameter, is_text, rank, result_of, scopes_at,
+use tree_sitter::Node;
+
+use crate::language::function::code::{
+    Code, Edit, ancestors, children, erasure, has_child, insertion, pattern,
 };
-use crate::language::function::{Dialect, Driver};
-use crate::spec::{Call, Type};
+use crate::language::function::{
+    Definition, Dialect, Driver, Enclosure, Heir, Parameter, Plan, Printed, Receiver, Step, rank,
+    scopes_of,
+};
+use crate::spec::Type;
+
+const NODES: [(Type, &str); 2] = [(Type::Linked, "ListNode"), (Type::Binary, "TreeNode")];
 
 pub struct Rust;
 
 impl Dialect for Rust {
-    fn definitions(&self, code: &Code, name: &str) -> Vec<Definition> {
-        let block = pattern(r"(?:^|\]\s*)impl\b\s*(?:[^()]*\bfor\s+)?(?:\w+::)*(\w+)$");
-        let module = pattern(r"\bmod\s+(\w+)$");
-        let classify = |head: &str| match block.captures(head) {
-            Some(found) => Some((found[1].to_owned(), true)),
-            None if head.contains("cfg(test)") => None,
-            None => Some((module.captures(head)?[1].to_owned(), false)),
+    fn parse<'a>(&self, source: &'a str, path: &'a Path) -> Code<'a> {
+        Code::parse(tree_sitter_rust::LANGUAGE, source, path)
+    }
+
+    fn definitions(&self, code: &Code) -> Vec<Definition> {
+        code.find(&["function_item"]).into_iter().filter_map(|it| definition(code, it)).collect()
+    }
+
+    fn heirs(&self, code: &Code) -> Vec<Heir> {
+        let heir = |node: Node| {
+            let (name, base) =
+                if node.kind() == "impl_item" { ("type", "trait") } else { ("name", "type") };
+            let scopes = scopes_of(node, |outer| enclosure(code, outer))?;
+            Some(Heir::new(scopes, bare(&code.field(node, name)), &code.field(node, base)))
         };
-        let definition = |found: Range<usize>| {
-            let list = code.inside(found.end - 1);
-            let (tail, body) = code.tail(code.past(&list));
-            let mut parameters: Vec<_> =
-                code.parameters(list).iter().map(|text| Parameter::name_first(text)).collect();
-            let needs_object = parameters
-                .first()
-                .is_some_and(|first| first.name.rsplit([' ', '&']).next() == Some("self"));
-            parameters.drain(..usize::from(needs_object));
-            Some(Definition {
-                name: name.to_owned(),
-                start: found.start,
-                scopes: scopes_at(code, found.start, classify)?,
-                parameters,
-                needs_object,
-                returns_value: pattern(r"^\s*->\s*(\(\s*[^\s)]|[^\s(])")
-                    .is_match(&code.masked[tail]),
-                body: body?,
-                ..Definition::default()
-            })
-        };
-        let signature = format!(r"\bfn\s+{}\s*(<[^(]*>\s*)?\(", regex::escape(name));
-        code.matches(&signature).into_iter().filter_map(definition).collect()
+        code.find(&["impl_item", "type_item"]).into_iter().filter_map(heir).collect()
     }
 
     fn has_entry_point(&self, code: &Code) -> bool {
@@ -54,125 +44,249 @@ impl Dialect for Rust {
         code.mentions(r"\b(stdin|from_raw_fd)\b|\binput!")
     }
 
-    fn driver(&self, code: &Code, file_name: &str, call: &Call, function: &Definition) -> Driver {
-        // An included file may have no inner attributes or comments, so they move or become plain.
-        let mut entry = String::new();
-        let mut edits = Vec::new();
-        for found in code.top_level(r"#!\[") {
-            let attribute = found.start..code.past(&code.inside(found.end - 1));
-            if !pattern(r"^#!\[\s*(deny|forbid|warn)").is_match(&code.masked[attribute.clone()]) {
-                let _ = writeln!(entry, "{}", &code.source[attribute.clone()]);
-            }
-            edits.push(erasure(attribute));
-        }
-        for comment in pattern(r"(?m)^[ \t]*/[/*]!").find_iter(code.source) {
-            let is_header = code.masked[..comment.end()]
-                .lines()
-                .all(|line| line.trim().is_empty() || line.starts_with("#!["));
-            edits.extend(is_header.then(|| erasure(comment.end() - 1..comment.end())));
-        }
-        let mains = code.top_level(r"\bfn\s+main\b").into_iter();
-        edits.extend(mains.map(|main| insertion(main.end, "_unused_by_dissent")));
-        let imports = code.top_level(r"(\bpub\s+)?\buse\s+(crate|super)::(Solution|\*)\s*;");
-        edits.extend(imports.into_iter().map(erasure));
-        let in_module = function.scopes.iter().any(|scope| !scope.is_class);
-        if in_module && !code.head(function.start).contains("pub") {
-            edits.push(insertion(function.start, "pub "));
-        }
+    fn may_use_own_files(&self, code: &Code) -> bool {
+        code.mentions(r"\bmod\s+\w+\s*;|\binclude!")
+    }
 
-        entry.push_str("#![allow(warnings)]\nmod dissent_driver;\n");
+    fn driver(&self, code: &Code, plan: &Plan) -> Driver {
+        let (attributes, mut edits) = as_included(code);
+        edits.extend(plan.steps().flat_map(|step| publication(code, &step.function)));
+        let mut entry = attributes + "#![allow(warnings)]\nmod dissent_driver;\n";
+        let mut files = vec![("dissent_driver.rs".into(), include_str!("driver.rs").into())];
         // Named imports win over these, but another glob might be ambiguous with them.
-        let harmless = pattern(r"^use\s+(super::\*|crate::\*|std::(cmp|collections|io)::)");
-        let globs = code.top_level(r"\buse\s[^;]*\*");
-        if globs.into_iter().all(|glob| harmless.is_match(&code.masked[glob])) {
-            entry.push_str("use std::{cmp::*, collections::*};\n");
+        let harmless = pattern(r"^use (super::\*|crate::\*|std::(cmp|collections|io|rc|cell)::)");
+        let imports = children(code.root()).into_iter().filter(|it| it.kind() == "use_declaration");
+        let mut globs = imports.map(|import| code.text(import)).filter(|text| text.contains('*'));
+        let has_other_glob = globs.any(|glob| !harmless.is_match(&glob));
+        if !has_other_glob {
+            entry += "use std::{cell::*, cmp::*, collections::*, rc::*};\n";
         }
-        if let Some(class) = function.class().filter(|class| !declares(code, class)) {
-            let _ = writeln!(entry, "#[derive(Default)]\npub struct {class};");
+        if NODES.iter().any(|(leaf, name)| plan.uses(leaf) || code.masked.contains(name)) {
+            files.push(("dissent_nodes.rs".into(), include_str!("driver_nodes.rs").into()));
+            entry += "#[macro_use]\nmod dissent_nodes;\n";
+            if !(has_other_glob && self.may_use_own_files(code)) {
+                entry += "use dissent_nodes::site::*;\n";
+            }
         }
-        let _ = writeln!(
-            entry,
-            "include!({file_name:?});\nfn main() {{\n    dissent_driver::serve(|dissent_input| {{\n{}    }});\n}}",
-            caller(code, call, function)
+        for (leaf, name) in NODES.iter().filter(|(leaf, _)| plan.uses(leaf)) {
+            entry += &format!(
+                "dissent_node!({leaf} {});\n",
+                declared_path(code, name).unwrap_or(name.to_string())
+            );
+        }
+        if let Some(class) =
+            plan.entry.function.class().filter(|it| declared_path(code, it).is_none())
+        {
+            entry += &format!("#[derive(Default)]\npub struct {class};\n");
+        }
+        entry += &format!(
+            "include!({:?});\nfn main() {{\n\
+             dissent_driver::serve(|dissent_input, dissent_out| {{\n{}}});\n}}\n",
+            code.file_name(),
+            caller(code, plan)
         );
-        let files = vec![
-            ("dissent_main.rs".into(), entry),
-            ("dissent_driver.rs".into(), include_str!("driver.rs").into()),
-            (file_name.into(), code.edited(edits)),
-        ];
-        Driver {
-            files,
-            entry: "dissent_main.rs".into(),
-            as_characters: function.typed_as_characters(call),
-        }
+        files.push(("dissent_main.rs".into(), entry));
+        files.push((code.file_name().into(), code.edited(edits)));
+        Driver::new(plan, "dissent_main.rs", files)
     }
 }
 
-fn declares(code: &Code, class: &str) -> bool {
-    code.mentions(&format!(r"\b(struct|enum|type)\s+{class}\b"))
+/// `Solution` for `crate::Solution<'a>`.
+fn bare(type_text: &str) -> String {
+    let path = type_text.split('<').next().unwrap_or_default();
+    path.rsplit(':').next().unwrap_or_default().trim().to_owned()
+}
+
+fn enclosure(code: &Code, node: Node) -> Enclosure {
+    let before = std::iter::successors(node.prev_named_sibling(), Node::prev_named_sibling);
+    let mut attributes = before.take_while(|it| it.kind() == "attribute_item");
+    match node.kind() {
+        _ if attributes.any(|it| code.text(it).contains("cfg(test)")) => Enclosure::Closed,
+        "impl_item" => Enclosure::Class(bare(&code.field(node, "type"))),
+        "trait_item" => Enclosure::Class(code.field(node, "name")),
+        "mod_item" => Enclosure::Namespace(code.field(node, "name")),
+        "declaration_list" => Enclosure::Transparent,
+        _ => Enclosure::Closed,
+    }
+}
+
+fn definition(code: &Code, node: Node) -> Option<Definition> {
+    let list = node.child_by_field_name("parameters")?;
+    let parameters = children(list).into_iter().filter(|it| it.kind() == "parameter").map(|it| {
+        let type_text = code.field(it, "type");
+        let is_copy = !type_text.contains("mut ") && !type_text.contains("Rc<");
+        Parameter { is_copy, ..Parameter::new(code.field(it, "pattern"), type_text) }
+    });
+    let (own, parameters): (Vec<_>, Vec<_>) = parameters.partition(|it| it.name == "self");
+    let (name, result_text) = (code.field(node, "name"), code.field(node, "return_type"));
+    let scopes = scopes_of(node, |outer| enclosure(code, outer))?;
+    let receiver = if has_child(list, "self_parameter") || !own.is_empty() {
+        Receiver::Object
+    } else if name == "new" && scopes.last().is_some_and(|scope| scope.is_class) {
+        Receiver::NewObject
+    } else {
+        Receiver::Nothing
+    };
+    Some(Definition {
+        name,
+        span: node.byte_range(),
+        scopes,
+        receiver,
+        parameters,
+        private: !has_child(node, "visibility_modifier"),
+        returns_value: !matches!(&*result_text, "" | "()"),
+        result_text,
+        ..Definition::default()
+    })
+}
+
+/// An included file may have no inner attributes or comments, so they move or become plain.
+/// Returns the attributes too.
+fn as_included(code: &Code) -> (String, Vec<Edit>) {
+    let (mut attributes, mut edits) = (String::new(), Vec::new());
+    let is_lint = pattern(r"^#!\[\s*(deny|forbid|warn)");
+    let is_supplied = pattern(r"^(pub )?use (crate|super)::(Solution|ListNode|TreeNode|\*) ?;");
+    for item in code.root().named_children(&mut code.root().walk()) {
+        let (start, text) =
+            (item.start_byte(), code.source.get(item.byte_range()).unwrap_or_default());
+        if item.kind() == "inner_attribute_item" {
+            attributes += &if is_lint.is_match(text) { String::new() } else { format!("{text}\n") };
+            edits.push(erasure(item.byte_range()));
+        } else if text.starts_with("//!") || text.starts_with("/*!") {
+            edits.push(erasure(start + 2..start + 3));
+        } else if is_supplied.is_match(&code.text(item)) {
+            edits.push(erasure(item.byte_range()));
+        } else if item.kind() == "function_item" && code.field(item, "name") == "main" {
+            let name = item.child_by_field_name("name");
+            edits.extend(name.map(|name| insertion(name.end_byte(), "_unused_by_dissent")));
+        }
+    }
+    (attributes, edits)
+}
+
+/// Lets the crate's root call a private function in a module.
+fn publication(code: &Code, function: &Definition) -> Option<Edit> {
+    let in_module = function.scopes.iter().any(|scope| !scope.is_class);
+    let in_trait = ancestors(code.node_at(&function.span))
+        .any(|outer| outer.kind() == "trait_item" || outer.child_by_field_name("trait").is_some());
+    (in_module && function.private && !in_trait).then(|| insertion(function.span.start, "pub "))
+}
+
+/// The path of the type that the source declares by this name.
+fn declared_path(code: &Code, name: &str) -> Option<String> {
+    let types = code.find(&["struct_item", "enum_item", "type_item", "trait_item"]).into_iter();
+    let mut named = types.filter(|node| code.field(*node, "name") == name);
+    let scopes = named.find_map(|node| scopes_of(node, |outer| enclosure(code, outer)))?;
+    Some(scopes.iter().map(|scope| format!("{}::", scope.name)).collect::<String>() + name)
 }
 
 /// The statements that make one call.
-fn caller(code: &Code, call: &Call, function: &Definition) -> String {
-    let signature = &code.masked[function.start..function.body.start];
-    let generics = signature.split('(').next().and_then(|name| name.split_once('<'));
-    let generics = generics.map_or("", |(_, list)| list);
-    let names = pattern(r"(?:^|,)\s*([A-Z]\w*)");
-    let mut generic: Vec<_> = names.captures_iter(generics).map(|t| t[1].to_owned()).collect();
-    generic.push("impl".into());
-    let generic = pattern(&format!(r"\b({})\b", generic.join("|")));
-
-    let mut text = String::new();
-    let mut passed = Vec::new();
-    for (i, (argument, parameter)) in call.arguments.iter().zip(&function.parameters).enumerate() {
-        let (kind, declared) = (&argument.kind, &parameter.type_text);
-        let is_generic = generic.is_match(declared);
-        let is_result = i == 0 && !function.returns_value;
-        let lent = is_result || (is_generic && declared.starts_with('&'));
-        let owned = if is_generic {
-            natural_type(kind)
-        } else if lent && pattern(r"mut ?\[([^;]*|.*\])\]$").is_match(declared) {
-            "Vec<_>".into()
-        } else {
-            "_".into()
-        };
-        let (name, rank, is_text) = (&argument.name, rank(kind), is_text(kind));
-        let _ = writeln!(
-            text,
-            "        let mut dissent_{i}: {owned} = dissent_input.argument({name:?}, {rank}, {is_text});"
-        );
-        passed.push(format!("{}dissent_{i}", if lent { "&mut " } else { "" }));
+fn caller(code: &Code, plan: &Plan) -> String {
+    let function = &plan.entry.function;
+    if !plan.is_class() {
+        let object = format!("::std::boxed::Box::new({})", new_object(code, function));
+        return step(code, &plan.entry, &object);
     }
-    let path = function.path().join("::");
-    let target = match function.class() {
-        Some(class) if function.needs_object => {
-            let object = if has_new(code, class) {
-                "::new()"
-            } else if code.mentions(&format!(r"\bstruct\s+{class}\s*(;|\{{\s*\}})")) {
-                " {}"
-            } else {
-                "::default()"
-            };
-            format!("::std::boxed::Box::new({path}{object}).")
-        }
-        _ if path.is_empty() => String::new(),
-        _ => path + "::",
-    };
-    let mut result = format!("{target}{}({})", function.name, passed.join(", "));
-    if !function.returns_value {
-        let _ = writeln!(text, "        {result};");
-        result = "dissent_0".into();
-    }
-    let (depth, is_double) = (result_of(call).depth(), call.outputs_doubles());
-    text + &format!("        dissent_driver::frame(&{result}, {depth}, {is_double})\n")
+    let arms = plan.operations.iter().enumerate().map(|(index, operation)| {
+        format!("{index} => {{\n{}}}\n", step(code, operation, "dissent_object"))
+    });
+    format!(
+        "dissent_out.push('[');\n{}for _ in 0..dissent_input.number() {{\ndissent_out.push(',');\n\
+         match dissent_input.number() {{\n{}_ => {{}}\n}}\n}}\ndissent_out.push(']');\n",
+        step(code, &plan.entry, ""),
+        arms.collect::<String>()
+    )
 }
 
-fn has_new(code: &Code, class: &str) -> bool {
-    let constructors = Rust.definitions(code, "new");
-    constructors.iter().any(|new| new.class() == Some(class) && new.parameters.is_empty())
+/// An object of `member`'s class, made with no arguments.
+fn new_object(code: &Code, member: &Definition) -> String {
+    let (class, path) = (member.class().unwrap_or_default(), member.path().join("::"));
+    let is_new = |it: &Definition| it.receiver == Receiver::NewObject && it.class() == Some(class);
+    if Rust.definitions(code).iter().any(|it| is_new(it) && it.takes(0)) {
+        path + "::new()"
+    } else if code.mentions(&format!(r"\bstruct\s+{}\s*(;|\{{\s*\}})", regex::escape(class))) {
+        path + " {}"
+    } else {
+        path + "::default()"
+    }
+}
+
+fn step(code: &Code, step: &Step, object: &str) -> String {
+    let (function, (text, passed)) = (&step.function, arguments(code, step));
+    let path: String = function.path().iter().map(|name| format!("{name}::")).collect();
+    let call = match function.receiver {
+        Receiver::NewObject if function.span.is_empty() => {
+            format!("let mut dissent_object = {}", new_object(code, function))
+        }
+        Receiver::NewObject => format!("let mut dissent_object = {path}new({passed})"),
+        Receiver::Object => format!("{object}.{}({passed})", function.name),
+        Receiver::Nothing => format!("{path}{}({passed})", function.name),
+    };
+    let put = |kind: &Type, value: &str| {
+        let (depth, is_double) = (kind.depth(), *kind.leaf() == Type::Double);
+        format!("dissent_driver::put(dissent_out, &{value}, {depth}, {is_double});\n")
+    };
+    text + &match step.printed {
+        Printed::Null => format!("{call};\ndissent_out.push_str(\"null\");\n"),
+        Printed::Result(kind) => put(kind, &call),
+        Printed::Argument(place, kind) => {
+            format!("{call};\n{}", put(kind, &format!("dissent_{place}")))
+        }
+    }
+}
+
+/// The statements that read the arguments, and the list that passes them.
+fn arguments(code: &Code, step: &Step) -> (String, String) {
+    let generics = code.field(code.node_at(&step.function.span), "type_parameters");
+    let names = pattern(r"[<,]\s*([A-Z]\w*)");
+    let generic: String = names.captures_iter(&generics).map(|t| format!("{}|", &t[1])).collect();
+    let generic = pattern(&format!(r"\b({generic}impl)\b"));
+    let slice = pattern(r"mut ?\[([^;]*|.*\])\]$");
+
+    let (mut text, mut passed) = (String::new(), Vec::new());
+    for (i, (argument, parameter)) in
+        step.arguments.iter().zip(&step.function.parameters).enumerate()
+    {
+        let (kind, declared) = (&argument.kind, &parameter.type_text);
+        let (is_generic, is_printed) =
+            (generic.is_match(declared), step.printed.changed() == Some(i));
+        let is_lent = (is_printed || is_generic) && declared.starts_with('&');
+        let owned = match is_generic {
+            true => natural_type(kind),
+            false if is_lent && slice.is_match(declared) => "Vec<_>".into(),
+            false => "_".into(),
+        };
+        let leaf = match kind.leaf() {
+            Type::String => "Text",
+            Type::Double => "Real",
+            Type::Linked if argument.has_cycle => "Cyclic",
+            Type::Linked => "Linked",
+            Type::Binary => "Binary",
+            _ => "Integer",
+        };
+        text += &format!(
+            "let mut dissent_{i}: {owned} = dissent_input.argument({:?}, {}, dissent_driver::Leaf::{leaf});\n",
+            argument.name,
+            rank(kind)
+        );
+        passed.push(match (is_lent, is_printed) {
+            (true, _) => format!("&mut dissent_{i}"),
+            // A tree is shared through its `Rc`.
+            (false, true) => format!("Clone::clone(&dissent_{i})"),
+            (false, false) => format!("dissent_{i}"),
+        });
+    }
+    (text, passed.join(", "))
 }
 
 fn natural_type(kind: &Type) -> String {
-    let scalar = if is_text(kind) { "String" } else { "i64" };
-    (0..kind.depth()).fold(scalar.to_owned(), |item, _| format!("Vec<{item}>"))
+    match kind {
+        Type::List(item) => return format!("Vec<{}>", natural_type(item)),
+        Type::Int | Type::Long => "i64",
+        Type::Bool => "bool",
+        Type::Double => "f64",
+        Type::String => "String",
+        Type::Linked | Type::Binary => "_",
+    }
+    .into()
 }

@@ -10,10 +10,9 @@ use super::native::{self, NativeBuild};
 use super::reads::{self, LISTING};
 use super::store::{self, Reads};
 use super::{
-    Artifact, Attempt, BuildOrder, Builder, Embedded, Flavour, Language, Probe, Program, Server,
-    Wrapping, flags, imports, words,
+    Artifact, Attempt, BuildOrder, Builder, Dialect, Embedded, Flavour, Language, Probe, Program,
+    Server, flags, imports, words,
 };
-use crate::spec::Call;
 use crate::workspace::{About, Limits};
 use cargo::Dependencies;
 
@@ -45,8 +44,8 @@ impl Language for Rust {
         Some(tree_sitter_rust::LANGUAGE.into())
     }
 
-    fn wrap(&self, source: &str, file_name: &str, call: &Call) -> Wrapping {
-        super::function::wrap(crate::workspace::Family::Rust, source, file_name, call)
+    fn dialect(&self) -> Option<&'static dyn Dialect> {
+        Some(&function::Rust)
     }
 
     fn inspect(&self, probe: &mut Probe) -> Result<(), String> {

@@ -1,0 +1,294 @@
+//! Chooses among a source's definitions those that a spec's `call` or `class` line means.
+
+use heck::{ToLowerCamelCase, ToSnakeCase};
+
+use super::code::{Code, pattern};
+use super::plan::{Plan, Printed, Step};
+use super::written::{admits, is_node, is_text, lists_characters, rank};
+use super::{Definition, Dialect, Receiver, Typing};
+use crate::spec::{Argument, Call, CallOutput, Type};
+
+/// The name as given, then in snake_case and in camelCase.
+pub(super) fn spellings(name: &str) -> Vec<String> {
+    let mut names = vec![name.to_owned()];
+    for spelling in [name.to_snake_case(), name.to_lower_camel_case()] {
+        if !names.contains(&spelling) {
+            names.push(spelling);
+        }
+    }
+    names
+}
+
+/// What all spellings of a name have in common. A leading underscore makes another name.
+pub fn plain_name(name: &str) -> String {
+    let mark = if name.starts_with('_') { "_" } else { "" };
+    mark.to_owned() + &name.to_snake_case().replace('_', "")
+}
+
+pub(super) enum Refusal {
+    /// The source has nothing of that name.
+    Absent,
+    /// Why what it has cannot be called.
+    Unfit(String),
+}
+
+/// One call that a spec asks for.
+#[derive(Clone, Copy)]
+struct Request<'a> {
+    name: &'a str,
+    arguments: &'a [Argument],
+    printed: Printed<'a>,
+    /// Whether a function that returns nothing may leave its result in its first argument.
+    may_work_in_place: bool,
+}
+
+impl<'a> Request<'a> {
+    fn new(name: &'a str, arguments: &'a [Argument], result: Option<&'a Type>) -> Self {
+        let printed = result.map_or(Printed::Null, Printed::Result);
+        Request { name, arguments, printed, may_work_in_place: false }
+    }
+
+    fn of_function(call: &'a Call) -> Self {
+        let request = Request::new(&call.name, &call.arguments, call.result());
+        match call.output {
+            CallOutput::Changed(place) => Request {
+                printed: Printed::Argument(place, &call.arguments[place].kind),
+                ..request
+            },
+            _ => Request { may_work_in_place: true, ..request },
+        }
+    }
+}
+
+pub(super) struct Chooser<'c> {
+    pub dialect: &'c dyn Dialect,
+    pub code: &'c Code<'c>,
+    pub found: &'c [Definition],
+    /// In a program, a function may be a mere helper of the same name, so it gets no benefit of
+    /// the doubt.
+    pub is_program: bool,
+}
+
+impl Chooser<'_> {
+    pub fn plan<'a>(&self, call: &'a Call) -> Result<Plan<'a>, Refusal> {
+        if !call.operations().is_empty() {
+            return self.class_plan(call);
+        }
+        let name = plain_name(&call.name);
+        let named = self.found.iter().filter(|function| {
+            function.receiver != Receiver::NewObject && plain_name(&function.name) == name
+        });
+        let entry = self.best(named, Request::of_function(call), call.class.as_deref())?;
+        Ok(Plan { entry, operations: Vec::new() })
+    }
+
+    /// Whether `function` could serve for `call`, were it not for its name.
+    pub fn would_fit(&self, function: &Definition, call: &Call) -> bool {
+        self.best([function].into_iter(), Request::of_function(call), None).is_ok()
+    }
+
+    fn class_plan<'a>(&self, call: &'a Call) -> Result<Plan<'a>, Refusal> {
+        let class = plain_name(&call.name);
+        let in_class =
+            |method: &&Definition| method.class().is_some_and(|c| plain_name(c) == class);
+        let some_method = self.found.iter().filter(in_class).min_by_key(|it| it.scopes.len());
+        let some_method = some_method.ok_or(Refusal::Absent)?;
+        let members = || self.found.iter().filter(|member| member.scopes == some_method.scopes);
+
+        let implicit = Definition {
+            name: call.name.clone(),
+            span: some_method.span.start..some_method.span.start,
+            scopes: some_method.scopes.clone(),
+            receiver: Receiver::NewObject,
+            ..Definition::default()
+        };
+        let mut constructors: Vec<_> =
+            members().filter(|member| member.receiver == Receiver::NewObject).collect();
+        if constructors.is_empty() {
+            constructors.push(&implicit);
+        }
+        let request = Request::new(&call.name, &call.arguments, None);
+        let entry = self.best(constructors.into_iter(), request, None)?;
+
+        let operations = call.operations().iter().map(|operation| {
+            // C has no methods, so there the name starts with that of the class.
+            let name = plain_name(&operation.name);
+            let names = [format!("{class}{name}"), name];
+            let named = members().filter(|method| names.contains(&plain_name(&method.name)));
+            let request =
+                Request::new(&operation.name, &operation.arguments, operation.result.as_ref());
+            self.best(named, request, None).map_err(|refusal| match refusal {
+                Refusal::Absent => self.unfit(
+                    some_method,
+                    &format!(
+                        "`{}` has no method `{}`, which input.spec lists",
+                        call.name, request.name
+                    ),
+                ),
+                unfit => unfit,
+            })
+        });
+        Ok(Plan { entry, operations: operations.collect::<Result<_, _>>()? })
+    }
+
+    fn unfit(&self, function: &Definition, reason: &str) -> Refusal {
+        let line = self.code.line_of(function.span.start);
+        Refusal::Unfit(format!("{}:{line}: {reason}", self.code.file_name()))
+    }
+
+    fn best<'a, 'd>(
+        &self,
+        candidates: impl Iterator<Item = &'d Definition>,
+        request: Request<'a>,
+        class: Option<&str>,
+    ) -> Result<Step<'a>, Refusal> {
+        let count = Some(request.arguments.len());
+        let mut candidates: Vec<_> =
+            candidates.map(|function| self.dialect.adapt(function.clone(), count)).collect();
+        candidates.sort_by_cached_key(|function| self.preference(function, request, class));
+        let mut refusal = Refusal::Absent;
+        for function in candidates {
+            let checked = self.check_arguments(&function, request);
+            match checked.and_then(|()| self.printed(&function, request)) {
+                Ok(printed) => {
+                    let places = 0..request.arguments.len();
+                    let wants = |at| self.wants_characters(&function, at, request, printed);
+                    let as_characters = places.map(wants).collect();
+                    let arguments = request.arguments;
+                    return Ok(Step { function, arguments, as_characters, printed });
+                }
+                Err(reason) if matches!(refusal, Refusal::Absent) => {
+                    refusal = self.unfit(&function, &reason);
+                }
+                Err(_) => {}
+            }
+        }
+        Err(refusal)
+    }
+
+    /// The definition with the lowest key is tried first.
+    fn preference(
+        &self,
+        function: &Definition,
+        request: Request,
+        class: Option<&str>,
+    ) -> [usize; 7] {
+        let owner = match function.class() {
+            Some(own) if Some(own) == class => 0,
+            Some("Solution") => 1,
+            None => 2,
+            Some(own) if self.code.file_name().split('.').next() == Some(own) => 3,
+            Some(_) => 4,
+        };
+        let pairs = function.parameters.iter().zip(request.arguments);
+        let doubts = pairs.filter(|(it, given)| admits(&it.type_text, &given.kind) != Some(true));
+        let is_typed = self.dialect.typing() == Typing::Checked;
+        let names = spellings(request.name);
+        let wants_value = matches!(request.printed, Printed::Result(_));
+        [
+            owner,
+            function.scopes.len(),
+            function.private.into(),
+            (function.parameters.len() != request.arguments.len()).into(),
+            (function.returns_value != wants_value).into(),
+            names.iter().position(|name| *name == function.name).unwrap_or(names.len()),
+            if is_typed { doubts.count() } else { 0 },
+        ]
+    }
+
+    fn check_arguments(&self, function: &Definition, request: Request) -> Result<(), String> {
+        let (name, given) = (&function.name, request.arguments.len());
+        let (declared, typing) = (function.parameters.len(), self.dialect.typing());
+        let may_differ = function.wrapped || (typing == Typing::Loose && given < declared);
+        let fits = function.takes(given) || (may_differ && !self.is_program);
+        if !fits {
+            let names: Vec<_> = request.arguments.iter().map(|argument| &*argument.name).collect();
+            let plural = if declared == 1 { "" } else { "s" };
+            let line = if function.receiver == Receiver::NewObject { "class" } else { "call" };
+            return Err(format!(
+                "`{name}` takes {declared} argument{plural}, but the `{line}` line in input.spec \
+                 gives it {given}: ({})",
+                names.join(", ")
+            ));
+        }
+        for (parameter, argument) in function.parameters.iter().zip(request.arguments) {
+            let (written, kind) = (&parameter.type_text, &argument.kind);
+            if typing == Typing::Checked && admits(written, kind) == Some(false) {
+                let mend = match parameter.stated_type().filter(is_node) {
+                    Some(node) => format!("; declare it `{}` there", node.leaf()),
+                    None => String::new(),
+                };
+                return Err(format!(
+                    "`{name}` takes `{written}` where input.spec gives it `{}`, which is {kind}{mend}",
+                    argument.name,
+                ));
+            }
+        }
+        Ok(())
+    }
+
+    /// Where `function` leaves what the spec asks for.
+    fn printed<'a>(
+        &self,
+        function: &Definition,
+        request: Request<'a>,
+    ) -> Result<Printed<'a>, String> {
+        let name = &function.name;
+        let prints = pattern(r"(?i)\b(cout|f?print\w*|puts|console|write\w*)\b");
+        let prints_answer = self.is_program
+            && !function.returns_value
+            && prints.is_match(&self.code.masked[function.span.clone()]);
+        let is_copy = |place: usize| function.parameters.get(place).is_some_and(|it| it.is_copy);
+        match request.printed {
+            Printed::Argument(place, _) if is_copy(place) || prints_answer => Err(format!(
+                "input.spec judges `{}` after the call, but `{name}` takes a copy of it; \
+                 take it by reference",
+                request.arguments[place].name
+            )),
+            Printed::Result(result) if !function.returns_value => {
+                let holds_result = request.arguments.first().is_some_and(|first| {
+                    // `string[][]` is how a grid of single characters is written.
+                    let kind = &first.kind;
+                    let same_depth = [kind.depth(), rank(kind)].contains(&result.depth());
+                    let same_leaf =
+                        is_text(kind) == is_text(result) && is_node(kind) == is_node(result);
+                    (rank(kind) > 0 || is_node(kind)) && same_depth && same_leaf
+                });
+                if request.may_work_in_place && holds_result && !is_copy(0) && !prints_answer {
+                    Ok(Printed::Argument(0, result))
+                } else if function.wrapped && !self.is_program {
+                    Ok(request.printed)
+                } else {
+                    Err(format!("`{name}` returns nothing, but input.spec expects {result}"))
+                }
+            }
+            printed => Ok(printed),
+        }
+    }
+
+    /// Where no type says so, a function shows it by changing a string, which it could not.
+    fn wants_characters(
+        &self,
+        function: &Definition,
+        place: usize,
+        request: Request,
+        printed: Printed,
+    ) -> bool {
+        let kind = &request.arguments[place].kind;
+        let Some(parameter) = function.parameters.get(place).filter(|_| is_text(kind)) else {
+            return false;
+        };
+        let is_typed = self.dialect.typing() == Typing::Checked;
+        let stated = lists_characters(&parameter.type_text, kind, is_typed);
+        if is_typed || stated.is_some() {
+            return stated == Some(true);
+        }
+        let name = regex::escape(&parameter.name);
+        let cell = format!(r"\b{name}{}", r"\[(?:[^\[\]]|\[[^\[\]]*\])*\]".repeat(rank(kind)));
+        let assigned = self.code.mentions(&format!(r"{cell}\s*\]?\s*=[^=]"));
+        // A function that first makes its own lists of characters expects strings.
+        let copied = pattern(&format!(r"\b{name}(\[\w+\])?\s*=[^=].*(list|split|from|\.\.\.)"));
+        let in_place = printed.changed() == Some(place) && kind.depth() == 0;
+        in_place || (assigned && !copied.is_match(&self.code.masked[function.span.clone()]))
+    }
+}

@@ -1,0 +1,92 @@
+//! What a driver has to do: which definitions it calls, with what, and what it prints.
+
+use serde_json::{Value, json};
+
+use super::Definition;
+use crate::spec::{Argument, Type};
+
+pub struct Plan<'a> {
+    /// The function, or the constructor of a class with operations.
+    pub entry: Step<'a>,
+    /// In the order of their indices on the wire. A function has none.
+    pub operations: Vec<Step<'a>>,
+}
+
+/// One definition, and how it is called.
+pub struct Step<'a> {
+    /// A constructor that the source does not write has an empty `span`.
+    pub function: Definition,
+    pub arguments: &'a [Argument],
+    /// For each argument, whether the function takes its strings as lists of characters.
+    pub as_characters: Vec<bool>,
+    pub printed: Printed<'a>,
+}
+
+/// What is printed after a call.
+#[derive(Clone, Copy)]
+pub enum Printed<'a> {
+    Null,
+    Result(&'a Type),
+    /// The argument at this place, as a value of this type.
+    Argument(usize, &'a Type),
+}
+
+impl<'a> Printed<'a> {
+    pub fn kind(self) -> Option<&'a Type> {
+        match self {
+            Printed::Null => None,
+            Printed::Result(kind) | Printed::Argument(_, kind) => Some(kind),
+        }
+    }
+
+    /// The place of the argument that is printed.
+    pub fn changed(self) -> Option<usize> {
+        if let Printed::Argument(place, _) = self { Some(place) } else { None }
+    }
+}
+
+impl<'a> Plan<'a> {
+    pub fn is_class(&self) -> bool {
+        !self.operations.is_empty()
+    }
+
+    /// The entry, then the operations.
+    pub fn steps(&self) -> impl Iterator<Item = &Step<'a>> {
+        std::iter::once(&self.entry).chain(&self.operations)
+    }
+
+    /// Whether any argument or result is or holds a `leaf`.
+    pub fn uses(&self, leaf: &Type) -> bool {
+        self.steps().any(|step| {
+            let arguments = step.arguments.iter().map(|argument| &argument.kind);
+            arguments.chain(step.printed.kind()).any(|kind| kind.leaf() == leaf)
+        })
+    }
+
+    /// For a driver that is told its work at run time. Types are spelt as in a spec.
+    pub fn to_json(&self) -> Value {
+        let operations: Vec<_> = self.operations.iter().map(Step::to_json).collect();
+        json!({ "entry": self.entry.to_json(), "operations": operations })
+    }
+}
+
+impl Step<'_> {
+    fn to_json(&self) -> Value {
+        let arguments = self.arguments.iter().enumerate().map(|(place, argument)| {
+            let written = self.function.parameters.get(place).map_or("", |it| &it.type_text);
+            json!({
+                "name": argument.name,
+                "type": argument.kind.to_string(),
+                "characters": self.as_characters[place],
+                "cycle": argument.has_cycle,
+                "bigint": written.to_lowercase().contains("bigint"),
+            })
+        });
+        json!({
+            "name": self.function.name,
+            "arguments": arguments.collect::<Vec<_>>(),
+            "printed": self.printed.kind().map(Type::to_string),
+            "changed": self.printed.changed(),
+        })
+    }
+}
