@@ -7,6 +7,7 @@ mod edit;
 mod enumerate;
 mod generate;
 mod layout;
+pub mod mutate;
 mod outlook;
 mod part;
 mod random;

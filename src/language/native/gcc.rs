@@ -33,7 +33,7 @@ pub fn inspect(probe: &mut Probe) -> Result<(), String> {
 }
 
 pub fn has_flavour(flavour: Flavour) -> bool {
-    flavour == Flavour::Sanitized
+    flavour != Flavour::Plain
 }
 
 pub fn hint(complaint: &str, language: &str) -> Option<String> {
@@ -84,6 +84,10 @@ pub fn compile(build: &NativeBuild, options: &[OsString], ways: &[&str]) -> Atte
         && build.builder.part(compiler, &[("empty", "")], &trial).is_some()
     {
         command.push(POISON.into());
+    }
+    // Not among the options, so that the plain build's precompiled header serves.
+    if order.flavour == Flavour::Coverage {
+        command.push("-fsanitize-coverage=trace-pc,trace-cmp".into());
     }
     command.extend_from_slice(options);
     let listing = build.unfinished.join(LISTING);

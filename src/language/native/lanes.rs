@@ -4,7 +4,7 @@ use std::path::PathBuf;
 
 use crate::cache::Key;
 use crate::language::c::C;
-use crate::language::{Builder, Embedded, LaneKind, Language, Program, Server, flags};
+use crate::language::{Builder, Embedded, Flavour, LaneKind, Language, Program, Server, flags};
 use crate::workspace::Limits;
 
 const RUNTIME: Embedded = embedded!("runtime":
@@ -14,8 +14,16 @@ const FLAGS: &str =
 
 pub const KINDS: [LaneKind; 2] = [LaneKind::Snapshot, LaneKind::Fork];
 
-pub fn runtime_key() -> String {
-    Key::new("runtime").with_debug((RUNTIME, FLAGS)).name()
+/// The files that a build of this flavour links in besides the runtime, and how all become one.
+fn additions(flavour: Flavour) -> (Embedded, &'static str) {
+    match flavour {
+        Flavour::Coverage => (embedded!(".": "coverage.c"), "coverage.c -r -nostdlib -o lane.o"),
+        Flavour::Plain | Flavour::Sanitized => (&[], "-c -o lane.o"),
+    }
+}
+
+pub fn runtime_key(flavour: Flavour) -> String {
+    Key::new("runtime").with_debug((RUNTIME, FLAGS, additions(flavour))).name()
 }
 
 /// The folder in which the runtime was compiled with `output`, beside `more` files.
@@ -24,8 +32,9 @@ pub fn runtime(builder: &Builder, more: Embedded, output: &str) -> Option<PathBu
     builder.part(&compiler, &[RUNTIME, more].concat(), &flags(&format!("{FLAGS} {output}")))
 }
 
-pub fn runtime_object(builder: &Builder) -> Option<PathBuf> {
-    Some(runtime(builder, &[], "-c -o lane.o")?.join("lane.o"))
+pub fn runtime_object(builder: &Builder, flavour: Flavour) -> Option<PathBuf> {
+    let (more, output) = additions(flavour);
+    Some(runtime(builder, more, output)?.join("lane.o"))
 }
 
 pub fn servers(program: &Program, limits: Limits) -> Vec<Server> {

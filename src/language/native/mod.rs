@@ -43,7 +43,7 @@ pub fn build(
 ) -> Attempt<Artifact> {
     let with_lanes = builder.compilers.is_linux() && order.flavour != Flavour::Sanitized;
     let files: Vec<_> = order.source.files.iter().map(|it| relative(it, order.folder)).collect();
-    let key = key.with_debug((&files, with_lanes.then(lanes::runtime_key)));
+    let key = key.with_debug((&files, with_lanes.then(|| lanes::runtime_key(order.flavour))));
     let built = store::fetch(&builder.cache, &key, order.folder, |unfinished| {
         let (cwd, inputs) = if let Some(driver) = &order.driver {
             store::write_files(unfinished, driver.files.iter().cloned())?;
@@ -54,7 +54,7 @@ pub fn build(
         } else {
             (order.folder, files.clone())
         };
-        let runtime = with_lanes.then(|| lanes::runtime_object(builder)).flatten();
+        let runtime = with_lanes.then(|| lanes::runtime_object(builder, order.flavour)).flatten();
         let build = NativeBuild { builder, order, cwd, inputs, unfinished, runtime };
         Ok(compile(&build)?.and_then(|reads| build.own(reads)))
     })?;

@@ -1,0 +1,179 @@
+//! Builds a valid test that is as near as it can be to what is wished for each variable.
+
+use super::Mutator;
+use crate::space::edges;
+use crate::space::outlook::Outlook;
+use crate::space::random::Random;
+use crate::space::repair::Repair;
+use crate::space::style::{Leaning, draw_array, reach_sum};
+use crate::spec::{Graph, Interval, Test, Values, Variable};
+
+/// A variable that is about to get its values.
+pub struct Slot<'s> {
+    pub index: usize,
+    pub variable: &'s Variable,
+    pub length: usize,
+    /// Not empty. Where each row has its own range, this holds them all.
+    pub values: Values<'s>,
+    /// Whether it gives lengths or a number of vertices.
+    pub is_size: bool,
+    pub is_vertex: bool,
+    /// Has the earlier variables.
+    pub test: &'s Test,
+}
+
+impl Slot<'_> {
+    pub fn earlier(&self) -> &[Vec<i64>] {
+        &self.test.values[..self.index]
+    }
+}
+
+/// Any values, of any number; or none, to leave them to chance.
+pub type Wish<'w> = dyn FnMut(&Slot, &mut Random) -> Option<Vec<i64>> + 'w;
+
+impl Mutator<'_> {
+    /// A test of at most `room` elements, unless the spec allows none so small.
+    pub(super) fn assemble(&self, room: u64, random: &mut Random, wish: &mut Wish) -> Option<Test> {
+        let (spec, mut outlook) = (self.spec, self.outlook.clone());
+        let room = i128::from(room).max(outlook.elements().low);
+        let mut test = spec.blank_test();
+        for (index, variable) in spec.variables.iter().enumerate() {
+            let length = variable.element_count(&test).ok().filter(|it| *it as i128 <= room)?;
+            let graph = spec.blocks[variable.block].graph().filter(|graph| graph.holds(index));
+            if length == 0 {
+                continue;
+            }
+            let values = match variable.varies_by_row() {
+                true => Values::between(outlook.known[index].low, outlook.known[index].high),
+                false => variable.values(&test, 0).ok()?,
+            };
+            (values.count() > 0).then_some(())?;
+            let (is_size, is_vertex) = (self.is_size(index), graph.is_some());
+            let slot = Slot { index, variable, length, values, is_size, is_vertex, test: &test };
+            let wished = wish(&slot, random).filter(|wished| !wished.is_empty());
+            if let Some(graph) = graph {
+                join(graph, index, length, wished, &mut test, random)?;
+                continue;
+            }
+            let mut array = match wished {
+                Some(wished) if wished.len() == length => wished,
+                Some(wished) => wished.into_iter().cycle().take(length).collect(),
+                None => draw_array(variable, values, length, None, Leaning::Mixed, random)?,
+            };
+            self.fit(&slot, &mut array, random)?;
+            if variable.is_scalar() || variable.hidden {
+                let most = nearest_allowed(&mut outlook, &slot, *array.iter().max()?, room)?;
+                array.iter_mut().for_each(|value| *value = most.min(*value));
+                array[0] = if variable.is_scalar() { most } else { array[0] };
+                let known = Interval::around(array.iter().map(|value| i128::from(*value)));
+                outlook.assume(index, known);
+            }
+            test.values[index] = array;
+        }
+        self.mended(test, random)
+    }
+
+    /// The valid test that is nearest to `draft`.
+    pub(super) fn refit(&self, draft: &Test, room: u64, random: &mut Random) -> Option<Test> {
+        self.assemble(room, random, &mut |slot, _| Some(draft.values[slot.index].clone()))
+    }
+
+    pub(super) fn is_size(&self, index: usize) -> bool {
+        let mut graphs = self.spec.blocks.iter().filter_map(|block| block.graph());
+        self.spec.variables[index].sets_length
+            || graphs.any(|graph| graph.vertices.variables().contains(&index))
+    }
+
+    /// Brings the values within their range and modifiers.
+    fn fit(&self, slot: &Slot, array: &mut [i64], random: &mut Random) -> Option<()> {
+        let (variable, test) = (slot.variable, slot.test);
+        let block = &self.spec.blocks[variable.block];
+        let (by_row, has_gaps) = (variable.varies_by_row(), block.is_kind_column(slot.index));
+        for (row, value) in array.iter_mut().enumerate() {
+            let values = if by_row { variable.values(test, row).ok()? } else { slot.values };
+            let is_gap = has_gaps && !block.uses(slot.index, test, row);
+            *value = if is_gap { 0 } else { values.nearest(*value) };
+        }
+        if variable.distinct {
+            spread(array, slot.values)?;
+        }
+        if let (Some(sum), Values::Range(low, high)) = (&variable.sum, slot.values) {
+            reach_sum(array, low, high, sum.eval(test, 0).ok()?, random);
+        }
+        if variable.sorted {
+            array.sort_unstable();
+        }
+        Some(())
+    }
+
+    fn mended(&self, mut test: Test, random: &mut Random) -> Option<Test> {
+        let (spec, clauses) = (self.spec, &self.outlook.clauses);
+        spec.check_values(&test).ok()?;
+        let mut repair = Repair { spec, test: &mut test, random, counted: Vec::new() };
+        for round in 0..=2 * clauses.len() {
+            match clauses.iter().find(|(it, _)| !it.holds(repair.test).unwrap_or(false)) {
+                Some((clause, _)) => repair.clause(clause)?,
+                None => return (round == 0 || spec.check_values(&test).is_ok()).then_some(test),
+            }
+        }
+        None
+    }
+}
+
+/// Stores one end of each edge: as wished if that can be, or else both ends by chance.
+fn join(
+    graph: &Graph,
+    index: usize,
+    length: usize,
+    wished: Option<Vec<i64>>,
+    test: &mut Test,
+    random: &mut Random,
+) -> Option<()> {
+    let vertices = graph.vertex_count(test).ok()?;
+    let is_vertex =
+        |end: &i64| u64::try_from(end.saturating_sub(graph.base)).is_ok_and(|it| it < vertices);
+    match wished.filter(|ends| ends.len() == length && ends.iter().all(is_vertex)) {
+        _ if !test.values[index].is_empty() => {}
+        Some(ends) => test.values[index] = ends,
+        None => {
+            graph.edge_counts(vertices).contains(length as i128).then_some(())?;
+            edges::store(graph, &edges::draw(graph, vertices, length, random), test);
+        }
+    }
+    Some(())
+}
+
+/// The value nearest to `wish`, and below it if there is one, with which a test may still exist.
+fn nearest_allowed(outlook: &mut Outlook, slot: &Slot, wish: i64, room: i128) -> Option<i64> {
+    let mut allows = |values| outlook.assume(slot.index, values) && outlook.elements().low <= room;
+    if allows(Interval::point(wish)) {
+        return Some(wish);
+    }
+    let Values::Range(low, high) = slot.values else { return None };
+    let below = Interval { low: low.into(), high: wish.into() };
+    let above = Interval { low: wish.into(), high: high.into() };
+    [(below, 1), (above, 0)].into_iter().find_map(|(mut values, nearer)| {
+        while values.low < values.high {
+            let halves = values.halves();
+            values = if allows(halves[nearer]) { halves[nearer] } else { halves[1 - nearer] };
+        }
+        allows(values).then_some(values.low as i64)
+    })
+}
+
+/// Moves equal values apart by as little as it can, and keeps the order of the others.
+fn spread(array: &mut [i64], values: Values) -> Option<()> {
+    let spare = values.count().checked_sub(array.len() as u128)? as u64;
+    let rank = |value: i64| match values {
+        Values::Range(low, _) => value.abs_diff(low),
+        Values::Set(_) => values.distance(value),
+    };
+    let mut ranked: Vec<_> = array.iter().map(|value| rank(*value)).zip(0..).collect();
+    ranked.sort_unstable();
+    let mut skipped = 0;
+    for (before, (rank, at)) in (0..).zip(ranked) {
+        skipped = rank.saturating_sub(before).clamp(skipped, spare);
+        array[at] = values.nth(before + skipped);
+    }
+    Some(())
+}
