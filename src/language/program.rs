@@ -89,7 +89,8 @@ impl Program {
             flavour: order.flavour,
             folder: artifact.folder,
             target: artifact.target,
-            has_lanes: artifact.has_lanes,
+            // A lane sees only standard output.
+            has_lanes: artifact.has_lanes && !uses_output_path,
             mirror: artifact.mirror,
         }
     }

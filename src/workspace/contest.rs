@@ -6,7 +6,8 @@
 use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
 
-use super::{ProblemKind, cases, files, folder, foreign, pairing, variants};
+use super::source_names::is_solution;
+use super::{ProblemKind, case_files, files, folder, foreign, pairing, source_names};
 
 #[derive(Debug, Clone, PartialEq)]
 pub struct Contest {
@@ -16,21 +17,52 @@ pub struct Contest {
     pub strays: Vec<PathBuf>,
 }
 
+/// The part of a folder that is one problem, where several share the folder.
+#[derive(Debug, Clone, PartialEq)]
+pub struct Task {
+    pub name: String,
+    pub contest: Contest,
+    /// Whether the user asked for it alone, so that a `brute.py` is taken to be meant for it.
+    pub is_singled_out: bool,
+}
+
+impl Task {
+    /// A case that is named after no task is for all of them.
+    pub fn has_case(&self, name: &str) -> bool {
+        self.contest.task_of_case(name).is_none_or(|task| task == self.name)
+    }
+
+    pub fn has_source(&self, path: &Path) -> bool {
+        match self.contest.task_of_source(path) {
+            Some(task) => task == self.name,
+            None => self.is_singled_out && source_names::brute_force_of(path).is_some(),
+        }
+    }
+
+    /// `a.spec` or `a.toml` if there is one, else the folder's `shared` file. A task's own file is
+    /// the one to ask for where neither exists.
+    pub fn file(&self, dir: &Path, extension: &str, shared: &str) -> String {
+        let own = format!("{}.{extension}", self.name);
+        if dir.join(&own).exists() || !dir.join(shared).exists() { own } else { shared.to_owned() }
+    }
+}
+
 impl Contest {
     /// The contest in the contestant's folder `dir`, unless that holds one problem.
     pub fn find(dir: &Path) -> Option<Self> {
         let sources_dir = folder::sources_dir(dir);
-        let sources = folder::sources_in(&sources_dir);
+        let sources = source_names::sources_in(&sources_dir);
         let stems: BTreeSet<String> =
             sources.iter().filter(|it| is_solution(it)).map(|it| files::stem(it)).collect();
         let all = Self { tasks: stems.into_iter().collect(), strays: Vec::new() };
 
-        let listed = cases::list(dir, ProblemKind::Folder).ok()?.files;
-        let pairs = pairing::pair(&cases::relative_paths(&listed)).pairs;
+        let listed = case_files::list(dir, ProblemKind::Folder).ok()?.files;
+        let pairs = pairing::pair(&case_files::relative_paths(&listed)).pairs;
         let kept_for = foreign::find(dir, &listed).into_iter().filter_map(|file| file.source);
         let has_spec =
             |stem: &&String| *stem != "input" && dir.join(format!("{stem}.spec")).is_file();
-        let brute_forces = sources.iter().filter(|path| variants::brute_force_of(path).is_some());
+        let brute_forces =
+            sources.iter().filter(|path| source_names::brute_force_of(path).is_some());
         let named: BTreeSet<&str> = (pairs.iter().filter_map(|pair| all.task_of_case(&pair.name)))
             .chain(kept_for.filter_map(|stem| all.task_named(&stem)))
             .chain(brute_forces.filter_map(|path| all.task_of_source(path)))
@@ -46,7 +78,7 @@ impl Contest {
             Self { tasks: named.into_iter().map(str::to_owned).collect(), strays: Vec::new() };
         let has_shared_cases =
             pairs.iter().any(|it| it.answer.is_some() && contest.task_of_case(&it.name).is_none());
-        for path in sources.iter().filter(|path| variants::tool(path).is_none()) {
+        for path in sources.iter().filter(|path| source_names::tool(path).is_none()) {
             match contest.task_of_source(path) {
                 Some(_) => {}
                 None if has_shared_cases && is_solution(path) => {
@@ -74,7 +106,7 @@ impl Contest {
 
     /// `a.cpp`, `a_fast.py` and `brute_a.py` belong to `a`.
     pub fn task_of_source(&self, path: &Path) -> Option<&str> {
-        self.task_starting(&variants::brute_force_of(path).unwrap_or_else(|| files::stem(path)))
+        self.task_starting(&source_names::brute_force_of(path).unwrap_or_else(|| files::stem(path)))
     }
 
     fn task_starting(&self, name: &str) -> Option<&str> {
@@ -89,8 +121,4 @@ pub fn starts_with_task(name: &str, task: &str) -> bool {
     let goes_on = |c: char| c.is_alphabetic() || in_number && c.is_ascii_digit();
     let name = name.to_lowercase();
     name.strip_prefix(&task.to_lowercase()).is_some_and(|rest| !rest.starts_with(goes_on))
-}
-
-pub fn is_solution(path: &Path) -> bool {
-    variants::tool(path).is_none() && variants::brute_force_of(path).is_none()
 }

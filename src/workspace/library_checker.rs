@@ -11,10 +11,10 @@ use serde::Deserialize;
 use toml::{Spanned, Value};
 
 use super::generators::place_among;
-use super::settings::{SECONDS, Settings};
+use super::settings::Settings;
 use super::settings_file::SettingsFile;
 use super::{Case, Expectation, GeneratorCall, Helper, HelperStyle, Limits, Problem, Role, Source};
-use super::{Stored, UnmadeCase, Variant, files, language, source};
+use super::{SECONDS, Stored, UnmadeCase, Variant, files, language, source};
 use crate::cache::{Cache, Key, Shelf};
 use crate::text;
 use crate::verdict::Verdict::{self, Ac, Mle, Ole, Re, Tle, Wa};

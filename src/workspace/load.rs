@@ -6,7 +6,7 @@ use std::sync::Arc;
 use anyhow::{Result, bail};
 
 use super::settings::{DEFAULT_LIMITS, Settings, TOOL_LIMITS};
-use super::{Expectation, Location, Problem, ProblemKind, Role, Variant};
+use super::{Expectation, Location, Problem, ProblemKind, Role, Variant, source_names};
 use super::{cases, files, folder, icpc, library_checker, polygon, variants};
 use crate::spec::Spec;
 use crate::text;
@@ -58,7 +58,7 @@ impl Location {
                 // A Cargo project has programs in both src/ and src/bin/.
                 let own = self.chosen.first().and_then(|path| path.parent());
                 let is_apart =
-                    |own: &&Path| !own.starts_with(&usual) && !variants::is_role_dir(own);
+                    |own: &&Path| !own.starts_with(&usual) && !source_names::is_role_dir(own);
                 own.filter(is_apart).map_or_else(|| usual.clone(), Path::to_owned)
             }
         }
@@ -110,8 +110,8 @@ impl Location {
         let foreign = cases::discover(problem, self.task.as_ref())?;
         settings.apply_judging(problem, foreign)?;
         if problem.solutions_dir != self.dir {
-            for path in folder::sources_in(&self.dir) {
-                if let Some(tool) = variants::tool(&path) {
+            for path in source_names::sources_in(&self.dir) {
+                if let Some(tool) = source_names::tool(&path) {
                     variants::mention_tool(problem, tool, &path);
                 }
             }

@@ -5,10 +5,10 @@ use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, anyhow, bail};
 
-use super::contest::{self, Contest};
-use super::folder::{self, Task};
+use super::contest::{Contest, Task};
+use super::folder;
 use super::unsupported::UnsupportedLayout;
-use super::{ProblemKind, files, icpc, language, library_checker, polygon, source};
+use super::{ProblemKind, files, icpc, language, library_checker, polygon, source, source_names};
 use crate::diagnostic::nearest;
 use crate::text;
 
@@ -102,7 +102,8 @@ impl Location {
             .iter()
             .map(|name| self.of_task(name, &contest, is_alone, start))
             .collect();
-        let strays = contest.strays.iter().filter(|path| !is_alone || contest::is_solution(path));
+        let strays =
+            contest.strays.iter().filter(|path| !is_alone || source_names::is_solution(path));
         let strays: Vec<String> = strays.map(|path| files::name(path)).collect();
         if !strays.is_empty() {
             tasks[0].notices.push(format!(
@@ -255,7 +256,8 @@ fn at_path(typed: &Path, path: &Path, start: &Path) -> Result<Vec<Location>> {
     if path.is_file() && !descriptions.iter().any(|name| path.ends_with(name)) || is_submission {
         if let Some(contest) = location.contest() {
             let stem = files::stem(path);
-            let name = contest.task_of_source(path).or(contest::is_solution(path).then_some(&stem));
+            let name =
+                contest.task_of_source(path).or(source_names::is_solution(path).then_some(&stem));
             location =
                 name.map_or(location.clone(), |name| location.of_task(name, &contest, true, start));
         }

@@ -1,5 +1,6 @@
 //! Finds problems on disk. Every layout ends in one [`Problem`].
 
+mod case_files;
 mod cases;
 mod contest;
 mod create;
@@ -22,6 +23,7 @@ mod scoring;
 mod settings;
 mod settings_file;
 mod source;
+mod source_names;
 mod unsupported;
 mod variants;
 mod yaml;
@@ -42,4 +44,4 @@ pub use pairing::pair;
 pub use problem::*;
 pub use save::{CaseName, NewCase, Saved};
 pub use scoring::{CaseMark, Credit, Score, ScoreBound, ScoreGroup, ScoreRule};
-pub use settings::{MEBIBYTES, SECONDS, is_plain_file_name};
+pub use settings::is_plain_file_name;

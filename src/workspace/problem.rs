@@ -1,5 +1,6 @@
 //! The one form in which every layout reaches the rest of the harness.
 
+use std::ops::RangeInclusive;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
@@ -11,6 +12,9 @@ use crate::compare::Comparison;
 use crate::spec::{Condition, Spec};
 use crate::verdict::Verdict;
 
+/// The time and memory limits that can be set.
+pub const SECONDS: RangeInclusive<f64> = 0.001..=3600.0;
+pub const MEBIBYTES: RangeInclusive<i64> = 1..=1 << 20;
 /// The most bytes in an input or an answer.
 pub const MAX_CASE: u64 = 4 << 30;
 

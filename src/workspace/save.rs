@@ -15,7 +15,7 @@ use blake3::Hash;
 use tempfile::NamedTempFile;
 
 use super::naming::Namer;
-use super::{Problem, Stored, cases, pairing};
+use super::{Problem, Stored, case_files, pairing};
 use crate::text;
 
 /// The largest batch whose files are each flushed to the disk. A larger one is an import, which
@@ -64,8 +64,8 @@ impl Problem {
         let dir = &self.cases_dir;
         let failed = || format!("cannot save a case in {}", text::shown(dir));
         let _lock = lock(dir).with_context(failed)?;
-        let files = cases::list(dir, self.kind)?.files;
-        let pairs = pairing::pair(&cases::relative_paths(&files)).pairs;
+        let files = case_files::list(dir, self.kind)?.files;
+        let pairs = pairing::pair(&case_files::relative_paths(&files)).pairs;
 
         // UTF-16 shrinks or grows when it is cleaned, but never doubles.
         let longest = new.iter().map(|case| 2 * case.input.len()).max().unwrap_or(0);

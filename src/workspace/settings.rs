@@ -11,11 +11,11 @@ use globset::{Glob, GlobSet, GlobSetBuilder};
 use serde::Deserialize;
 use toml::Spanned;
 
-use super::folder::Task;
+use super::contest::Task;
 use super::foreign::ForeignSettings;
 use super::settings_file::SettingsFile;
 use super::{GeneratorScript, Helper, HelperStyle, LanguageSettings, Limits, Problem, Role};
-use super::{files, language_settings, source};
+use super::{MEBIBYTES, SECONDS, files, language_settings, source};
 use crate::compare::{Comparison, Layout, Order};
 use crate::diagnostic::{Diagnostic, nearest};
 use crate::spec::{Call, Condition, Spec};
@@ -24,8 +24,6 @@ use crate::text;
 pub const DEFAULT_LIMITS: Limits = Limits { time: 2.0, memory_mib: 256, output_mib: 64 };
 /// Roomy, as a tool's failure stops the whole command.
 pub const TOOL_LIMITS: Limits = Limits { time: 10.0, memory_mib: 2048, output_mib: 1024 };
-pub const SECONDS: RangeInclusive<f64> = 0.001..=3600.0;
-pub const MEBIBYTES: RangeInclusive<i64> = 1..=1 << 20;
 /// For a function that returns `double`, whose last digits differ from language to language.
 const DOUBLE_TOLERANCE: f64 = 1e-6;
 

@@ -1,53 +1,26 @@
 //! Finds the variants of a workspace problem or a contestant's folder, and selects among them.
 
 use std::path::{Path, PathBuf};
-use std::sync::LazyLock;
 
 use anyhow::{Result, bail};
 use globset::GlobSet;
-use regex::Regex;
 
 use super::files::{self, Aliases};
+use super::source_names::{BRUTE_FORCE, KNOWN_BAD, brute_force_of, starts_as_brute_force, tool};
 use super::{
-    Expectation, Limits, Problem, ProblemKind, Role, Source, Variant, cases, folder, language,
-    source,
+    Expectation, Limits, Problem, ProblemKind, Role, Source, Variant, case_files, language, source,
+    source_names,
 };
 use crate::diagnostic::nearest;
 use crate::text;
 use crate::verdict::Verdict;
 
-const BRUTE_FORCE: &str = "brute_force";
-/// Each known-bad folder, and the verdicts of which some case must give one.
-const KNOWN_BAD: [(&str, &[Verdict]); 3] = [
-    ("wrong_answer", &[Verdict::Wa]),
-    ("time_limit_exceeded", &[Verdict::Tle]),
-    ("run_time_error", &[Verdict::Re, Verdict::Mle]),
-];
 /// Every verdict of a program that compiled.
 pub const RAN: [Verdict; 6] =
     [Verdict::Ac, Verdict::Wa, Verdict::Tle, Verdict::Mle, Verdict::Ole, Verdict::Re];
 
 pub const REJECTED: [Verdict; 5] =
     [Verdict::Wa, Verdict::Tle, Verdict::Re, Verdict::Mle, Verdict::Ole];
-
-static BRUTE_FORCE_NAME: LazyLock<Regex> = LazyLock::new(|| {
-    let word = "(?i:brute[-_ ]?force|brute|naive)";
-    Regex::new(&format!("^{word}[-_. ]*(.*)$|^(.+?)[-_. ]*{word}$")).expect("the pattern is valid")
-});
-
-/// What a contestant keeps beside solutions: the tool, the words that mark it anywhere in a name,
-/// and those that do only as the whole name (`check.cpp`, but not `check_palindrome.cpp`).
-const TOOLS: [(&str, &[&str], &[&str]); 5] = [
-    ("checker", &["checker"], &["check", "chk", "spj", "scorer", "output_validator"]),
-    ("interactor", &["interactor"], &["interact", "interacter", "testing_tool", "judge"]),
-    ("generator", &["gen", "generator", "testgen", "gentest"], &["generate", "generate_tests"]),
-    ("validator", &["validator", "verifier"], &["val", "validate", "verify"]),
-    (
-        "script",
-        &["template"],
-        &["stress", "stress_test", "grader", "run_tests", "interactive_runner"],
-    ),
-];
 
 impl Variant {
     pub fn new(
@@ -108,7 +81,7 @@ pub fn discover(
             || !is_chosen
                 && (passed_over(&file.path)
                     || is_helper(problem, &file.path)
-                    || folder::is_cargo_part(&file.path))
+                    || source_names::is_cargo_part(&file.path))
         {
             continue;
         }
@@ -143,13 +116,9 @@ pub fn discover(
     Ok(())
 }
 
-pub fn is_role_dir(dir: &Path) -> bool {
-    dir.ends_with(BRUTE_FORCE) || KNOWN_BAD.iter().any(|(name, _)| dir.ends_with(name))
-}
-
 fn may_hold_sources(dir: &Path) -> bool {
-    !cases::is_test_dir(dir)
-        && !cases::TOOL_DIRS.contains(&&*files::name(dir))
+    !case_files::is_test_dir(dir)
+        && !case_files::TOOL_DIRS.contains(&&*files::name(dir))
         && dir.read_dir().is_ok()
 }
 
@@ -170,34 +139,6 @@ fn standing(name: &str, is_brute_force: bool) -> Option<(Role, Vec<Expectation>)
         _ => return None,
     };
     Some((role, vec![Expectation::on_all_cases(&[Verdict::Ac], &[])]))
-}
-
-fn starts_as_brute_force(path: &Path) -> bool {
-    let name = files::name(path).to_lowercase();
-    name.starts_with("brute") || name.starts_with("naive")
-}
-
-/// If the name of `path` says that it is a brute force, the rest of that name: `a` for `brute_a.py`
-/// and, provided that a source `a` lies beside it, for `a_brute.py`.
-pub fn brute_force_of(path: &Path) -> Option<String> {
-    let stem = files::stem(path);
-    let found = BRUTE_FORCE_NAME.captures(&stem)?;
-    let is_beside = |rest: &regex::Match| {
-        let sources = folder::sources_in(path.parent().unwrap_or(path));
-        sources.iter().any(|it| files::stem(it).eq_ignore_ascii_case(rest.as_str()))
-    };
-    Some(found.get(1).or_else(|| found.get(2).filter(is_beside))?.as_str().to_owned())
-}
-
-/// The kind of tool that the name of `path` says it is.
-pub fn tool(path: &Path) -> Option<&'static str> {
-    let stem = files::stem(path).to_lowercase();
-    let words: Vec<&str> =
-        stem.split(|c: char| !c.is_alphabetic()).filter(|it| !it.is_empty()).collect();
-    let named = |(_, anywhere, whole): &&(_, &[&str], &[&str])| {
-        whole.contains(&&*words.join("_")) || words.iter().any(|word| anywhere.contains(word))
-    };
-    TOOLS.iter().find(named).map(|(tool, ..)| *tool)
 }
 
 /// Says how to put an idle checker or interactor to use, and owns up to a guess from part of a name.

@@ -277,3 +277,59 @@ fn the_default_validator_agrees_with_its_published_cases() {
     }
     assert_eq!(verdicts(&workspace.judge("run", 1), "accepted/echo.rs"), expected.join(" "));
 }
+
+#[test]
+fn what_the_format_ignores_or_forbids_is_named() {
+    needs!("python3");
+    let files = [
+        ("data/secret/1 (copy).in", "5\n"),
+        ("data/secret/lone.in", "5\n"),
+        ("submissions/accepted/old draft.py", SQUARE),
+        ("submissions/accepted/long.py", &format!("{}\n{DOUBLE}", "#".repeat(2000))),
+        ("submissions/accepted/two.py", "import sys\nsys.stdout.write(str(2 * long(input())))"),
+        ("submissions/submissions.yaml", "accepted:\n  secret/gone: {permitted: [AC]}"),
+    ];
+    let workspace = package(&format!("{CURRENT}limits: {{code: 1, memroy: 64}}"), &files);
+    let said = [
+        "1 (copy).in",
+        "for secret/lone",
+        "old draft.py",
+        "limits.code",
+        "Python 2",
+        "secret/gone",
+        "`memory`",
+    ];
+    said.into_iter().fold(workspace.run("run").exits(0), |ran, words| ran.says(words));
+    workspace.file("submissions/submissions.yaml", "accepted:\n  secret: {requierd: [AC]}");
+    workspace.run("run").exits(2).says("did you mean `required`");
+}
+
+#[test]
+fn a_submission_finds_included_data_and_is_charged_for_standard_error() {
+    needs!("python3");
+    let noisy = format!("import sys\nsys.stderr.write('x' * (2 << 20))\n{DOUBLE}");
+    let files = [
+        ("include/default/factor", "2"),
+        ("submissions/accepted/a.py", "print(int(open('factor').read()) * int(input()))"),
+        ("submissions/accepted/noisy.py", &noisy),
+    ];
+    let workspace = package(&format!("{CURRENT}limits: {{output: 1}}"), &files);
+    let report = workspace.judge("run", 1);
+    assert_eq!(
+        [verdicts(&report, "accepted/a.py"), verdicts(&report, "accepted/noisy.py")],
+        ["AC AC", "OLE OLE"]
+    );
+    workspace.file("problem.yaml", "limits: {output: 1}").judge("run", 0);
+    workspace.file("include/default/factor", "3").judge("run", 1);
+}
+
+#[test]
+fn a_bapctools_package_is_judged_only_once_its_tests_are_generated() {
+    needs!("python3");
+    let generators =
+        "data:\n  secret:\n    data:\n      - one: gen 1\n      - two: {generate: gen 2}";
+    let workspace = package(LEGACY, &[("generators/generators.yaml", generators)]);
+    workspace.run("run").exits(2).says("BAPCtools").says("bt generate");
+    workspace.file("data/secret/2.in", "4\n").file("data/secret/2.ans", "8\n");
+    workspace.run("run").exits(0).says("generators.yaml is not run");
+}

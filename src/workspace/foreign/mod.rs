@@ -12,9 +12,8 @@ use anyhow::Result;
 
 pub use cph::cph_cases;
 
-use super::Limits;
 use super::files::{self, ListedFile};
-use super::settings::{MEBIBYTES, SECONDS};
+use super::{Limits, MEBIBYTES, SECONDS};
 use crate::compare::Comparison;
 use crate::spec::Spec;
 use crate::text;

@@ -8,11 +8,12 @@ use anyhow::{Result, bail};
 use serde_norway::Value;
 
 use super::metadata::Metadata;
+use super::names;
 use crate::compare::{Comparison, Layout};
 use crate::text;
 use crate::workspace::files::{self, ListedFile, Listing};
 use crate::workspace::yaml::{self, Yaml};
-use crate::workspace::{Case, CaseHome, Problem, ProblemKind, Rules, Stored, cases};
+use crate::workspace::{Case, CaseHome, Problem, ProblemKind, Rules, Stored, case_files, cases};
 
 /// What a group or a case has set, or inherited.
 #[derive(Clone, Default)]
@@ -31,11 +32,11 @@ struct FlagReader<'a> {
 
 /// Fills in `problem.cases` and `problem.rules`. Says whether a custom grader is in use.
 pub fn discover(problem: &mut Problem, metadata: &Metadata) -> Result<bool> {
-    let Listing { mut files, broken } = cases::list(&problem.cases_dir, ProblemKind::Icpc)?;
-    let ignored = files.extract_if(.., |file| !super::is_allowed_name(&file.relative));
+    let Listing { mut files, broken } = case_files::list(&problem.cases_dir, ProblemKind::Icpc)?;
+    let ignored = files.extract_if(.., |file| !names::is_allowed(&file.relative));
     let ignored: Vec<String> =
         ignored.map(|it| it.relative).filter(|it| it.ends_with(".in")).collect();
-    super::mention_ignored(problem, &ignored);
+    names::mention_ignored(problem, &ignored);
     let with_extension = |extension: &str| -> BTreeMap<&str, &ListedFile> {
         let in_groups = files.iter().filter(|file| file.relative.contains('/'));
         in_groups.filter_map(|file| Some((file.relative.strip_suffix(extension)?, file))).collect()

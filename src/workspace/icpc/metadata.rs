@@ -8,9 +8,9 @@ use serde_norway::Value;
 
 use crate::diagnostic::nearest;
 use crate::text;
-use crate::workspace::settings::{MEBIBYTES, SECONDS, TOOL_LIMITS};
+use crate::workspace::settings::TOOL_LIMITS;
 use crate::workspace::yaml::{self, Yaml};
-use crate::workspace::{DerivedTime, Limits};
+use crate::workspace::{DerivedTime, Limits, MEBIBYTES, SECONDS};
 
 /// The format's typical system defaults, and the longest run that a time limit is derived from.
 const DEFAULT_LIMITS: Limits = Limits { time: 60.0, memory_mib: 2048, output_mib: 8 };

@@ -4,6 +4,7 @@ mod bapctools;
 mod data;
 mod expectations;
 mod metadata;
+mod names;
 mod programs;
 mod scores;
 mod submissions;
@@ -24,21 +25,6 @@ pub fn is_package(dir: &Path) -> bool {
     let has = |name: &str| dir.join(name).exists();
     let has_groups = has("data/secret") || has("data/sample");
     has("problem.yaml") && (has("data") || has("submissions")) || has_groups && has("submissions")
-}
-
-/// Whether every part of `relative` is a name that the format allows. It says to ignore the rest.
-fn is_allowed_name(relative: &str) -> bool {
-    let is_allowed = |byte: u8| byte.is_ascii_alphanumeric() || b"_.-".contains(&byte);
-    relative.split('/').all(|part| !part.starts_with(['-', '.']) && part.bytes().all(is_allowed))
-}
-
-fn mention_ignored(problem: &mut Problem, names: &[impl AsRef<str>]) {
-    if !names.is_empty() {
-        problem.notices.push(format!(
-            "passed over {}: the format allows only letters, digits and _ . - in names",
-            super::files::listed(names)
-        ));
-    }
 }
 
 /// Fills in `problem` from the package at `root`.

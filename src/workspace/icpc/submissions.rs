@@ -8,6 +8,7 @@ use globset::GlobSet;
 
 use super::expectations::{self, Declarations, Declared};
 use super::metadata::Metadata;
+use super::names;
 use super::programs;
 use crate::workspace::{LanguageSettings, Limits, Problem, Source, Variant, files, source};
 
@@ -36,7 +37,7 @@ pub fn discover(
                 strays.push(name);
                 continue;
             }
-            if !super::is_allowed_name(&name) {
+            if !names::is_allowed(&name) {
                 misnamed.push(name);
                 continue;
             }
@@ -63,7 +64,7 @@ pub fn discover(
     let names: Vec<&str> = variants.iter().map(|variant| &*variant.name).collect();
     let idle = declarations.idle(&names);
     problem.variants = variants;
-    super::mention_ignored(problem, &misnamed);
+    names::mention_ignored(problem, &misnamed);
     for (what, names) in [
         ("passed over in submissions/", strays),
         ("a `message`, or a `score` that is not computed, is not checked for", unchecked),

@@ -1,17 +1,18 @@
 //! Polygon packages: `problem.xml` names every test, program and limit.
 
+mod programs;
 mod solutions;
 mod testset;
 mod xml;
 
 use std::path::Path;
-use std::sync::Arc;
 
 use anyhow::{Result, bail};
 
-use super::settings::{DEFAULT_LIMITS, MEBIBYTES, SECONDS, Settings};
-use super::{Helper, HelperStyle, Limits, Problem, Source, files, is_plain_file_name, source};
+use super::settings::{DEFAULT_LIMITS, Settings};
+use super::{Helper, HelperStyle, Limits, MEBIBYTES, Problem, SECONDS, files, is_plain_file_name};
 use crate::text;
+use programs::program;
 use xml::XmlElement;
 
 const UNSUPPORTED: &str = "judge this package with a tool that supports them";
@@ -112,27 +113,4 @@ fn helper(element: XmlElement, problem: &Problem) -> Result<Helper> {
         )
     })?;
     Ok(Helper { source, style: HelperStyle::Testlib })
-}
-
-/// The program of the `<source>` in `element`, or why it cannot be run.
-fn program(element: XmlElement, problem: &Problem) -> Result<Result<Source, String>> {
-    let source = element.required("source")?;
-    let path = source.file(source.attribute("path").unwrap_or_default())?;
-    let kind = source.attribute("type").unwrap_or_default();
-    if kind == "python.2" || kind.starts_with("python.pypy2") {
-        return Ok(Err(super::icpc::PYTHON_2.to_owned()));
-    }
-    Ok(source::named(&path, &problem.languages).map(|mut program| {
-        if kind.starts_with("cpp.") || kind.starts_with("c.") {
-            let standard = ["11", "14", "17"].iter().find(|it| kind.contains(&format!("++{it}")));
-            let flags = [
-                format!("-I{}", element.root.join("files").display()),
-                "-DONLINE_JUDGE".to_owned(),
-            ];
-            let flags = flags.into_iter().chain(standard.map(|it| format!("-std=gnu++{it}")));
-            // The user's own flags come last, and so win.
-            Arc::make_mut(&mut program.language).flags.splice(..0, flags);
-        }
-        program
-    }))
 }

@@ -3,6 +3,7 @@
 use anyhow::{Result, bail};
 use globset::{Glob, GlobSet};
 
+use super::programs::program;
 use super::testset::Membership;
 use super::xml::XmlElement;
 use crate::verdict::Verdict::{Ac, Mle, Re, Tle, Wa};
@@ -34,7 +35,7 @@ pub fn add_all(
                 named.error("this solution is missing", "restore the file, or remove these lines")
             );
         }
-        let source = super::program(solution, problem)?;
+        let source = program(solution, problem)?;
         if tag == "main" {
             problem.unmade.model = Some(source.clone());
         }

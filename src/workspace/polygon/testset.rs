@@ -6,6 +6,7 @@ use std::sync::{Arc, LazyLock};
 use anyhow::{Result, bail};
 use regex::Regex;
 
+use super::programs::program;
 use super::xml::XmlElement;
 use crate::workspace::generators::place_among;
 use crate::workspace::scoring::{Aggregate, ScoreGroup, ScorePart};
@@ -124,7 +125,7 @@ fn command(
     };
     let executable = package.all("files/executables/executable").into_iter().find(is_named);
     let executable = executable.ok_or(format!("the package has no generator `{name}`"))?;
-    let source = super::program(executable, problem).map_err(|error| error.to_string())?;
+    let source = program(executable, problem).map_err(|error| error.to_string())?;
     Ok((
         source.map_err(|reason| format!("its generator cannot be run: {reason}"))?,
         words.collect(),
