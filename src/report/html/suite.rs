@@ -7,7 +7,7 @@ use super::charts;
 use super::matrix::{self, case_input};
 use crate::report::terminal::Invocation;
 use crate::report::words::{self, counted, some_of};
-use crate::suite::{CaseReport, Standing, SuiteReport};
+use crate::suite::{CaseReport, Standing, SuiteReport, points};
 use crate::verdict::Verdict;
 
 /// How many disputes, and how many suspect answers, are shown outside the matrix.
@@ -21,6 +21,7 @@ pub fn render(id: &str, report: &SuiteReport, invocation: &Invocation) -> Markup
         }
         @if !report.cases.is_empty() { (matrix::render(id, report, invocation)) }
         (troubles(report, invocation))
+        (scores(report))
         @if classes.iter().flatten().count() > 1 {
             h2 { "Agreement" }
             p.note { "The variants in a set agree on every case that they both ran." }
@@ -35,6 +36,24 @@ pub fn render(id: &str, report: &SuiteReport, invocation: &Invocation) -> Markup
         @if !report.unreached.is_empty() {
             h2 { "Bounds that no case reaches" }
             p { (report.unreached.join(", ")) }
+        }
+    }
+}
+
+fn scores(report: &SuiteReport) -> Markup {
+    let scored = || report.variants.iter().filter_map(|it| Some((it, it.scores.split_last()?)));
+    html! {
+        @if let Some((_, (_, groups))) = scored().next() {
+            h2 { "Scores" }
+            table {
+                tr { th {} th { "in all" } @for score in groups { th { (score.group) } } }
+                @for (variant, (whole, groups)) in scored() {
+                    tr {
+                        th { code { (variant.name) } }
+                        @for score in [whole].into_iter().chain(groups) { td { (points(score.points)) } }
+                    }
+                }
+            }
         }
     }
 }
@@ -60,6 +79,9 @@ fn troubles(report: &SuiteReport, invocation: &Invocation) -> Markup {
             @if let Some(reason) = &variant.skipped { p.note { (variant.name) " was skipped: " (reason) } }
             @if let Standing::NotCaught(required) = report.standing(index) {
                 (card("bad", &format!("Not caught: {}", words::not_caught(&variant.name, &required)), html! {}, html! {}))
+            }
+            @if let Some(complaint) = report.score_complaint(index) {
+                (card("bad", &format!("Wrong score: {complaint}"), html! {}, html! {}))
             }
             @if let Some(complaint) = &variant.compile_error {
                 (blocks::compile_error(&variant.name, complaint))
