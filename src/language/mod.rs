@@ -10,11 +10,14 @@ mod builder;
 mod c;
 mod compile;
 mod cpp;
+mod csharp;
 mod custom;
 pub mod function;
+mod go;
 mod imports;
 mod java;
 mod javascript;
+mod kotlin;
 mod lanes;
 mod mirror;
 mod native;
@@ -24,6 +27,7 @@ mod reads;
 mod rust;
 mod store;
 mod toolchain;
+mod typescript;
 
 use std::ffi::{OsStr, OsString};
 
@@ -40,8 +44,18 @@ use crate::text;
 use crate::workspace::{About, LanguageSettings, Limits};
 
 /// The languages that need no settings.
-pub const BUILT_IN: &[&dyn Language] =
-    &[&rust::Rust, &c::C, &cpp::Cpp, &python::Python, &java::Java, &javascript::JavaScript];
+pub const BUILT_IN: &[&dyn Language] = &[
+    &rust::Rust,
+    &c::C,
+    &cpp::Cpp,
+    &python::Python,
+    &java::Java,
+    &javascript::JavaScript,
+    &typescript::TypeScript,
+    &go::Go,
+    &csharp::CSharp,
+    &kotlin::Kotlin,
+];
 
 /// File names and their texts.
 pub type Embedded = &'static [(&'static str, &'static str)];
