@@ -11,7 +11,7 @@ use super::page::convert::{self, Example};
 use super::page::{ImportedCases, ProblemPage};
 use crate::spec::Spec;
 use crate::text;
-use crate::workspace::{self, Embedded};
+use crate::workspace::{self, EmbeddedCase};
 
 /// The most text that is searched for examples.
 const MAX_TEXT: usize = 64 << 20;
@@ -80,7 +80,7 @@ impl ImportedFile {
     }
 }
 
-fn from_cph(spec: Option<&Spec>, case: &Embedded) -> Result<Example> {
+fn from_cph(spec: Option<&Spec>, case: &EmbeddedCase) -> Result<Example> {
     let input = convert::plain_input(spec, case.input.as_bytes(), "its input")?;
     let answer = case.answer.as_ref().map(|answer| convert::typed_answer(spec, answer.as_bytes()));
     Ok(Example { name: None, input, answer })

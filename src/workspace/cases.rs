@@ -7,16 +7,22 @@ use std::sync::Arc;
 use anyhow::Result;
 
 use super::case_files::{EXTRA_DIR, list, relative_paths};
-use super::contest::Task;
+use super::contest::ContestTask;
 use super::files::{self, ListedFile, Listing};
 use super::foreign::{self, ForeignFile, ForeignSettings};
 use super::{Case, Problem, ProblemKind, Stored, pairing, source_names};
 use crate::text;
 
 /// Fills in `problem.cases`, and returns the settings that other tools keep with them.
-pub fn discover(problem: &mut Problem, task: Option<&Task>) -> Result<ForeignSettings> {
+pub fn discover(problem: &mut Problem, task: Option<&ContestTask>) -> Result<ForeignSettings> {
     let listed = add_paired(problem)?;
-    problem.cases.retain(|case| task.is_none_or(|task| task.has_case(&case.name)));
+    let others = problem
+        .cases
+        .extract_if(.., |case| task.is_some_and(|it| !it.has_case(&case.name)))
+        .count();
+    if others > 0 && task.is_some_and(|task| task.is_singled_out) {
+        problem.notices.push(format!("cases left out as named after other sources: {others}"));
+    }
     let settings = add_foreign(problem, &listed, task)?;
     problem.cases.sort_by(|a, b| files::natural(&a.name, &b.name));
     Ok(settings)
@@ -85,7 +91,7 @@ pub fn hide_linked<'a>(
 fn add_foreign(
     problem: &mut Problem,
     listed: &[ListedFile],
-    task: Option<&Task>,
+    task: Option<&ContestTask>,
 ) -> Result<ForeignSettings> {
     let sources = source_names::sources_in(&problem.solutions_dir);
     let is_orphan = |file: &ForeignFile| {

@@ -19,14 +19,14 @@ pub struct Contest {
 
 /// The part of a folder that is one problem, where several share the folder.
 #[derive(Debug, Clone, PartialEq)]
-pub struct Task {
+pub struct ContestTask {
     pub name: String,
     pub contest: Contest,
     /// Whether the user asked for it alone, so that a `brute.py` is taken to be meant for it.
     pub is_singled_out: bool,
 }
 
-impl Task {
+impl ContestTask {
     /// A case that is named after no task is for all of them.
     pub fn has_case(&self, name: &str) -> bool {
         self.contest.task_of_case(name).is_none_or(|task| task == self.name)
@@ -54,20 +54,28 @@ impl Contest {
         let sources = source_names::sources_in(&sources_dir);
         let stems: BTreeSet<String> =
             sources.iter().filter(|it| is_solution(it)).map(|it| files::stem(it)).collect();
-        let all = Self { tasks: stems.into_iter().collect(), strays: Vec::new() };
+        // `test/1.in` is not named after `test.py`.
+        let tasks = stems.into_iter().filter(|stem| !case_files::is_test_dir(Path::new(stem)));
+        let all = Self { tasks: tasks.collect(), strays: Vec::new() };
+        all.tasks.first()?;
+        // Nor is `a2.in` named after `a2.cpp`, a second attempt beside `a.cpp`.
+        let mut firsts = all.clone();
+        firsts.tasks.retain(|stem| {
+            !all.tasks.iter().any(|it| it.len() < stem.len() && starts_with_task(stem, it))
+        });
 
         let listed = case_files::list(dir, ProblemKind::Folder).ok()?.files;
         let pairs = pairing::pair(&case_files::relative_paths(&listed)).pairs;
         let kept_for = foreign::find(dir, &listed).into_iter().filter_map(|file| file.source);
-        let has_spec =
-            |stem: &&String| *stem != "input" && dir.join(format!("{stem}.spec")).is_file();
+        let has_spec = |stem: &&String| dir.join(format!("{stem}.spec")).is_file();
         let brute_forces =
             sources.iter().filter(|path| source_names::brute_force_of(path).is_some());
-        let named: BTreeSet<&str> = (pairs.iter().filter_map(|pair| all.task_of_case(&pair.name)))
-            .chain(kept_for.filter_map(|stem| all.task_named(&stem)))
-            .chain(brute_forces.filter_map(|path| all.task_of_source(path)))
-            .chain(all.tasks.iter().filter(has_spec).map(String::as_str))
-            .collect();
+        let named: BTreeSet<&str> =
+            (pairs.iter().filter_map(|pair| firsts.task_of_case(&pair.name)))
+                .chain(kept_for.filter_map(|stem| all.task_named(&stem)))
+                .chain(brute_forces.filter_map(|path| firsts.task_of_source(path)))
+                .chain(all.tasks.iter().filter(has_spec).map(String::as_str))
+                .collect();
         let is_sure =
             all.tasks.iter().any(|stem| has_spec(&stem)) || sources_dir.ends_with("src/bin");
         if named.len() < if is_sure { 1 } else { 2 } {

@@ -7,12 +7,12 @@ use anyhow::Result;
 
 use super::{Problem, locate};
 
-pub struct Tree {
+pub struct TempFolder {
     pub root: PathBuf,
     _dir: tempfile::TempDir,
 }
 
-impl Tree {
+impl TempFolder {
     /// Each of `files` is `PATH`, `PATH=CONTENT` or `LINK -> TARGET`. A bare path holds itself.
     pub fn new(files: &[&str]) -> Self {
         let dir = tempfile::tempdir().unwrap();

@@ -138,11 +138,11 @@ impl Problem {
 
 #[cfg(test)]
 mod tests {
-    use crate::workspace::fixture::{Tree, variant_names};
+    use crate::workspace::fixture::{TempFolder, variant_names};
 
     #[test]
     fn lines_take_turns_and_each_gets_the_seed() {
-        let tree = Tree::new(&[
+        let tree = TempFolder::new(&[
             "a.py",
             "make.py",
             "trees.cpp",

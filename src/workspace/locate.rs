@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, anyhow, bail};
 
-use super::contest::{Contest, Task};
+use super::contest::{Contest, ContestTask};
 use super::folder;
 use super::unsupported::UnsupportedLayout;
 use super::{ProblemKind, files, icpc, language, library_checker, polygon, source, source_names};
@@ -25,7 +25,7 @@ pub struct Location {
     /// The sources that the user named.
     pub(super) chosen: Vec<PathBuf>,
     /// Set where it shares its folder with other problems.
-    pub(super) task: Option<Task>,
+    pub(super) task: Option<ContestTask>,
     pub(super) notices: Vec<String>,
 }
 
@@ -84,7 +84,11 @@ impl Location {
         Self {
             name: name.to_owned(),
             argument: argument(&self.dir.join(name), start),
-            task: Some(Task { name: name.to_owned(), contest: contest.clone(), is_singled_out }),
+            task: Some(ContestTask {
+                name: name.to_owned(),
+                contest: contest.clone(),
+                is_singled_out,
+            }),
             ..self.clone()
         }
     }

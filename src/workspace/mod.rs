@@ -35,7 +35,7 @@ mod tests;
 
 pub use create::{check_name, create, root_for};
 pub use files::is_program;
-pub use foreign::{Embedded, cph_cases};
+pub use foreign::{EmbeddedCase, cph_cases};
 pub use generators::{GeneratorCall, GeneratorScript};
 pub use language::{About, Family, LanguageSettings, register_languages};
 pub use locate::{Location, locate, locate_sources};

@@ -11,7 +11,7 @@ use globset::{Glob, GlobSet, GlobSetBuilder};
 use serde::Deserialize;
 use toml::Spanned;
 
-use super::contest::Task;
+use super::contest::ContestTask;
 use super::foreign::ForeignSettings;
 use super::settings_file::SettingsFile;
 use super::{GeneratorScript, Helper, HelperStyle, LanguageSettings, Limits, Problem, Role};
@@ -294,7 +294,11 @@ impl Settings {
     }
 
     /// Gives `small` and the `[variants]` tables to the variants that they are meant for.
-    pub fn apply_to_variants(&self, problem: &mut Problem, task: Option<&Task>) -> Result<()> {
+    pub fn apply_to_variants(
+        &self,
+        problem: &mut Problem,
+        task: Option<&ContestTask>,
+    ) -> Result<()> {
         let spec = problem.spec.as_ref();
         let small = self.condition(&self.keys.small, spec)?;
         for variant in problem.variants.iter_mut().filter(|it| it.role == Role::BruteForce) {

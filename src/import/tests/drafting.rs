@@ -2,16 +2,16 @@ use super::scaffold;
 use crate::import::scaffold::NewFiles;
 use crate::import::starter;
 use crate::language;
-use crate::workspace::fixture::{Tree, case_names};
+use crate::workspace::fixture::{TempFolder, case_names};
 use crate::workspace::{Problem, Role, create};
 
-fn loaded(files: &NewFiles) -> (Tree, Problem) {
-    let tree = Tree::new(&[]);
+fn loaded(files: &NewFiles) -> (TempFolder, Problem) {
+    let tree = TempFolder::new(&[]);
     let problem = create(&tree.root, "1-my-task", files).unwrap().load().unwrap();
     (tree, problem)
 }
 
-fn created(page: &str) -> (Tree, Problem) {
+fn created(page: &str) -> (TempFolder, Problem) {
     loaded(&scaffold("1-my-task", page).unwrap())
 }
 

@@ -5,7 +5,7 @@ use zip::write::SimpleFileOptions;
 
 use super::{shown, spec};
 use crate::import::{ImportedFile, archive};
-use crate::workspace::fixture::Tree;
+use crate::workspace::fixture::TempFolder;
 
 fn zipped(entries: &[(&str, &str)]) -> Vec<u8> {
     let mut zip = ZipWriter::new(Cursor::new(Vec::new()));
@@ -18,7 +18,7 @@ fn zipped(entries: &[(&str, &str)]) -> Vec<u8> {
 
 #[test]
 fn a_zip_gives_its_valid_pairs_and_names_the_rest() {
-    let tree = Tree::new(&[]);
+    let tree = TempFolder::new(&[]);
     let path = tree.root.join("tests.zip");
     let entries = [
         ("p/input/input00.txt", "1\r\n"),
@@ -51,7 +51,7 @@ fn the_limit_is_on_inflated_bytes() {
 
 #[test]
 fn cph_and_leetgo_files() {
-    let tree = Tree::new(&[
+    let tree = TempFolder::new(&[
         r#"a.prob={"name": "A", "tests": [{"id": 1, "input": "1", "output": "2"}]}"#,
         "testcases.txt=input:\n1\noutput:\n2\n\ninput:\n3\noutput:\n\n",
     ]);

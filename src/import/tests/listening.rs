@@ -4,7 +4,7 @@ use std::net::{Ipv4Addr, TcpStream};
 use serde_json::json;
 
 use crate::import::{Listener, Received};
-use crate::workspace::fixture::{Tree, case_names};
+use crate::workspace::fixture::{TempFolder, case_names};
 
 const HEADERS: &str = "Host: localhost:1\r\nContent-Type: application/json";
 
@@ -13,7 +13,7 @@ fn connect(listener: &Listener) -> TcpStream {
 }
 
 /// What the listener made of a request, and the status that the client saw.
-fn post(listener: &Listener, tree: &Tree, headers: &str, body: &str) -> (Received, String) {
+fn post(listener: &Listener, tree: &TempFolder, headers: &str, body: &str) -> (Received, String) {
     let mut client = connect(listener);
     write!(client, "POST / HTTP/1.1\r\n{headers}\r\nContent-Length: {}\r\n\r\n{body}", body.len())
         .unwrap();
@@ -25,7 +25,7 @@ fn post(listener: &Listener, tree: &Tree, headers: &str, body: &str) -> (Receive
 
 #[test]
 fn problems_are_stored_once_under_safe_names() {
-    let (listener, tree) = (Listener::bind(0).unwrap(), Tree::new(&[]));
+    let (listener, tree) = (Listener::bind(0).unwrap(), TempFolder::new(&[]));
     let _silent = connect(&listener);
     let send = |url: &str, inputs: &[&str]| {
         let tests: Vec<_> =
@@ -60,7 +60,7 @@ fn problems_are_stored_once_under_safe_names() {
 
 #[test]
 fn web_pages_and_bad_requests_are_refused() {
-    let (listener, tree) = (Listener::bind(0).unwrap(), Tree::new(&[]));
+    let (listener, tree) = (Listener::bind(0).unwrap(), TempFolder::new(&[]));
     let task = r#"{"name": "a", "tests": []}"#;
     for (headers, body, status) in [
         (&*format!("{HEADERS}\r\nOrigin: https://example.test"), task, "403"),

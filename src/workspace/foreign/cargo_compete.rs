@@ -3,7 +3,7 @@
 
 use anyhow::{Result, bail};
 
-use super::{Embedded, ForeignFile, ForeignTests, needs_helper};
+use super::{EmbeddedCase, ForeignFile, ForeignTests, needs_helper};
 use crate::spec::Spec;
 use crate::workspace::files::ListedFile;
 use crate::workspace::yaml::{self, Yaml};
@@ -42,7 +42,7 @@ fn parse(text: &str, origin: &str, _: Option<&Spec>) -> Result<ForeignTests> {
         let Some(input) = yaml::scalar(&case["in"]) else {
             bail!(file.error("cases:", "one of these cases has no input", "give each an `in`"));
         };
-        contents.cases.push(Embedded { input, answer: yaml::scalar(&case["out"]) });
+        contents.cases.push(EmbeddedCase { input, answer: yaml::scalar(&case["out"]) });
     }
     Ok(contents)
 }

@@ -6,7 +6,7 @@ use std::path::{Path, PathBuf};
 use anyhow::{Context, Result};
 use serde::Deserialize;
 
-use super::{Embedded, ForeignFile, ForeignSettings, ForeignTests, needs_helper, typed_case};
+use super::{EmbeddedCase, ForeignFile, ForeignSettings, ForeignTests, needs_helper, typed_case};
 use crate::spec::Spec;
 use crate::workspace::files;
 
@@ -41,7 +41,7 @@ pub fn find(dir: &Path) -> Vec<ForeignFile> {
     paths.iter().filter(|path| path.extension().is_some_and(|it| it == "prob")).map(file).collect()
 }
 
-pub fn cph_cases(text: &str, origin: &str) -> Result<Vec<Embedded>> {
+pub fn cph_cases(text: &str, origin: &str) -> Result<Vec<EmbeddedCase>> {
     Ok(parse(text, origin, None)?.cases)
 }
 

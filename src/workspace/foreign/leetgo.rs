@@ -3,7 +3,7 @@
 use anyhow::{Context, Result, bail};
 use serde_json::Value;
 
-use super::{Embedded, ForeignFile, ForeignTests};
+use super::{EmbeddedCase, ForeignFile, ForeignTests};
 use crate::spec::Spec;
 use crate::workspace::files::ListedFile;
 
@@ -47,7 +47,7 @@ fn parse(text: &str, origin: &str, spec: Option<&Spec>) -> Result<ForeignTests> 
     Ok(contents)
 }
 
-fn case(lines: &[&str], spec: Option<&Spec>) -> Result<Embedded> {
+fn case(lines: &[&str], spec: Option<&Spec>) -> Result<EmbeddedCase> {
     let (arguments, rest) =
         lines.split_at(lines.iter().position(|line| *line == "output:").unwrap_or(lines.len()));
     let answer = match rest {
@@ -56,12 +56,12 @@ fn case(lines: &[&str], spec: Option<&Spec>) -> Result<Embedded> {
         _ => bail!("more than one line follows `output:`"),
     };
     let Some(spec) = spec else {
-        return Ok(Embedded { input: arguments.join("\n") + "\n", answer });
+        return Ok(EmbeddedCase { input: arguments.join("\n") + "\n", answer });
     };
     let literal = |line: &&str| Ok((None, serde_json::from_str(line)?));
     let literals: Vec<_> =
         arguments.iter().map(literal).collect::<Result<_>>().context("an argument is not JSON")?;
     let mut input = Vec::new();
     spec.print(&spec.input_from_literals(&literals)?, &mut input);
-    Ok(Embedded { input: String::from_utf8(input)?, answer })
+    Ok(EmbeddedCase { input: String::from_utf8(input)?, answer })
 }

@@ -19,7 +19,7 @@ use crate::spec::Spec;
 use crate::text;
 
 /// A case that lies within another tool's file.
-pub struct Embedded {
+pub struct EmbeddedCase {
     pub input: String,
     pub answer: Option<String>,
 }
@@ -65,13 +65,13 @@ impl ForeignSettings {
 
 #[derive(Default)]
 pub struct ForeignTests {
-    pub cases: Vec<Embedded>,
+    pub cases: Vec<EmbeddedCase>,
     pub settings: ForeignSettings,
     pub notices: Vec<String>,
 }
 
 /// Reads a file's text, given what to call the file and the problem's spec.
-type Parser = fn(&str, &str, Option<&Spec>) -> Result<ForeignTests>;
+type ForeignReader = fn(&str, &str, Option<&Spec>) -> Result<ForeignTests>;
 
 pub struct ForeignFile {
     pub path: PathBuf,
@@ -79,7 +79,7 @@ pub struct ForeignFile {
     pub group: String,
     /// The stem of the source that it was kept for, if it is for one.
     pub source: Option<String>,
-    parse: Parser,
+    parse: ForeignReader,
 }
 
 impl ForeignFile {
@@ -88,7 +88,7 @@ impl ForeignFile {
     }
 
     /// A file that was kept for the source whose file is named `source`.
-    fn of_source(path: &Path, source: &str, parse: Parser) -> Self {
+    fn of_source(path: &Path, source: &str, parse: ForeignReader) -> Self {
         let stem = files::stem(Path::new(source));
         Self { path: path.to_owned(), group: source.to_owned(), source: Some(stem), parse }
     }
@@ -102,11 +102,11 @@ pub fn find(dir: &Path, listed: &[ListedFile]) -> Vec<ForeignFile> {
 }
 
 /// An editor keeps an empty box for a test or an answer that is not yet typed.
-fn typed_case(input: &str, answer: &str) -> Option<Embedded> {
+fn typed_case(input: &str, answer: &str) -> Option<EmbeddedCase> {
     let typed = |text: &str| (!text.trim().is_empty()).then(|| text::lossy(text.as_bytes()));
     let (input, answer) = (typed(input), typed(answer));
     (input.is_some() || answer.is_some())
-        .then(|| Embedded { input: input.unwrap_or_default(), answer })
+        .then(|| EmbeddedCase { input: input.unwrap_or_default(), answer })
 }
 
 /// Says that `origin` asks for a checker or an interactor, which only `problem.toml` can name.

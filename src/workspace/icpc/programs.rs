@@ -18,7 +18,7 @@ mv "$files" "$2" && cd "$2" && chmod -R u+wx . &&
 if [ -f build ]; then ./build; fi && chmod +x run"#;
 
 static PYTHON_2_ONLY: LazyLock<Regex> = LazyLock::new(|| {
-    Regex::new(r#"(?m)(^|:)[ \t]*print[ \t]+[\w"'\[-]|(^|[^.\w])(raw_input|xrange|long|unicode|unichr) *\(|\bsys\.maxint\b|\.(iter(items|keys|values)|has_key) *\("#)
+    Regex::new(r#"(?m)(^|:)[ \t]*print[ \t]+[\w"'\[-]|(^|[^.\w])(raw_input *|xrange *|long|unicode|unichr)\(|\bsys\.maxint\b|\.(iter(items|keys|values)|has_key) *\("#)
         .expect("the pattern is valid")
 });
 static PYTHON_3_AWARE: LazyLock<Regex> = LazyLock::new(|| {

@@ -1,12 +1,12 @@
 use crate::compare::Layout;
 use crate::verdict::Verdict::{self, Ac, Re, Tle, Wa};
-use crate::workspace::fixture::{Tree, case_names, variant_names};
+use crate::workspace::fixture::{TempFolder, case_names, variant_names};
 use crate::workspace::{CaseName, Problem, Role, Variant};
 
 const NEW: &str = "problem.yaml=problem_format_version: 2025-09\n";
 
-fn package(files: &[&str]) -> Tree {
-    let tree = Tree::new(&["problem.yaml=", "data/secret/1.in", "data/secret/1.ans"]);
+fn package(files: &[&str]) -> TempFolder {
+    let tree = TempFolder::new(&["problem.yaml=", "data/secret/1.in", "data/secret/1.ans"]);
     files.iter().for_each(|file| tree.add(file));
     tree
 }

@@ -1,7 +1,7 @@
-use crate::workspace::fixture::{Tree, case_names, variant_names};
+use crate::workspace::fixture::{TempFolder, case_names, variant_names};
 use crate::workspace::{Problem, Role, locate};
 
-fn located(tree: &Tree, start: &str, words: &[&str]) -> Vec<String> {
+fn located(tree: &TempFolder, start: &str, words: &[&str]) -> Vec<String> {
     let words: Vec<String> = words.iter().map(|&word| word.to_owned()).collect();
     let locations = locate(&tree.root.join(start), &words).unwrap();
     locations.iter().map(|location| location.name().to_owned()).collect()
@@ -13,7 +13,7 @@ fn selected(problem: &Problem) -> Vec<&str> {
 
 #[test]
 fn words_select_problems() {
-    let tree = Tree::new(&[
+    let tree = TempFolder::new(&[
         "w/cases/p10/1.in",
         "w/cases/loop -> ..",
         "w/solutions/p2/a.py",
@@ -36,7 +36,7 @@ fn words_select_problems() {
 
 #[test]
 fn strays_and_links_do_no_harm() {
-    let tree = Tree::new(&[
+    let tree = TempFolder::new(&[
         "cases/p/10.in",
         "cases/p/2.in",
         "cases/p/2.in~",
@@ -60,7 +60,7 @@ fn strays_and_links_do_no_harm() {
 fn folders_and_names_give_roles() {
     let files =
         "a.py naive.c brute_force/a.rs wrong_answer/brute.js _gen.py .b.py a.h wrong/c.py d.go";
-    let tree = Tree::new(&["cases/p/problem.toml=ignore = ['old*']", "solutions/p/old.py"]);
+    let tree = TempFolder::new(&["cases/p/problem.toml=ignore = ['old*']", "solutions/p/old.py"]);
     files.split(' ').for_each(|file| tree.add(&format!("solutions/p/{file}")));
     let mut problem = tree.load("p");
     let names = ["brute_force/a.rs", "naive.c", "a.py", "wrong_answer/brute.js"];
@@ -78,7 +78,7 @@ fn folders_and_names_give_roles() {
 
 #[test]
 fn a_contestants_tools_are_not_solutions() {
-    let tree = Tree::new(&[
+    let tree = TempFolder::new(&[
         "a.cpp",
         "a.in",
         "a.out=\x7fELF",
@@ -107,7 +107,7 @@ fn a_contestants_tools_are_not_solutions() {
 #[test]
 fn one_source_gets_its_own_cph_cases() {
     let prob = r#"{"tests": [{"input": "1\r\n", "output": "2"}, {"input": "3", "output": ""}]}"#;
-    let tree = Tree::new(&["a.cpp", "b.cpp"]);
+    let tree = TempFolder::new(&["a.cpp", "b.cpp"]);
     ["a", "b"].iter().for_each(|name| tree.add(&format!(".cph/.{name}.cpp_1f.prob={prob}")));
     assert_eq!(located(&tree, ".", &[]), ["a", "b"]);
     let problem = tree.load("b.cpp");
@@ -118,7 +118,7 @@ fn one_source_gets_its_own_cph_cases() {
 
 #[test]
 fn leetgo_literals_take_the_text_form() {
-    let tree = Tree::new(&[
+    let tree = TempFolder::new(&[
         "testcases.txt=input:\n[1,2]\n3\noutput:\n[0,1]\n\ninput:\n[4]\n5\noutput:\n",
         "input.spec=n k : 1..9\na[n] : 1..9\ncall f(a, k) -> int[]",
     ]);
@@ -127,4 +127,22 @@ fn leetgo_literals_take_the_text_form() {
     assert!(problem.cases[1].answer.is_none());
     tree.add("testcases.txt=\ninput:\n[1,\n");
     assert!(tree.error(".").contains("testcases.txt:2"));
+}
+
+#[test]
+fn a_folder_is_a_contest_only_on_evidence() {
+    for (files, problems) in [
+        ("fast.py slow.py 1.in 1.out", "f"),
+        ("a.py a2.py a1.in a2.in", "f"),
+        ("a.py a_brute.py test.py test/1.in", "f"),
+        ("a.py b.py a1.in found/b1f.in", "f"),
+        ("A.py a_fast.py b.py c.py tests/a1.in b/1.in", "A b"),
+        ("c1.py c2.py c1_1.in c2_1.in", "c1 c2"),
+        ("a.py brute_a.py b.py b_naive.py 1.in", "a b"),
+        ("Cargo.toml build.rs src/lib.rs src/bin/a.rs src/bin/b.rs tests/a/1.in", "a"),
+    ] {
+        let tree = TempFolder::new(&[]);
+        files.split(' ').for_each(|file| tree.add(&format!("f/{file}")));
+        assert_eq!(located(&tree, "f", &[]).join(" "), problems, "{files}");
+    }
 }

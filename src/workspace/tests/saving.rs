@@ -1,6 +1,6 @@
 use std::path::PathBuf;
 
-use crate::workspace::fixture::{Tree, case_names};
+use crate::workspace::fixture::{TempFolder, case_names};
 use crate::workspace::{CaseName, NewCase, Saved, create};
 
 #[test]
@@ -17,7 +17,7 @@ fn a_new_case_follows_the_folders_naming() {
             "output/output_x.txt",
         ),
     ] {
-        let tree = Tree::new(&Vec::from_iter(before.split(' ')));
+        let tree = TempFolder::new(&Vec::from_iter(before.split(' ')));
         let problem = tree.load(".");
         let saved = [
             problem.save_case(CaseName::Next, b"a", Some(b"A")),
@@ -37,8 +37,11 @@ fn a_new_case_follows_the_folders_naming() {
 
 #[test]
 fn nothing_is_overwritten_or_paired_with_a_stray() {
-    let tree =
-        Tree::new(&["cases/p/1.in=\u{feff}1 2 \r\n\r\n", "cases/p/2.out", "solutions/p/a.py"]);
+    let tree = TempFolder::new(&[
+        "cases/p/1.in=\u{feff}1 2 \r\n\r\n",
+        "cases/p/2.out",
+        "solutions/p/a.py",
+    ]);
     let problem = tree.load("p");
     let duplicate = problem.save_case(CaseName::Next, b"1 2\n", Some(b"3")).unwrap();
     assert_eq!(duplicate, Saved::Duplicate { name: "1".to_owned() });
@@ -51,7 +54,7 @@ fn nothing_is_overwritten_or_paired_with_a_stray() {
 
 #[test]
 fn harnesses_at_once_keep_their_pairs() {
-    let tree = Tree::new(&[]);
+    let tree = TempFolder::new(&[]);
     std::thread::scope(|scope| {
         for harness in 0..4 {
             let problem = tree.load(".");
@@ -71,7 +74,7 @@ fn harnesses_at_once_keep_their_pairs() {
 
 #[test]
 fn a_problem_is_created_once_and_only_in_its_own_folders() {
-    let tree = Tree::new(&[]);
+    let tree = TempFolder::new(&[]);
     let file = |path: &str| [(PathBuf::from(path), b"1".to_vec())];
     assert!(create(&tree.root, "../p", &[]).is_err());
     assert!(create(&tree.root, "p", &file("cases/p/../../x")).is_err());

@@ -1,9 +1,9 @@
 use crate::compare::Layout;
-use crate::workspace::fixture::Tree;
+use crate::workspace::fixture::TempFolder;
 
-fn with_settings(settings: &str) -> Tree {
+fn with_settings(settings: &str) -> TempFolder {
     let settings = format!("cases/p/problem.toml={settings}");
-    Tree::new(&[&settings, "solutions/p/a.py", "solutions/p/brute_force/slow.rs"])
+    TempFolder::new(&[&settings, "solutions/p/a.py", "solutions/p/brute_force/slow.rs"])
 }
 
 #[test]
