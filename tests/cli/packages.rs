@@ -223,11 +223,11 @@ fn what_is_not_supported_is_named_and_never_passes_as_a_failure() {
     needs!("python3");
     let files = [
         ("submissions/run_time_error/old.py", "print 2 * int(raw_input())"),
-        ("submissions/wrong_answer/a.kt", "fun main() {}"),
+        ("submissions/wrong_answer/a.swift", "print(1)"),
         ("submissions/wrong_anwser/a.py", SQUARE),
     ];
     let ran = package(LEGACY, &files).run("run --format json").exits(0);
-    let report = ran.says("Python 2").says("Kotlin").says("did you mean wrong_answer/").problem();
+    let report = ran.says("Python 2").says("Swift").says("did you mean wrong_answer/").problem();
     for (path, _) in files {
         assert_eq!(verdicts(&report, &path["submissions/".len()..]), "SKIP SKIP");
     }
