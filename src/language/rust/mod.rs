@@ -61,7 +61,7 @@ impl Language for Rust {
     }
 
     fn has_flavour(&self, flavour: Flavour) -> bool {
-        flavour == Flavour::Sanitized
+        flavour != Flavour::Plain
     }
 
     fn build(&self, builder: &Builder, order: &BuildOrder) -> Attempt<Artifact> {
@@ -134,7 +134,12 @@ fn options(order: &BuildOrder, dependencies: &Dependencies) -> Vec<OsString> {
     }
     options.extend(flags(match order.flavour {
         Flavour::Sanitized => "-C overflow-checks=on -C debug-assertions=on",
-        Flavour::Plain | Flavour::Coverage => "",
+        Flavour::Coverage => {
+            "-C passes=sancov-module -C llvm-args=-sanitizer-coverage-level=3 \
+             -C llvm-args=-sanitizer-coverage-trace-pc \
+             -C llvm-args=-sanitizer-coverage-trace-compares"
+        }
+        Flavour::Plain => "",
     }));
     [options, dependencies.flags.clone(), order.flags()].concat()
 }
