@@ -92,12 +92,8 @@ impl HelperProgram {
     }
 
     /// The lane in which it can check outputs, if it has one.
-    pub fn ladder(&self, builder: &Builder, rules: &Rules) -> Option<Ladder> {
-        let (arguments, _, accept) = self.convention();
-        let mut server = builder.checker_server(&self.program, self.limits, accept)?;
-        server.job.argv.extend(arguments.iter().map(OsString::from));
-        server.job.argv.extend(rules.checker_args.iter().map(OsString::from));
-        Some(Ladder::new(vec![server], self.limits, self.judging_job(rules).bounds))
+    pub fn ladder(&self, _builder: &Builder, _rules: &Rules) -> Option<Ladder> {
+        None
     }
 
     /// The job that judges a run. It is to be given the files `input` and `answer`; testlib's

@@ -21,9 +21,9 @@ pub enum LaneKind {
     Snapshot,
     /// One process, in which the program's global variables are made anew for each input.
     Reset,
-    /// One JVM, with a new class loader for each input.
+    /// One JVM, whose statics are made as new for each input.
     Loader,
-    /// One Node process, with a new context for each input.
+    /// One Node process, whose globals are made as new for each input.
     Context,
     Fork,
     Fresh,
@@ -57,18 +57,6 @@ impl Server {
 }
 
 impl Builder {
-    /// The server for a checker that accepts by the exit code `accept`; its arguments are to be
-    /// added. `lane.py` describes the requests.
-    pub fn checker_server(&self, checker: &Program, limits: Limits, accept: i32) -> Option<Server> {
-        if !checker.language().serves_checkers() {
-            return None;
-        }
-        let mut server =
-            self.servers(checker, limits).into_iter().find(|it| it.kind == LaneKind::Fork)?;
-        server.job.argv.push(accept.to_string().into());
-        Some(server)
-    }
-
     /// The servers that may be able to run `program`, fastest first.
     pub fn servers(&self, program: &Program, limits: Limits) -> Vec<Server> {
         if !program.has_lanes {

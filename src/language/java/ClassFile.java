@@ -3,13 +3,12 @@ import java.io.ByteArrayOutputStream;
 import java.io.DataInputStream;
 import java.io.DataOutputStream;
 import java.io.IOException;
-import java.lang.reflect.Modifier;
 import java.nio.ByteBuffer;
 import java.nio.file.Path;
 import java.util.Map;
 import java.util.regex.Pattern;
 
-/** Inspects a class's constant pool, and points its exits and file streams at the stand-ins. */
+/** Inspects a class's constant pool, and points its exits, clocks and file streams at stand-ins. */
 final class ClassFile {
     /** These patterns are matched against {@code class.member:descriptor}. */
     private static final Pattern ALLOWED = Pattern.compile(String.join("|",
@@ -23,17 +22,28 @@ final class ClassFile {
             "java/(util|math|text|nio|nio/charset)/[\\w$]+\\..*",
             "java/util/(function|stream|regex|random|concurrent/atomic|concurrent/locks)/.*",
             "java/util/concurrent/(Concurrent|CopyOnWrite|ThreadLocalRandom|TimeUnit).*",
+            "kotlin/(?!io/(Files|path)|concurrent|reflect|coroutines|time|system).*",
             "java/io/(?!File|RandomAccessFile|Console|Object).*",
             "java/io/File(Descriptor\\.(in|out|err):|NotFound|\\.(<init>|exists):).*"));
     private static final Pattern REFUSED = Pattern.compile(String.join("|",
             "java/lang/(Process|ClassLoader|ThreadGroup|Module|Package|Security|IO\\.).*",
-            "java/util/(Timer|TimeZone|ServiceLoader|ResourceBundle).*",
-            "java/(io/Print\\w+|util/Formatter)\\.<init>:\\(Ljava/(lang/String|io/File);.*",
-            "java/util/Scanner\\.<init>:\\(Ljava/io/File;.*",
+            "java/util/(Timer|TimeZone|ServiceLoader|ResourceBundle|\\w*Calendar|Date\\.<init>:\\(\\)).*",
             "DissentLane.*\\.(getChannel:|getFD:|<init>:\\(.*Z\\)).*",
             "java/.*\\.(intern|parallel\\w*|allocateDirect):.*",
             ".*\\.(setDaemon|setDefaultUncaughtExceptionHandler|activeCount|getAllStackTraces"
                     + "|ofVirtual|ofPlatform|startVirtualThread):.*"));
+    /** Only a tool is given files. */
+    private static final Pattern OPENS_FILES = Pattern.compile(String.join("|",
+            "java/io/File(Reader|Writer)?\\.(?!<init>:\\(Ljava/io/FileDescriptor).*",
+            "java/nio/file/(Files|Paths?)\\..*",
+            "java/(io/Print\\w+|util/Formatter)\\.<init>:\\(Ljava/(lang/String|io/File);.*",
+            "java/util/Scanner\\.<init>:\\(Ljava/io/File;.*"));
+    private static final Pattern STOOD_IN_FOR =
+            Pattern.compile("java/lang/System\\.(exit|currentTimeMillis|nanoTime):.*");
+    private static final Pattern DRAWS = Pattern.compile(String.join("|",
+            "java/util/\\w*Random\\.<init>:\\(\\)V", "java/util/(random/|UUID|concurrent/ThreadLocalRandom).*",
+            "java/lang/\\w*Math\\.random:.*", "java/util/Collections\\.shuffle:\\(Ljava/util/List;\\)V",
+            "java/lang/System\\.identityHashCode:.*", "kotlin/.*([Rr]andom|shuffle).*"));
     private static final int UTF8 = 1;
     private static final int CLASS = 7;
     private static final int FIELD = 9;
@@ -44,8 +54,9 @@ final class ClassFile {
 
     final byte[] rewritten;
     boolean faithful = true;
-    boolean hasStatics;
+    final Statics statics;
     boolean usesThreads;
+    boolean draws;
     private final String[] texts;
     private final ByteBuffer[] constants;
 
@@ -62,21 +73,22 @@ final class ClassFile {
                 texts[i] = in.readUTF()
                         .replaceAll("java/io/File(Input|Output)Stream", "DissentLane\\$$1");
                 usesThreads |= texts[i].matches("java/.*(Thread|concurrent/locks).*");
-                hasStatics |= texts[i].equals("<clinit>");
+                // These would be the server's own streams.
+                faithful &= !(DissentLane.IS_TOOL && texts[i].startsWith("/dev/"));
             } else {
                 constants[i] = ByteBuffer.wrap(in.readNBytes(LENGTHS[tags[i]]));
             }
         }
         byte[] rest = in.readAllBytes();
-        hasStatics |= hasStaticVariable(ByteBuffer.wrap(rest));
+        String[] members = new String[count];
 
         ByteArrayOutputStream result = new ByteArrayOutputStream();
         DataOutputStream out = new DataOutputStream(result);
         out.write(version);
-        out.writeShort(count + 2);
+        out.writeShort(count + 3);
         for (int i = 1; i < count; i++) {
             if (tags[i] >= FIELD && tags[i] <= INTERFACE_METHOD) {
-                inspect(constants[i], ownClasses, count + 1);
+                members[i] = inspect(constants[i], ownClasses, count + 1);
             }
             if (tags[i] == UTF8) {
                 out.writeByte(UTF8);
@@ -90,35 +102,27 @@ final class ClassFile {
         out.writeUTF("DissentLane");
         out.writeByte(CLASS);
         out.writeShort(count);
+        out.writeByte(UTF8);
+        out.writeUTF(Statics.INITIALIZER);
+        String name = texts[constants[ByteBuffer.wrap(rest).getChar(2)].getChar(0)];
+        statics = new Statics(name, result.toByteArray(), rest, texts, members, count + 2);
         out.write(rest);
         rewritten = result.toByteArray();
     }
 
-    private void inspect(ByteBuffer reference, Map<String, Path> ownClasses, int laneClass) {
+    private String inspect(ByteBuffer reference, Map<String, Path> ownClasses, int laneClass) {
         String owner = texts[constants[reference.getChar(0)].getChar(0)];
         ByteBuffer nameAndType = constants[reference.getChar(2)];
         String member =
                 owner + "." + texts[nameAndType.getChar(0)] + ":" + texts[nameAndType.getChar(2)];
-        faithful &= ownClasses.containsKey(owner) || ALLOWED.matcher(member).matches();
-        faithful &= !REFUSED.matcher(member).matches();
-        if (member.startsWith("java/lang/System.exit:")) {
+        boolean isKnown = ownClasses.containsKey(owner) || ALLOWED.matcher(member).matches();
+        boolean opensFiles = OPENS_FILES.matcher(member).matches()
+                && !member.matches("java/io/File\\.(<init>|exists):.*");
+        faithful &= (opensFiles ? DissentLane.IS_TOOL : isKnown) && !REFUSED.matcher(member).matches();
+        draws |= DRAWS.matcher(member).matches();
+        if (STOOD_IN_FOR.matcher(member).matches()) {
             reference.putChar(0, (char) laneClass);
         }
-    }
-
-    /** A static final field is a plain constant, or else is set by {@code <clinit>}. */
-    private static boolean hasStaticVariable(ByteBuffer afterPool) {
-        afterPool.position(8 + 2 * afterPool.getChar(6));
-        for (int fields = afterPool.getChar(); fields > 0; fields--) {
-            int flags = afterPool.getChar();
-            if (Modifier.isStatic(flags) && !Modifier.isFinal(flags)) {
-                return true;
-            }
-            afterPool.getInt();
-            for (int attributes = afterPool.getChar(); attributes > 0; attributes--) {
-                afterPool.position(afterPool.position() + 6 + afterPool.getInt(afterPool.position() + 2));
-            }
-        }
-        return false;
+        return member;
     }
 }

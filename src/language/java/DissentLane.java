@@ -10,45 +10,44 @@ import java.io.IOException;
 import java.io.InputStream;
 import java.io.OutputStream;
 import java.io.PrintStream;
-import java.lang.reflect.InvocationTargetException;
-import java.lang.reflect.Method;
-import java.lang.reflect.Modifier;
 import java.nio.ByteBuffer;
 import java.nio.ByteOrder;
 import java.nio.charset.Charset;
+import java.nio.charset.StandardCharsets;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import java.util.HashMap;
 import java.util.Locale;
-import java.util.Map;
-import java.util.stream.Stream;
+import java.util.concurrent.ThreadLocalRandom;
 
 /**
  * Runs one unmodified program on many inputs: {@code DissentLane CLASSES MAIN STACK_BYTES OUTPUT_CAP}.
  *
- * <p>Requests come on descriptor 3: a count and a byte total, then each input's length and bytes.
- * Each input is answered on descriptor 4: status, microseconds, peak KiB, length, output. Numbers
- * are little-endian, of 32 bits. Any status but OK abandons the rest of the request.
+ * <p>src/lane/protocol.rs describes the messages, and src/lane/tool.rs the calls of a tool.
  *
- * <p>A new class loader gives each input new statics. The JDK's own state cannot be renewed, so a
+ * <p>Each input finds the program's statics as new. The JDK's own state cannot be renewed, so a
  * program may refer only to the parts of the JDK that have none, or whose state is restored here.
  */
 public final class DissentLane {
-    private static final int OK = 0;
-    private static final int DOUBT = 1;
-    private static final int UNFAITHFUL = 2;
+    private static final int CLEAN = 0;
+    private static final int FAILED = 1;
+    static final int UNSUPPORTED = 2;
+    private static final int UNSURE = 3;
+    static final boolean IS_TOOL = System.getenv("DISSENT_TOOL") != null;
+    private static final int SUCCESS = IS_TOOL ? Integer.parseInt(System.getenv("DISSENT_TOOL")) : 0;
+    private static final int USED_CHANCE = 1 << 8;
+    private static final int RAN_AS_TOOL = 1 << 9;
     private static final Charset STDOUT_CHARSET = Charset.forName(System.getProperty(
             "stdout.encoding", System.getProperty("sun.stdout.encoding", Charset.defaultCharset().name())));
 
+    static volatile Run current;
     private static OutputStream replies;
-    private static volatile Run current;
 
     private DissentLane() {}
 
     public static void main(String[] args) throws IOException {
         replies = new FileOutputStream("/dev/fd/4");
         InputStream requests = new BufferedInputStream(new FileInputStream("/dev/fd/3"), 1 << 16);
-        Program program = new Program(Path.of(args[0]), args[1], Long.parseLong(args[2]));
+        LaneProgram program = new LaneProgram(Path.of(args[0]), args[1], Long.parseLong(args[2]));
         int outputCap = (int) Math.min(Long.parseLong(args[3]), Integer.MAX_VALUE);
         new Thread(null, () -> {
             try {
@@ -61,42 +60,83 @@ public final class DissentLane {
         }, "main", program.stackBytes).start();
     }
 
-    private static void serve(InputStream requests, Program program, int outputCap)
+    private static void serve(InputStream requests, LaneProgram program, int outputCap)
             throws IOException, InterruptedException {
         Locale locale = Locale.getDefault();
         Locale display = Locale.getDefault(Locale.Category.DISPLAY);
         Locale format = Locale.getDefault(Locale.Category.FORMAT);
-        for (long count; (count = readNumber(requests)) >= 0; ) {
-            readNumber(requests);
-            for (int status = OK; count > 0; count--) {
-                byte[] input = requests.readNBytes((int) readNumber(requests));
-                if (status != OK) {
-                    continue;
-                }
+        for (ByteBuffer header; (header = receive(requests, 8)).remaining() == 8; ) {
+            ByteBuffer request = receive(requests, header.getInt(4));
+            for (int status = CLEAN; request.hasRemaining() && status == CLEAN; ) {
                 Locale.setDefault(locale);
                 Locale.setDefault(Locale.Category.DISPLAY, display);
                 Locale.setDefault(Locale.Category.FORMAT, format);
-                current = new Run(input, outputCap);
+                current = newRun(request, outputCap);
+                if (program.draws) {
+                    current.drawLuck();
+                }
                 program.run(current);
                 status = current.reply();
-                program.faithful &= status != UNFAITHFUL;
+                program.faithful &= status != UNSUPPORTED;
             }
         }
     }
 
-    private static long readNumber(InputStream in) throws IOException {
-        byte[] bytes = in.readNBytes(4);
-        return bytes.length < 4 ? -1 : ByteBuffer.wrap(bytes).order(ByteOrder.LITTLE_ENDIAN).getInt();
+    private static ByteBuffer receive(InputStream in, int length) throws IOException {
+        return ByteBuffer.wrap(in.readNBytes(length)).order(ByteOrder.LITTLE_ENDIAN);
+    }
+
+    private static Run newRun(ByteBuffer request, int outputCap) throws IOException {
+        if (!IS_TOOL) {
+            return new Run(new String[0], nextText(request), outputCap);
+        }
+        for (File leftOver : new File(".").listFiles()) {
+            Files.delete(leftOver.toPath());
+        }
+        request.getInt();
+        String[] arguments = new String[request.getInt()];
+        for (int i = 0; i < arguments.length; i++) {
+            arguments[i] = nextWord(request);
+        }
+        for (int files = request.getInt(); files > 0; files--) {
+            Files.write(Path.of(nextWord(request)), nextText(request));
+        }
+        return new Run(arguments, nextText(request), outputCap);
+    }
+
+    private static byte[] nextText(ByteBuffer message) {
+        byte[] text = new byte[message.getInt()];
+        message.get(text);
+        return text;
+    }
+
+    private static String nextWord(ByteBuffer message) {
+        byte[] text = nextText(message);
+        return new String(text, 0, text.length - 1, StandardCharsets.UTF_8);
+    }
+
+    static int statusOfExit(int code) {
+        return (code & 0xff) == SUCCESS ? CLEAN : FAILED | (code & 0xff) << 16;
     }
 
     /** Stands in for {@code System.exit}. Whatever the program does while it unwinds is ignored. */
     public static void exit(int code) {
-        throw current.end(code == 0 ? OK : DOUBT);
+        throw current.end(statusOfExit(code));
+    }
+
+    /** Many runs share a millisecond, and it must seed each anew. So each lies up to 200 days back. */
+    public static long currentTimeMillis() {
+        return System.currentTimeMillis() - current.drawLuck();
+    }
+
+    public static long nanoTime() {
+        return System.nanoTime() + current.drawLuck() * 1000;
     }
 
     /** One input's standard streams and outcome. */
-    private static final class Run {
+    static final class Run {
         final long started = System.nanoTime();
+        final String[] arguments;
         final ByteArrayInputStream input;
         final ByteArrayOutputStream output = new ByteArrayOutputStream();
         final int outputCap;
@@ -106,10 +146,19 @@ public final class DissentLane {
         private int status;
         private int endings;
         private Pending pending;
+        private volatile long luck;
 
-        Run(byte[] input, int outputCap) {
+        Run(String[] arguments, byte[] input, int outputCap) {
+            this.arguments = arguments;
             this.input = new ByteArrayInputStream(input);
             this.outputCap = outputCap;
+        }
+
+        long drawLuck() {
+            if (luck == 0) {
+                luck = ThreadLocalRandom.current().nextLong(1, 1L << 34);
+            }
+            return luck;
         }
 
         /** Buffers as the JDK does, so that output which a program never flushes is not seen. */
@@ -123,31 +172,39 @@ public final class DissentLane {
         synchronized Error end(int outcome) {
             if (!ended) {
                 // How much of this a real process would have written depends on the JDK.
-                status = outcome == OK && !outputClosed && pending.holdsBytes() ? DOUBT : outcome;
+                status = outcome == CLEAN && !outputClosed && pending.holdsBytes() ? UNSURE : outcome;
                 ended = true;
             }
-            if (outcome == UNFAITHFUL) {
+            if (outcome == UNSUPPORTED) {
                 status = outcome;
             }
             // It catches every attempt to stop it.
             if (++endings > 1000) {
-                status = UNFAITHFUL;
+                status = UNSUPPORTED;
                 reply();
                 Runtime.getRuntime().halt(0);
             }
             return new Error("the program has ended");
         }
 
-        void failed(Throwable thrown) {
+        void threw(Throwable thrown, boolean isFatal) {
             boolean isOurs = thrown instanceof LinkageError
                     && !(thrown instanceof ExceptionInInitializerError) && !ended;
-            end(isOurs ? UNFAITHFUL : DOUBT);
+            if (isOurs) {
+                end(UNSUPPORTED);
+            } else if (thrown instanceof VirtualMachineError) {
+                // The heap and the stack are not used here quite as in a fresh process.
+                end(UNSURE);
+            } else if (isFatal) {
+                end(FAILED);
+            }
         }
 
         synchronized int reply() {
-            byte[] bytes = status == OK ? output.toByteArray() : new byte[0];
+            byte[] bytes = status == CLEAN ? output.toByteArray() : new byte[0];
             ByteBuffer record = ByteBuffer.allocate(16 + bytes.length).order(ByteOrder.LITTLE_ENDIAN);
-            record.putInt(status).putInt((int) ((System.nanoTime() - started) / 1000)).putInt(0);
+            record.putInt(status | (luck != 0 ? USED_CHANCE : 0) | (IS_TOOL ? RAN_AS_TOOL : 0));
+            record.putInt((int) ((System.nanoTime() - started) / 1000)).putInt(0);
             try {
                 replies.write(record.putInt(bytes.length).put(bytes).array());
             } catch (IOException harnessGone) {
@@ -170,22 +227,32 @@ public final class DissentLane {
     /** Stands in for {@code FileInputStream}. */
     public static class Input extends InputStream {
         private final Run run = current;
+        /** A tool's file, or null for the standard input. */
+        private InputStream file;
 
         public Input(FileDescriptor descriptor) {
             if (descriptor != FileDescriptor.in) {
-                throw run.end(UNFAITHFUL);
+                throw run.end(UNSUPPORTED);
             }
         }
 
-        public Input(String name) {
-            this((FileDescriptor) null);
+        public Input(String name) throws IOException {
+            if (!IS_TOOL) {
+                throw run.end(UNSUPPORTED);
+            }
+            try (InputStream real = new FileInputStream(name)) {
+                file = new ByteArrayInputStream(real.readAllBytes());
+            }
         }
 
-        public Input(File file) {
-            this((FileDescriptor) null);
+        public Input(File file) throws IOException {
+            this(file.getPath());
         }
 
         private InputStream open() throws IOException {
+            if (file != null) {
+                return file;
+            }
             if (run.inputClosed) {
                 throw new IOException("Stream Closed");
             }
@@ -209,7 +276,7 @@ public final class DissentLane {
 
         @Override
         public void close() {
-            run.inputClosed = true;
+            run.inputClosed |= file == null;
         }
     }
 
@@ -221,16 +288,17 @@ public final class DissentLane {
         public Output(FileDescriptor descriptor) {
             isStdout = descriptor == FileDescriptor.out;
             if (!isStdout && descriptor != FileDescriptor.err) {
-                throw run.end(UNFAITHFUL);
+                throw run.end(UNSUPPORTED);
             }
         }
 
+        /** A tool's message is of use only after a rejection, which a fresh process repeats. */
         public Output(String name) {
-            this((FileDescriptor) null);
+            this(IS_TOOL ? FileDescriptor.err : null);
         }
 
         public Output(File file) {
-            this((FileDescriptor) null);
+            this(file.getPath());
         }
 
         @Override
@@ -242,7 +310,7 @@ public final class DissentLane {
         public void write(byte[] bytes, int offset, int length) throws IOException {
             synchronized (run) {
                 if (run.ended || isStdout && length > run.outputCap - run.output.size()) {
-                    throw run.end(DOUBT);
+                    throw run.end(UNSURE);
                 } else if (isStdout && run.outputClosed) {
                     throw new IOException("Stream Closed");
                 } else if (isStdout) {
@@ -254,121 +322,6 @@ public final class DissentLane {
         @Override
         public void close() {
             run.outputClosed |= isStdout;
-        }
-    }
-
-    private static final class Program {
-        /** The function driver reflects, but only on the solution, and keeps no state. */
-        private static final String DRIVER = "dissent.DissentDriver";
-
-        final long stackBytes;
-        boolean faithful = true;
-        private final String mainClass;
-        private final Map<String, byte[]> classes = new HashMap<>();
-        private final Loader driverLoader;
-        private final ThreadGroup threads = new ThreadGroup("main") {
-            @Override
-            public void uncaughtException(Thread thread, Throwable thrown) {
-                current.failed(thrown);
-            }
-        };
-        private boolean hasStatics;
-        private boolean usesThreads;
-        private Method main;
-
-        Program(Path folder, String mainClass, long stackBytes) throws IOException {
-            this.mainClass = mainClass;
-            this.stackBytes = stackBytes;
-            Map<String, Path> files = new HashMap<>();
-            try (Stream<Path> paths = Files.walk(folder)) {
-                paths.filter(path -> path.toString().endsWith(".class")).forEach(path -> files.put(
-                        folder.relativize(path).toString().replaceFirst("\\.class$", ""), path));
-            }
-            Map<String, byte[]> driver = new HashMap<>();
-            for (Map.Entry<String, Path> file : files.entrySet()) {
-                String name = file.getKey().replace('/', '.');
-                byte[] bytes = Files.readAllBytes(file.getValue());
-                if (name.startsWith(DRIVER)) {
-                    driver.put(name, bytes);
-                    continue;
-                }
-                ClassFile parsed = new ClassFile(bytes, files);
-                classes.put(name, parsed.rewritten);
-                faithful &= parsed.faithful;
-                hasStatics |= parsed.hasStatics;
-                usesThreads |= parsed.usesThreads;
-            }
-            driverLoader = new Loader(driver, DissentLane.class.getClassLoader());
-        }
-
-        void run(Run run) throws InterruptedException {
-            if (!faithful) {
-                run.end(UNFAITHFUL);
-                return;
-            }
-            run.openStreams();
-            if (usesThreads) {
-                new Thread(threads, () -> callMain(run), "main", stackBytes).start();
-                awaitThreads(run);
-            } else {
-                callMain(run);
-            }
-            run.end(OK);
-        }
-
-        private void callMain(Run run) {
-            try {
-                // Classes with no statics hold nothing, so they stay loaded and get compiled.
-                if (main == null || hasStatics) {
-                    main = new Loader(classes, driverLoader).loadClass(mainClass)
-                            .getMethod("main", String[].class);
-                    main.setAccessible(true);
-                }
-                if (!Modifier.isStatic(main.getModifiers()) || main.getReturnType() != void.class) {
-                    throw new NoSuchMethodException();
-                }
-                main.invoke(null, (Object) new String[0]);
-            } catch (InvocationTargetException thrown) {
-                run.failed(thrown.getCause());
-            } catch (ReflectiveOperationException noPlainMain) {
-                run.end(UNFAITHFUL);
-            } catch (Error thrown) {
-                run.failed(thrown);
-            }
-        }
-
-        /** A thread that a real exit would have stopped cannot be stopped here. */
-        private void awaitThreads(Run run) throws InterruptedException {
-            Thread[] alive = new Thread[1];
-            while (threads.enumerate(alive) > 0) {
-                boolean ended = run.ended;
-                alive[0].join(ended ? 500 : 20);
-                if (ended && alive[0].isAlive()) {
-                    run.end(UNFAITHFUL);
-                    return;
-                }
-            }
-        }
-    }
-
-    private static final class Loader extends ClassLoader {
-        private final Map<String, byte[]> classes;
-
-        Loader(Map<String, byte[]> classes, ClassLoader parent) {
-            super(parent);
-            this.classes = classes;
-        }
-
-        /** Looks here first, which saves an exception from the parent for each class. */
-        @Override
-        protected synchronized Class<?> loadClass(String name, boolean resolve)
-                throws ClassNotFoundException {
-            byte[] bytes = classes.get(name);
-            if (bytes == null) {
-                return Class.forName(name, false, name.startsWith("java.") ? null : getParent());
-            }
-            Class<?> loaded = findLoadedClass(name);
-            return loaded != null ? loaded : defineClass(name, bytes, 0, bytes.length);
         }
     }
 }

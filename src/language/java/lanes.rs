@@ -1,10 +1,11 @@
-//! Starts `DissentLane`, which gives each input a new class loader.
+//! Starts `DissentLane`, which gives each input statics that are as new.
 
 use crate::language::lanes::MAX_OUTPUT;
 use crate::language::{Builder, Embedded, LaneKind, Program, Server, flags, words};
 use crate::workspace::Limits;
 
-const SERVER: Embedded = embedded!(".": "DissentLane.java", "ClassFile.java");
+const SERVER: Embedded =
+    embedded!(".": "DissentLane.java", "LaneProgram.java", "ClassFile.java", "Statics.java");
 
 /// The program's class path is its own classes, and then any libraries of its language.
 pub fn servers(builder: &Builder, program: &Program, limits: Limits) -> Option<Vec<Server>> {

@@ -1,11 +1,7 @@
 // Runs one unmodified program on many inputs: node lane.js ENTRY_FILE OUTPUT_CAP
 //
-// Requests come on descriptor 3: a count and a byte total, then each input's length and bytes.
-// Each input is answered on descriptor 4: status, microseconds, peak KiB, length, output. Numbers
-// are little-endian, of 32 bits. Any status but OK abandons the rest of the request.
-//
-// A new context gives each input new globals and prototypes. Node's own modules cannot be renewed,
-// so a program sees only facades of them, made for that input. Reaching past one is UNFAITHFUL.
+// Each input finds globals and prototypes as new. Node's own modules cannot be renewed, so a
+// program sees only facades of them, made for that input. Reaching past one is UNSUPPORTED.
 "use strict";
 
 const assert = require("assert");
@@ -18,7 +14,10 @@ const util = require("util");
 const v8 = require("v8");
 const vm = require("vm");
 
-const [OK, DOUBT, UNFAITHFUL] = [0, 1, 2];
+const protocol = require("./lane_protocol.js");
+const { Realm } = require("./lane_realm.js");
+
+const { CLEAN, FAILED, UNSUPPORTED, UNSURE, IS_TOOL, receiveCalls, reply, statusOfExit } = protocol;
 const ENTRY = fs.realpathSync(process.argv[2]);
 const OUTPUT_CAP = Number(process.argv[3]);
 /** Node reads standard input in pieces of this size. */
@@ -26,17 +25,13 @@ const CHUNK = 1 << 16;
 /** The ways from a facade or a Buffer to this realm's prototypes, or to seeing that they differ. */
 const CROSSES_REALMS =
   /\.\s*constructor\b|["'`]constructor|__proto__|etPrototypeOf|instanceof\s+(Uint8Array|Buffer)|\bimport\s*\(/;
+/** Milliseconds that a fresh process would have been running for. */
+const START_UP = performance.now();
 const EVENTS = ["on", "once", "off", "addListener", "removeListener", "removeAllListeners"];
 
-// An ordinary global object, where Node offers one, is much faster to use.
-const newContext = () => vm.createContext(vm.constants?.DONT_CONTEXTIFY);
-const GLOBAL = new vm.Script("globalThis");
-const STANDARD_NAMES = Object.getOwnPropertyNames(GLOBAL.runInContext(newContext()));
-const NODE_NAMES = Object.getOwnPropertyNames(globalThis).filter(
-  (name) => name === "console" || !STANDARD_NAMES.includes(name),
-);
-
 const scripts = new Map();
+/** Of all files that have been loaded. */
+const words = new Set();
 const nextTurn = () => new Promise(setImmediate);
 const externalKib = () => v8.getHeapStatistics().external_memory / 1024;
 
@@ -44,13 +39,14 @@ const externalKib = () => v8.getHeapStatistics().external_memory / 1024;
 function compile(file) {
   const source = fs.readFileSync(file, "utf8").replace(/^\uFEFF?#!/, "//");
   if (!/\.c?js$/.test(file) || CROSSES_REALMS.test(source)) return null;
+  for (const word of source.match(/[A-Za-z_$][\w$]*/g) ?? []) words.add(word);
   const wrapped = `(function (exports, require, module, __filename, __dirname) {${source}\n})`;
   return new vm.Script(wrapped, { filename: file });
 }
 
-/** One input's context, standard streams and outcome. */
+/** One input's standard streams and outcome. */
 class Run {
-  started = process.hrtime.bigint();
+  started = performance.now();
   externalBefore = externalKib();
   output = [];
   outputBytes = 0;
@@ -62,19 +58,29 @@ class Run {
   /** Made when the program first asks for `process.stdin`. */
   stream = null;
   wasRead = false;
+  madeGlobals = new Map();
+  luck = 0;
 
-  constructor(input) {
-    this.unread = input;
-    this.context = newContext();
-    this.global = GLOBAL.runInContext(this.context);
+  constructor(call, realm) {
+    realm.run = this;
+    this.realm = realm;
+    this.global = realm.global;
+    this.unread = call.stdin;
+    this.files = call.files;
+    this.process = this.makeProcess(call.values);
+  }
+
+  /** Milliseconds, of up to 200 days. Many runs share one, and `Date.now()` must seed each anew. */
+  drawLuck() {
+    return (this.luck ||= Math.ceil(Math.random() * 2 ** 34));
   }
 
   /** Returns what to throw. Whatever the program does while it unwinds is ignored. */
   end(status) {
-    this.status = status === UNFAITHFUL ? status : (this.status ?? status);
+    this.status = status === UNSUPPORTED ? status : (this.status ?? status);
     // It catches every attempt to stop it.
     if (++this.endings > 1000) {
-      this.status = UNFAITHFUL;
+      this.status = UNSUPPORTED;
       this.reply();
       process.exit(0);
     }
@@ -82,19 +88,19 @@ class Run {
   }
 
   refuse() {
-    throw this.end(UNFAITHFUL);
+    throw this.end(UNSUPPORTED);
   }
 
   exit(code = this.process.exitCode) {
-    throw this.end(code === undefined || code === 0 ? OK : DOUBT);
+    throw this.end(statusOfExit(code ?? 0));
   }
 
   write(fd, data) {
-    if (typeof data !== "string" && !util.types.isUint8Array(data)) throw this.end(DOUBT);
+    if (typeof data !== "string" && !util.types.isUint8Array(data)) throw this.end(UNSURE);
     if (fd !== 1 && fd !== 2) this.refuse();
     const bytes = Buffer.from(data);
     if (fd === 1) this.outputBytes += bytes.length;
-    if (this.status !== null || this.outputBytes > OUTPUT_CAP) throw this.end(DOUBT);
+    if (this.status !== null || this.outputBytes > OUTPUT_CAP) throw this.end(UNSURE);
     if (fd === 1) this.output.push(bytes);
     return bytes.length;
   }
@@ -135,6 +141,7 @@ class Run {
     },
     fs: () => this.makeFs(),
     os: () => this.facade({ EOL: "\n" }),
+    path: () => this.facade({}, path, ["basename", "join"]),
     process: () => this.process,
     readline: () => this.facade({ createInterface: (...values) => this.makeInterface(...values) }),
     util: () => this.facade({}, util, ["format", "inspect"]),
@@ -146,16 +153,14 @@ class Run {
     clearTimeout: () => (timer) => (this.timers = this.timers.filter((t) => t.handle !== timer)),
     console: () => this.makeConsole(),
     global: () => this.global,
-    performance: () => this.facade({}, performance, ["now"]),
+    performance: () => this.facade({ now: () => (this.drawLuck(), START_UP + this.elapsed()) }),
     process: () => this.process,
     queueMicrotask: () => (task) => queueMicrotask(task),
     setImmediate: () => (task, ...values) => this.schedule(0, task, values),
     setTimeout: () => (task, delay, ...values) => this.schedule(Math.max(1, delay | 0), task, values),
   };
 
-  process = this.makeProcess();
-
-  makeProcess() {
+  makeProcess(values) {
     const run = this;
     const writer = (fd) => {
       const write = (data, ...rest) => (rest.length ? this.refuse() : this.write(fd, data) >= 0);
@@ -163,7 +168,7 @@ class Run {
     };
     let stdin;
     const members = {
-      argv: Object.freeze([process.argv[0], ENTRY]),
+      argv: this.global.Array.of(process.argv[0], ENTRY, ...values),
       platform: process.platform,
       exitCode: undefined,
       exit: (code) => this.exit(code),
@@ -190,11 +195,16 @@ class Run {
   }
 
   makeFs() {
-    const readFileSync = (file, options) => {
+    const readInput = (file) => {
       // Opening /dev/stdin starts a file again but not a pipe, so it must be the only read.
       if (file !== 0 && (file !== "/dev/stdin" || this.wasRead)) this.refuse();
       const bytes = this.take(Infinity);
       if (file !== 0) this.take = () => this.refuse();
+      return bytes;
+    };
+    const readFileSync = (file, options) => {
+      const given = this.files?.get(file);
+      const bytes = given ? Buffer.from(given) : readInput(file);
       const encoding = typeof options === "string" ? options : options?.encoding;
       return encoding ? bytes.toString(encoding) : bytes;
     };
@@ -204,7 +214,11 @@ class Run {
       return this.take(length).copy(buffer, offset);
     };
     const writeSync = (fd, data, ...rest) => (rest.length ? this.refuse() : this.write(fd, data));
-    const writeFileSync = (...values) => void writeSync(...values);
+    const writeFileSync = (file, ...rest) => {
+      // A tool's message is of use only after a rejection, which a fresh process repeats.
+      const isMessage = IS_TOOL && typeof file === "string" && !path.isAbsolute(file);
+      if (!isMessage) writeSync(file, ...rest);
+    };
     return this.facade({ readFileSync, readSync, writeSync, writeFileSync });
   }
 
@@ -235,15 +249,11 @@ class Run {
     return handle;
   }
 
-  defineGlobals() {
-    for (const name of NODE_NAMES) {
-      const set = (value) => {
-        Object.defineProperty(this.global, name, { value, writable: true, configurable: true });
-        return value;
-      };
-      const get = () => set(Object.hasOwn(this.globals, name) ? this.globals[name]() : this.refuse());
-      Object.defineProperty(this.global, name, { get, set, configurable: true });
+  globalNamed(name) {
+    if (!this.madeGlobals.has(name)) {
+      this.madeGlobals.set(name, Object.hasOwn(this.globals, name) ? this.globals[name]() : this.refuse());
     }
+    return this.madeGlobals.get(name);
   }
 
   require(id, from) {
@@ -274,7 +284,7 @@ class Run {
       Object.assign((id) => this.require(id, file), { main: this.modules.get(ENTRY) }),
     );
     try {
-      const body = script.runInContext(this.context);
+      const body = this.realm.bodyOf(script);
       Reflect.apply(body, module.exports, [module.exports, require, module, file, path.dirname(file)]);
     } catch (error) {
       this.modules.delete(file);
@@ -297,47 +307,37 @@ class Run {
   }
 
   async execute() {
-    this.defineGlobals();
     let event = () => this.require(ENTRY, ENTRY);
     for (; event && this.status === null; event = this.nextEvent()) {
       // As a turn of the real loop, it is followed by ticks, promises and unhandled rejections.
       setImmediate(event);
       await nextTurn();
     }
-    this.end((this.process.exitCode ?? 0) === 0 ? OK : DOUBT);
+    this.end(statusOfExit(this.process.exitCode ?? 0));
+  }
+
+  elapsed() {
+    return performance.now() - this.started;
   }
 
   reply() {
-    const record = Buffer.concat([Buffer.alloc(16), ...(this.status === OK ? this.output : [])]);
-    const micros = Number(process.hrtime.bigint() - this.started) / 1000;
     // Typed arrays lie outside the heap, so no flag bounds them.
     const kib = Math.max(0, externalKib() - this.externalBefore);
-    [this.status, micros, kib, record.length - 16].forEach((n, i) => record.writeUInt32LE(n, 4 * i));
-    for (let sent = 0; sent < record.length; ) sent += fs.writeSync(4, record, sent);
+    reply(this.status, this.luck > 0, this.elapsed() * 1000, kib, this.output);
   }
-}
-
-function receive(length) {
-  const bytes = Buffer.allocUnsafe(length);
-  for (let filled = 0; filled < length; ) {
-    const count = fs.readSync(3, bytes, filled, length - filled);
-    if (count === 0) process.exit(0);
-    filled += count;
-  }
-  return bytes;
 }
 
 async function serve() {
   let run;
-  process.on("uncaughtException", () => run.end(DOUBT));
+  let realm = new Realm(words);
+  process.on("uncaughtException", () => run.end(FAILED));
   for (;;) {
-    const count = receive(8).readUInt32LE(0);
-    const inputs = Array.from({ length: count }, () => receive(receive(4).readUInt32LE(0)));
-    for (const input of inputs) {
-      run = new Run(input);
+    for (const call of receiveCalls()) {
+      run = new Run(call, realm);
       await run.execute();
       run.reply();
-      if (run.status !== OK) break;
+      if (!realm.reset(words)) realm = new Realm(words);
+      if (run.status !== CLEAN) break;
     }
   }
 }

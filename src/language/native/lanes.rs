@@ -8,7 +8,8 @@ use crate::language::{Builder, Embedded, Flavour, LaneKind, Language, Program, S
 use crate::workspace::Limits;
 
 const RUNTIME: Embedded = embedded!("runtime":
-    "lane.c", "protocol.h", "fork.h", "snapshot.h", "state.h", "pages.h", "files.h", "calls.h");
+    "lane.c", "protocol.h", "tool.h", "chance.h", "patch.h", "fork.h",
+    "snapshot.h", "state.h", "pages.h", "files.h", "calls.h");
 const FLAGS: &str =
     "-O2 -fPIC -fno-plt -fno-stack-protector -U_FORTIFY_SOURCE -fvisibility=hidden lane.c";
 

@@ -8,7 +8,11 @@ pub fn servers(builder: &Builder, program: &Program, limits: Limits) -> Option<V
     if !builder.compilers.is_linux() {
         return None;
     }
-    let folder = runtime(builder, embedded!(".": "lane.py"), "-shared -Wl,-z,now -o lane.so")?;
+    let folder = runtime(
+        builder,
+        embedded!(".": "lane.py", "lane_chance.py"),
+        "-shared -Wl,-z,now -o lane.so",
+    )?;
     let (script, library) = (folder.join("lane.py"), folder.join("lane.so"));
     let server = |kind: LaneKind| {
         let start = words([&script, &library, &kind.to_string(), &program.target[0]]);

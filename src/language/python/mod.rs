@@ -73,14 +73,9 @@ impl Language for Python {
     }
 
     fn environment(&self, _limits: Limits) -> Vec<(&'static str, String)> {
-        // Sets of strings must not come in another order on each run.
-        [("PYTHONHASHSEED", "0"), ("PYTHONUTF8", "1"), ("PYTHONDONTWRITEBYTECODE", "1")]
+        [("PYTHONUTF8", "1"), ("PYTHONDONTWRITEBYTECODE", "1")]
             .map(|(name, value)| (name, value.to_owned()))
             .into()
-    }
-
-    fn serves_checkers(&self) -> bool {
-        true
     }
 
     fn servers(&self, builder: &Builder, program: &Program, limits: Limits) -> Vec<Server> {

@@ -1,11 +1,27 @@
 /* Every system call that the snapshot lane can answer as the kernel would. Any other ends it. */
 
-static long read_clock(int clock, struct timespec *time) {
-    /* A fresh process's CPU clock would not count the runs before this one. */
-    uint64_t nanos = lane->setup_nanos + now_nanos() - lane->run_started;
+static bool is_snapshot_lane(void) { return lane; }
+
+/* A fresh process's CPU clock would not count the runs before this one, and would differ by up to
+ * a millisecond from one start to the next. */
+static bool read_cpu_clock(struct timespec *time) {
+    if (!lane) return false;
+    uint64_t nanos = lane->setup_nanos + now_nanos() - lane->run_started + (*luck >> 44);
     *time = (struct timespec){nanos / 1000000000, nanos % 1000000000};
-    bool counts_cpu = clock == CLOCK_PROCESS_CPUTIME_ID || clock == CLOCK_THREAD_CPUTIME_ID;
-    return counts_cpu ? 0 : CALL(SYS_clock_gettime, clock, time);
+    return true;
+}
+
+/* The program's own handlers never run here, so what one would do is unknown. */
+static _Noreturn void end_by_signal(int signal) {
+    end_run(lane->process.handled_signals >> signal & 1 ? UNSURE : status_of_signal(signal));
+}
+
+static long stat_path(long number, long folder, long path, long status, long flags) {
+    struct file given = given_file(folder, (const char *)path);
+    if (given.kind == INPUT) return stat_file(&given, (struct stat *)status);
+    check_path(folder, (const char *)path);
+    make_writable(status, sizeof(struct stat));
+    return CALL(SYS_newfstatat, folder, path, status, number == SYS_lstat ? AT_SYMLINK_NOFOLLOW : flags);
 }
 
 static long answer_call(long number, long a, long b, long c, long d, long e, long f) {
@@ -13,7 +29,7 @@ static long answer_call(long number, long a, long b, long c, long d, long e, lon
     struct file *file = file_at(a);
     switch (number) {
     case SYS_exit:
-    case SYS_exit_group: end_run((a & 0xff) == 0 ? CLEAN : DOUBT);
+    case SYS_exit_group: end_run(status_of_exit(a));
 
     case SYS_read: return read_file(file, (char *)b, c);
     case SYS_write: return write_file(file, (const char *)b, c);
@@ -45,15 +61,14 @@ static long answer_call(long number, long a, long b, long c, long d, long e, lon
         break;
     case SYS_newfstatat:
         if (!*(const char *)b && d & AT_EMPTY_PATH) return stat_file(file, (struct stat *)c);
-        check_path(a, (const char *)b);
-        make_writable(c, sizeof(struct stat));
-        break;
+        return stat_path(number, a, b, c, d);
     case SYS_stat:
-    case SYS_lstat:
+    case SYS_lstat: return stat_path(number, AT_FDCWD, a, b, 0);
     case SYS_readlink:
     case SYS_access:
+        if (given_file(AT_FDCWD, (const char *)a).kind == INPUT) return number == SYS_access ? 0 : -EINVAL;
         check_path(AT_FDCWD, (const char *)a);
-        if (number != SYS_access) make_writable(b, number == SYS_readlink ? (size_t)c : sizeof(struct stat));
+        if (number == SYS_readlink) make_writable(b, c);
         break;
     case SYS_statx: return -ENOSYS; /* Callers fall back to the older calls. */
 
@@ -61,14 +76,17 @@ static long answer_call(long number, long a, long b, long c, long d, long e, lon
     case SYS_mmap: return map_file(a, b, c, d, file_at(e), f);
     case SYS_munmap: return unmap(a, b);
     case SYS_mremap: return remap(a, b, c, d);
+    case SYS_mbind: return 0;
     case SYS_mprotect:
     case SYS_madvise:
+        if (number == SYS_madvise && c == MADV_HUGEPAGE) return 0;
         if (lane->snapshot_taken && !own_mapping(a, b)) end_run(UNSUPPORTED);
         break;
 
-    /* Any signal ends the run in doubt, so handlers and masks need no effect. */
+    /* Any signal ends the run, so handlers and masks need no effect. */
     case SYS_rt_sigaction:
     case SYS_rt_sigprocmask:
+        if (number == SYS_rt_sigaction && b && *(void **)b) lane->process.handled_signals |= 1ull << (a & 63);
         if (c) memset((void *)c, 0, number == SYS_rt_sigaction ? 32 : 8);
         return 0;
     case SYS_sigaltstack:
@@ -76,19 +94,28 @@ static long answer_call(long number, long a, long b, long c, long d, long e, lon
         return 0;
     case SYS_kill:
     case SYS_tkill:
-    case SYS_tgkill: end_run(DOUBT);
+    case SYS_tgkill:
+        if ((number == SYS_tgkill ? c : b) == SIGABRT) end_by_signal(SIGABRT);
+        end_run(UNSURE);
     case SYS_futex:
         if ((b & FUTEX_CMD_MASK) != FUTEX_WAKE) end_run(UNSUPPORTED);
         return 0;
 
-    /* Questions, which change nothing. */
+    /* libc asks for the time in chance.h. These come from there, or from the program's own code. */
     case SYS_clock_gettime:
-        if ((int)a != CLOCK_MONOTONIC) return read_clock(a, (struct timespec *)b);
-        make_writable(b, sizeof(struct timespec));
+    case SYS_gettimeofday:
+    case SYS_time:
+        if (watched_clocks == ALL_CLOCKS && a != CLOCK_MONOTONIC) dissent_draw_luck();
+        make_writable(number == SYS_clock_gettime ? b : a, number == SYS_time ? 8 : 16);
         break;
-    case SYS_gettimeofday: make_writable(a, sizeof(struct timeval)); break;
-    case SYS_time: make_writable(a, sizeof(time_t)); break;
     case SYS_getrandom:
+        /* This is the key by which malloc marks freed blocks. */
+        if (b != 8 || c != GRND_NONBLOCK) dissent_draw_luck();
+        make_writable(a, b);
+        break;
+    case SYS_getpid: return 2 + (dissent_draw_luck() >> 24 & 0xfffff);
+
+    /* Questions, which change nothing. */
     case SYS_getcwd: make_writable(a, b); break;
     case SYS_sched_getaffinity: make_writable(c, b); break;
     case SYS_uname: make_writable(a, UNAME_SIZE); break;
@@ -97,7 +124,6 @@ static long answer_call(long number, long a, long b, long c, long d, long e, lon
         if (c) end_run(UNSUPPORTED);
         make_writable(d, sizeof(struct rlimit));
         break;
-    case SYS_getpid:
     case SYS_gettid:
     case SYS_getuid:
     case SYS_geteuid:

@@ -1,9 +1,6 @@
 /* Putting memory back. At the snapshot every writable page is made read-only; the first write to
  * one saves it. So a restore costs what runs touch, however large the program's arrays are. */
 
-static uintptr_t page_floor(uintptr_t address) { return address & -(uintptr_t)PAGE; }
-static uintptr_t page_ceiling(uintptr_t address) { return page_floor(address + PAGE - 1); }
-
 static bool holds(struct span span, uintptr_t address) {
     return span.start <= address && address < span.end;
 }
@@ -50,12 +47,13 @@ static void reserve_heap_and_stack(void) {
     lane->process.heap_end = lane->process.heap_highest = heap_end;
     lane->heap = (struct span){heap_end, CALL(SYS_brk, page_ceiling(heap_end) + HEAP_RESERVE)};
 
+    extern void *__libc_stack_end;
     struct rlimit limit;
     if (CALL(SYS_prlimit64, 0, RLIMIT_STACK, NULL, &limit) || limit.rlim_cur == RLIM_INFINITY) give_up();
     list_writable_regions();
     for (size_t i = 0; i < lane->region_count; i++) {
         struct span stack = lane->regions[i].span;
-        if (!holds(stack, (uintptr_t)&limit)) continue;
+        if (!holds(stack, (uintptr_t)__libc_stack_end)) continue;
         uintptr_t lowest = page_ceiling(stack.end - limit.rlim_cur);
         long mapped = CALL(SYS_mmap, lowest, stack.start - lowest, PROT_READ | PROT_WRITE,
                            MAP_PRIVATE | MAP_ANONYMOUS | MAP_NORESERVE | MAP_FIXED_NOREPLACE, -1);
@@ -93,16 +91,17 @@ static const struct region *region_of(uintptr_t address) {
     return NULL;
 }
 
-/* Handles a fault at `address`. False if the program would have crashed there by itself, or has
- * changed more than is worth putting back. */
+/* Handles a fault at `address`. False if the program would have crashed there by itself. */
 static bool track_page(uintptr_t address) {
     const struct region *region = lane->snapshot_taken ? region_of(address) : NULL;
     char *page = (char *)page_floor(address);
-    if (!region || lane->dirty_count == MAX_DIRTY_PAGES) return false;
+    if (!region) return false;
     if (holds(lane->unused_heap, address) && (uintptr_t)page >= lane->process.heap_end) return false;
     /* The same fault twice running is not a write: it is a jump into data. */
     if (lane->dirty_count > 0 && lane->dirty[lane->dirty_count - 1] == page) return false;
-    if (CALL(SYS_mprotect, page, PAGE, region->protection | PROT_WRITE)) return false;
+    /* It has changed more than is worth putting back. */
+    if (lane->dirty_count == MAX_DIRTY_PAGES) end_run(UNSURE);
+    if (CALL(SYS_mprotect, page, PAGE, region->protection | PROT_WRITE)) end_run(UNSURE);
     memcpy(lane->saved_pages[lane->dirty_count], page, PAGE);
     lane->dirty[lane->dirty_count++] = page;
     return true;

@@ -12,6 +12,7 @@
 #include <linux/seccomp.h>
 #include <poll.h>
 #include <sys/ioctl.h>
+#include <sys/random.h>
 #include <sys/uio.h>
 #include <ucontext.h>
 
@@ -39,11 +40,11 @@ __asm__(".pushsection .text\n"
 
 static uint64_t now_nanos(void) {
     struct timespec time;
-    clock_gettime(CLOCK_MONOTONIC, &time);
+    kernel_clock(CLOCK_MONOTONIC, &time);
     return time.tv_sec * 1000000000ull + time.tv_nsec;
 }
 
-static _Noreturn void end_run(enum status status) {
+static _Noreturn void end_run(uint32_t status) {
     if (!lane->snapshot_taken) give_up();
     lane->status = status;
     void *abandoned;
@@ -55,7 +56,7 @@ static void serve_snapshots(void) {
     enum { FLUSH_NANOS = 20000000, MEASURED_NANOS = 1000000 };
     const struct process initial = lane->process;
     memcpy(lane->early_output, lane->output, initial.printed);
-    /* If the first look came through a signal, its frame is part of where the program resumes. */
+    /* If the first look came through a signal or shortcut, its frames are part of where the program resumes. */
     char *resume = lane->program_stack_pointer, *frames_end = lane->signal_stack + STACK_SIZE;
     size_t frames = resume >= lane->signal_stack && resume < frames_end ? frames_end - resume : 0;
     memcpy(lane->saved_frames, resume, frames);
@@ -66,7 +67,7 @@ static void serve_snapshots(void) {
         size_t pending = 0;
         uint64_t flushed = lane->run_started = now_nanos();
         while (count-- > 0) {
-            lane->input = next_input(&cursor, &lane->input_length);
+            take_call(&cursor);
             lane->process = initial;
             lane->output = lane->replies + pending + sizeof(struct record);
             if (initial.printed) memcpy(lane->output, lane->early_output, initial.printed);
@@ -74,13 +75,14 @@ static void serve_snapshots(void) {
             dissent_switch(&lane->server_stack_pointer, resume);
 
             uint64_t ended = now_nanos(), elapsed = ended - lane->run_started;
-            struct record record = {lane->status, (lane->setup_nanos + elapsed) / 1000, 0, 0};
+            struct record record = {lane->status | run_flags(),
+                                    charged_micros(lane->setup_nanos / 1000, elapsed / 1000), 0, 0};
             if (elapsed > MEASURED_NANOS || runs == 0) {
                 struct rusage usage;
                 CALL(SYS_getrusage, RUSAGE_SELF, &usage);
                 record.peak_kib = usage.ru_maxrss;
             }
-            if (record.status == CLEAN) {
+            if (lane->status == CLEAN) {
                 record.length = lane->process.printed;
             } else {
                 count = 0;
@@ -94,7 +96,7 @@ static void serve_snapshots(void) {
                 flushed = ended = now_nanos();
             }
             lane->run_started = ended;
-            for (int fd = 0; fd < MAX_FILES; fd++) {
+            for (int fd = 0; lane->process.has_opened_real_file && fd < MAX_FILES; fd++) {
                 const struct file *file = &lane->process.files[fd];
                 if (file->kind == REAL) CALL(SYS_close, file->real);
             }
@@ -105,7 +107,9 @@ static void serve_snapshots(void) {
 
 /* Call before anything that depends on the input. Returns once for each input. */
 static void need_input(void) {
-    if (lane->snapshot_taken) return;
+    if (!lane || lane->snapshot_taken) return;
+    CALL(SYS_prctl, PR_SET_TSC, PR_TSC_ENABLE);
+    lane->process.has_opened_real_file = false;
     for (int fd = 0; fd < MAX_FILES; fd++) {
         if (lane->process.files[fd].kind == REAL) give_up();
     }
@@ -120,13 +124,21 @@ static void need_input(void) {
 
 #include "calls.h"
 
+/* RDTSC and RDTSCP are made to fault until the snapshot, as they are clocks too. */
+static bool reads_cycle_counter(const siginfo_t *info, uintptr_t instruction) {
+    const unsigned char *code = (const unsigned char *)instruction;
+    return info->si_code == SI_KERNEL && code[0] == 0x0f && (code[1] == 0x31 || code[1] == 0x01);
+}
+
 static void on_signal(int signal, siginfo_t *info, void *context) {
     greg_t *r = ((ucontext_t *)context)->uc_mcontext.gregs;
     if (signal == SIGSYS) {
         r[REG_RAX] = answer_call(info->si_syscall, r[REG_RDI], r[REG_RSI], r[REG_RDX], r[REG_R10],
                                  r[REG_R8], r[REG_R9]);
+    } else if (signal == SIGSEGV && !lane->snapshot_taken && reads_cycle_counter(info, r[REG_RIP])) {
+        dissent_draw_luck();
     } else if (signal != SIGSEGV || !track_page((uintptr_t)info->si_addr)) {
-        end_run(DOUBT);
+        end_by_signal(signal);
     }
 }
 
@@ -135,27 +147,34 @@ static void on_signal(int signal, siginfo_t *info, void *context) {
 #define SHORTCUTS(X) \
     X(read, "__read") X(write, "__write") X(writev, "writev") X(lseek, "lseek64") \
     X(fstat, "fstat64") X(exit_group, "_exit") X(getrandom, "getrandom") X(ioctl, "ioctl") \
-    X(sigaltstack, "sigaltstack") X(munmap, "munmap") X(close, "__close")
+    X(sigaltstack, "sigaltstack") X(munmap, "munmap") X(close, "__close") X(open, "__open64")
 
+#define QUOTED(text) #text
+#define EXPANDED(text) QUOTED(text)
 #define DEFINE_SHORTCUT(call, symbol) \
     extern char libc_##call[] __asm__(symbol) __attribute__((weak)); \
-    static long shortcut_##call(long a, long b, long c) { \
-        long result = answer_call(SYS_##call, a, b, c, 0, 0, 0); \
-        if (!failed(result)) return result; \
-        errno = -result; \
-        return -1; \
-    }
+    HIDDEN void dissent_##call##_shortcut(void); \
+    __asm__(".pushsection .text\n" \
+            "dissent_" #call "_shortcut: mov $" EXPANDED(SYS_##call) ", %ecx; jmp dissent_shortcut\n" \
+            ".popsection");
 SHORTCUTS(DEFINE_SHORTCUT)
 
-static void redirect(char *function, long (*target)(long, long, long)) {
-    unsigned char jump[12] = {0x48, 0xb8, [10] = 0xff, 0xe0}; /* movabs $target, %rax; jmp *%rax */
-    memcpy(jump + 2, &target, sizeof target);
-    uintptr_t page = page_floor((uintptr_t)function);
-    size_t span = (uintptr_t)function + sizeof jump - page;
-    if (!function || CALL(SYS_mprotect, page, span, PROT_READ | PROT_WRITE | PROT_EXEC)) return;
-    memcpy(function, jump, sizeof jump);
-    CALL(SYS_mprotect, page, span, PROT_READ | PROT_EXEC);
+__attribute__((used)) static char *dissent_shortcut_stack;
+
+__attribute__((used)) static long dissent_answer_shortcut(long a, long b, long c, long number) {
+    /* malloc's own request never comes this way. */
+    if (number == SYS_getrandom) dissent_draw_luck();
+    return as_libc_result(answer_call(number, a, b, c, 0, 0, 0));
 }
+
+/* Like the system call, it keeps the program's registers and leaves nothing on its stack. */
+__asm__(".pushsection .text\n"
+        "dissent_shortcut:\n"
+        "  mov %rsp, %rax; mov dissent_shortcut_stack(%rip), %rsp\n"
+        "  push %rax; push %rdi; push %rsi; push %rdx; push %r8; push %r9; push %r10; push %rax\n"
+        "  call dissent_answer_shortcut\n"
+        "  pop %rcx; pop %r10; pop %r9; pop %r8; pop %rdx; pop %rsi; pop %rdi; pop %rsp; ret\n"
+        ".popsection");
 
 static void catch_signals(void) {
     enum { HAS_RESTORER = 0x04000000 };
@@ -192,16 +211,20 @@ static void trap_system_calls(void) {
 
 static void arm_snapshot(void) {
     /* Far from the program's own memory, where no stray index reaches. */
-    lane = reserve(0x200000000000, sizeof *lane);
+    lane = reserve(0x200000000000, sizeof *lane, MAP_PRIVATE);
+    call = &lane->call;
+    luck = &lane->process.luck;
+    dissent_shortcut_stack = lane->signal_stack + STACK_SIZE;
     lane->output = lane->replies;
     lane->process.files[STDIN_FILENO].kind = INPUT;
     lane->process.files[STDOUT_FILENO].kind = OUTPUT;
-    lane->process.files[STDERR_FILENO].kind = ERRORS;
+    lane->process.files[STDERR_FILENO].kind = DISCARDED;
     lane->run_started = now_nanos();
     (void)*(volatile int *)&errno; /* Binds the symbol while binding is still possible. */
     reserve_heap_and_stack();
     catch_signals();
-#define INSTALL_SHORTCUT(call, symbol) redirect(libc_##call, shortcut_##call);
+#define INSTALL_SHORTCUT(call, symbol) redirect(libc_##call, (uintptr_t)dissent_##call##_shortcut);
     SHORTCUTS(INSTALL_SHORTCUT)
+    if (watched_clocks == ALL_CLOCKS) CALL(SYS_prctl, PR_SET_TSC, PR_TSC_SIGSEGV);
     trap_system_calls();
 }

@@ -2,7 +2,6 @@
  * restored. */
 
 enum {
-    PAGE = 4096,
     STACK_SIZE = 128 << 10,
     REPLY_BUFFER = 32 << 10,
     HEAP_RESERVE = 256 << 20,
@@ -21,8 +20,11 @@ struct region {
     int protection;
 };
 
+enum { CLOSED, INPUT, OUTPUT, DISCARDED, REAL };
+
 struct file {
-    enum { CLOSED, INPUT, OUTPUT, ERRORS, REAL } kind;
+    uint16_t kind;
+    uint16_t source; /* INPUT: its place in the call's contents */
     union {
         uint32_t offset; /* INPUT */
         int real;        /* REAL: a file that is open for reading only */
@@ -33,7 +35,9 @@ struct file {
 struct process {
     struct file files[MAX_FILES];
     uintptr_t heap_end, heap_highest;
+    uint64_t luck, handled_signals;
     uint32_t printed;
+    bool has_opened_real_file;
 };
 
 static struct {
@@ -44,12 +48,11 @@ static struct {
 
     struct process process;
     bool snapshot_taken;
-    enum status status;
+    uint32_t status;
     void *server_stack_pointer, *program_stack_pointer;
     uint64_t setup_nanos, run_started;
-    const char *input;
-    uint32_t input_length;
     char *output;
+    struct call call;
 
     struct span heap;        /* what `brk` can hand out */
     struct span unused_heap; /* the part of it that was not handed out at the snapshot */
@@ -59,4 +62,4 @@ static struct {
     struct region regions[MAX_REGIONS]; /* writable at the snapshot */
 } *lane;
 
-static _Noreturn void end_run(enum status status);
+static _Noreturn void end_run(uint32_t status);
