@@ -48,7 +48,12 @@ impl SettingsFile {
     fn malformed(&self, span: Range<usize>, message: &str) -> Diagnostic {
         let before = self.text.get(..span.start).unwrap_or_default();
         let line = &before[before.rfind('\n').map_or(0, |end| end + 1)..];
-        let hint = if line.trim_start().starts_with('[') {
+        let whole = self.text[before.len() - line.len()..].lines().next().unwrap_or_default();
+        let hint = if whole.contains(['\u{a0}', '\u{200b}', '“', '”', '‘', '’']) {
+            "this line has a special space or curly quotes, as pasted text does; type it again"
+        } else if whole.starts_with("```") {
+            "remove the lines of backticks"
+        } else if line.trim_start().starts_with('[') {
             "quote a name that holds `.`, `/` or `+`, as in [variants.\"a.cpp\"]"
         } else {
             "write numbers bare and text in quotes, as in time_limit = 2.5 or compare = \"lines\""
