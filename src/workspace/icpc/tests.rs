@@ -103,7 +103,7 @@ fn submissions_yaml_replaces_defaults_and_adds_rules() {
 fn what_is_not_supported_is_named() {
     let tree = package(&[
         "submissions/accepted/a.py='''\nprint the sum\n'''\nprint(1)",
-        "submissions/accepted/b.kt",
+        "submissions/accepted/b.swift",
         "submissions/accepted/README.md",
         "submissions/run_time_error/c.py=print 1",
         "submissions/wrong_anwser/d.py",
@@ -111,7 +111,7 @@ fn what_is_not_supported_is_named() {
     let problem = tree.load(".");
     let reason = |name| variant(&problem, name).source.clone().unwrap_err();
     assert!(problem.variants[0].source.is_ok());
-    assert!(reason("accepted/b.kt").contains("Kotlin"));
+    assert!(reason("accepted/b.swift").contains("Swift"));
     assert!(reason("run_time_error/c.py").contains("Python 2"));
     assert!(reason("wrong_anwser/d.py").contains("did you mean wrong_answer/"));
     for (file, message) in [

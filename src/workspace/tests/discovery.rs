@@ -59,7 +59,7 @@ fn strays_and_links_do_no_harm() {
 #[test]
 fn folders_and_names_give_roles() {
     let files =
-        "a.py naive.c brute_force/a.rs wrong_answer/brute.js _gen.py .b.py a.h wrong/c.py d.go";
+        "a.py naive.c brute_force/a.rs wrong_answer/brute.js _gen.py .b.py a.h wrong/c.py d.rb";
     let tree = TempFolder::new(&["cases/p/problem.toml=ignore = ['old*']", "solutions/p/old.py"]);
     files.split(' ').for_each(|file| tree.add(&format!("solutions/p/{file}")));
     let mut problem = tree.load("p");
@@ -67,7 +67,7 @@ fn folders_and_names_give_roles() {
     assert_eq!(variant_names(&problem), names);
     let roles: Vec<Role> = problem.variants.iter().map(|variant| variant.role).collect();
     assert_eq!(roles, [Role::BruteForce, Role::BruteForce, Role::Solution, Role::KnownBad]);
-    assert!(problem.notices[0].contains("Go") && problem.notices[1].contains("wrong/c.py"));
+    assert!(problem.notices[0].contains("Ruby") && problem.notices[1].contains("wrong/c.py"));
 
     let mut select = |name: &str| problem.select_variants(&[name.to_owned()]);
     assert!(select("a").unwrap_err().to_string().contains("brute_force/a.rs, a.py"));
