@@ -11,10 +11,11 @@ use super::engine::Engine;
 use super::fresh::FreshRunner;
 use super::helpers::Helpers;
 use super::input::Preparer;
-use crate::language::{Built, title};
+use crate::lane::Ladder;
+use crate::language::{Built, Flavour, title};
 use crate::text;
 use crate::verdict::Verdict;
-use crate::workspace::{Case, DerivedTime, Problem, Role, Variant};
+use crate::workspace::{Case, DerivedTime, Problem, Role, Source, Variant};
 
 pub struct Judge<'a> {
     pub engine: &'a Engine<'a>,
@@ -33,6 +34,12 @@ pub fn require_variants(problem: &Problem) -> Result<()> {
         );
     }
     Ok(())
+}
+
+fn build(engine: &Engine, problem: &Problem, source: &Source) -> Result<Built> {
+    let call = problem.spec.as_ref().and_then(|spec| spec.call());
+    let flavour = if engine.options.sanitize { Flavour::Sanitized } else { Flavour::Plain };
+    engine.builder.build(problem, source, call.filter(|_| problem.interactor.is_none()), flavour)
 }
 
 impl<'a> Judge<'a> {
@@ -77,17 +84,10 @@ impl<'a> Judge<'a> {
         variants: &[&'a Variant],
     ) -> Result<Self> {
         let done = AtomicUsize::new(0);
-        let build = |variant: &&'a Variant| {
+        let built = |variant: &&'a Variant| {
             engine.counted("building", done.load(Ordering::Relaxed), variants.len());
-            let call = problem
-                .spec
-                .as_ref()
-                .and_then(|spec| spec.call())
-                .filter(|_| problem.interactor.is_none());
             let built = match &variant.source {
-                Ok(source) => {
-                    engine.builder.build(problem, source, call, engine.options.sanitize)?
-                }
+                Ok(source) => build(engine, problem, source)?,
                 Err(reason) => Built::NoToolchain(reason.clone()),
             };
             done.fetch_add(1, Ordering::Relaxed);
@@ -95,8 +95,23 @@ impl<'a> Judge<'a> {
         };
         let variants = engine
             .pool
-            .install(|| variants.par_iter().with_max_len(1).map(build).collect::<Result<_>>())?;
+            .install(|| variants.par_iter().with_max_len(1).map(built).collect::<Result<_>>())?;
         Ok(Self { engine, problem, variants, helpers: Helpers::build(engine, problem)? })
+    }
+
+    /// Builds `source` as it does its variants.
+    pub fn build(&self, source: &Source) -> Result<Built> {
+        build(self.engine, self.problem, source)
+    }
+
+    /// The fast lanes in which `built` may run on this problem.
+    pub fn ladder(&self, built: &BuiltVariant) -> Ladder {
+        let (engine, problem) = (self.engine, self.problem);
+        let lanes_apply = engine.options.fast_lanes && problem.interactor.is_none();
+        let uses_files = problem.input_file.is_some() || problem.output_file.is_some();
+        let program = built.program().filter(|it| lanes_apply && (it.is_function || !uses_files));
+        let servers = program.map(|it| engine.builder.servers(it, built.limits));
+        Ladder::new(servers.unwrap_or_default(), built.allowed(), self.fresh().bounds_for(built))
     }
 
     pub fn roles(&self) -> Vec<Role> {

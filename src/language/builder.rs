@@ -11,7 +11,7 @@ use super::compile::Access;
 use super::function::{Driver, wrap};
 use super::store::{self, Reads};
 use super::toolchain::{Tool, Toolchains};
-use super::{Program, imports, source_text};
+use super::{Program, imports};
 use crate::cache::{Cache, Key};
 use crate::exec::{Cancel, Executor, Job};
 use crate::spec::Call;
@@ -123,7 +123,7 @@ impl Builder {
         let entry = imports::content(source, path)?;
         let call = call.filter(|_| source.files.len() == 1);
         let wrapped = call.zip(language.dialect()).map_or(Ok(None), |(call, dialect)| {
-            wrap(dialect, &source_text(&entry), &source.files[0], call)
+            wrap(dialect, &text::lossy(&entry), &source.files[0], call)
         });
         let driver = match wrapped {
             Ok(driver) => driver,

@@ -9,7 +9,6 @@ use std::path::{Path, PathBuf};
 use anyhow::{Context, Result};
 use walkdir::WalkDir;
 
-use super::source_text;
 use crate::text;
 use crate::workspace::Source;
 
@@ -34,7 +33,7 @@ pub fn gather(source: &Source, above: &[&Path]) -> Result<Files> {
         }
         let mut content = content(source, &path)?;
         if text::needs_decoding(&content) {
-            content = source_text(&content).into_bytes();
+            content = text::lossy(&content).into_bytes();
         }
         let names = mentioned(source, &String::from_utf8_lossy(&content));
         let folders = source.files.iter().chain([&path]).filter_map(|file| file.parent());

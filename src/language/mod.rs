@@ -20,6 +20,7 @@ mod javascript;
 mod kotlin;
 mod lanes;
 mod mirror;
+pub mod mutation;
 mod native;
 mod program;
 mod python;
@@ -35,13 +36,15 @@ use builder::{Artifact, BuildOrder};
 pub use builder::{Builder, Built, Flavour};
 use function::Dialect;
 pub use lanes::{LaneKind, Server};
+use mutation::MutationSyntax;
 pub use program::Program;
 use store::Attempt;
 use toolchain::Probe;
 pub use toolchain::Toolchains;
 
 use crate::text;
-use crate::workspace::{About, LanguageSettings, Limits};
+pub use crate::text::lossy as source_text;
+use crate::workspace::{About, LanguageSettings, Limits, Source};
 
 /// The languages that need no settings.
 pub const BUILT_IN: &[&dyn Language] = &[
@@ -70,6 +73,11 @@ pub trait Language: Sync {
     }
 
     fn grammar(&self) -> Option<tree_sitter::Language> {
+        None
+    }
+
+    /// What `harden` needs to make mutants, besides the grammar.
+    fn mutation_syntax(&self) -> Option<&'static MutationSyntax> {
         None
     }
 
@@ -162,11 +170,9 @@ pub fn title(settings: &LanguageSettings) -> &str {
     settings.about.map_or(&settings.name, |about| about.title)
 }
 
-/// Bytes that are not UTF-8 can only be in comments and strings, and are replaced.
-pub fn source_text(bytes: &[u8]) -> String {
-    let mut cleaned = Vec::new();
-    let is_decoded = text::clean(bytes, &mut cleaned).is_ok();
-    String::from_utf8_lossy(if is_decoded { &cleaned } else { bytes }).into_owned()
+/// The text of the entry file.
+pub fn entry_text(source: &Source) -> anyhow::Result<String> {
+    Ok(text::lossy(&imports::content(source, &source.files[0])?))
 }
 
 fn words<const N: usize>(words: [&dyn AsRef<OsStr>; N]) -> Vec<OsString> {

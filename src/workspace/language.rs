@@ -3,18 +3,6 @@
 use std::path::{Path, PathBuf};
 use std::sync::{Arc, OnceLock};
 
-#[derive(Debug, Clone, Copy, PartialEq, Eq, Hash)]
-pub enum Family {
-    Rust,
-    C,
-    Cpp,
-    Python,
-    Java,
-    JavaScript,
-    /// Built and run by the user's own `build` and `run` commands.
-    Custom,
-}
-
 /// What discovery and settings know of a built-in language.
 #[derive(Debug)]
 pub struct About {

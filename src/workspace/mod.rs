@@ -37,7 +37,7 @@ pub use create::{check_name, create, root_for};
 pub use files::is_program;
 pub use foreign::{EmbeddedCase, cph_cases};
 pub use generators::{GeneratorCall, GeneratorScript};
-pub use language::{About, Family, LanguageSettings, register_languages};
+pub use language::{About, LanguageSettings, register_languages};
 pub use locate::{Location, locate, locate_sources};
 pub use naming::CaseHome;
 pub use pairing::pair;

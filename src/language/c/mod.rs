@@ -1,11 +1,12 @@
 //! C.
 
 pub(super) mod function;
+pub(super) mod mutation;
 
 use super::native::{self, gcc};
 use super::{
-    Artifact, Attempt, BuildOrder, Builder, Dialect, Embedded, Flavour, Language, Probe, Program,
-    Server,
+    Artifact, Attempt, BuildOrder, Builder, Dialect, Embedded, Flavour, Language, MutationSyntax,
+    Probe, Program, Server,
 };
 use crate::workspace::{About, Limits};
 
@@ -49,6 +50,10 @@ impl Language for C {
 
     fn hint(&self, complaint: &str) -> Option<String> {
         gcc::hint(complaint, ABOUT.name)
+    }
+
+    fn mutation_syntax(&self) -> Option<&'static MutationSyntax> {
+        Some(&mutation::SYNTAX)
     }
 
     fn build(&self, builder: &Builder, order: &BuildOrder) -> Attempt<Artifact> {

@@ -6,9 +6,10 @@ use super::native::{self, NativeBuild, gcc};
 use super::reads::LISTING;
 use super::store::Reads;
 use super::{
-    Artifact, Attempt, BuildOrder, Builder, Dialect, Embedded, Flavour, Language, Probe, Program,
-    Server, flags, source_text, words,
+    Artifact, Attempt, BuildOrder, Builder, Dialect, Embedded, Flavour, Language, MutationSyntax,
+    Probe, Program, Server, flags, words,
 };
+use crate::text;
 use crate::workspace::{About, Limits};
 
 /// C++20 and C++23, by the names that older compilers know too.
@@ -63,6 +64,10 @@ impl Language for Cpp {
         gcc::hint(complaint, ABOUT.name)
     }
 
+    fn mutation_syntax(&self) -> Option<&'static MutationSyntax> {
+        Some(&super::c::mutation::SYNTAX)
+    }
+
     fn build(&self, builder: &Builder, order: &BuildOrder) -> Attempt<Artifact> {
         let may_be_newer = |complaint: &str| {
             !order.has_flag("-std=") && SIGNS_OF_NEWER.iter().any(|sign| complaint.contains(sign))
@@ -87,7 +92,7 @@ impl Language for Cpp {
 fn compile(build: &NativeBuild, standard: &str) -> Attempt<Reads> {
     let order = build.order;
     let mut options = gcc::options(order, standard);
-    let wants_everything = order.driver.is_some() || source_text(&order.entry).contains(EVERYTHING);
+    let wants_everything = order.driver.is_some() || text::lossy(&order.entry).contains(EVERYTHING);
     if wants_everything && order.flavour != Flavour::Sanitized && standard == STANDARD {
         // The compiler takes a precompiled header where it fits, and else the stand-in beside it.
         let files = [

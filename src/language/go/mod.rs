@@ -15,10 +15,11 @@ use super::mirror::Mirror;
 use super::toolchain::Tool;
 use super::{
     Artifact, Attempt, BuildOrder, Builder, Embedded, Language, Probe, Program, Server, flags,
-    source_text, words,
+    words,
 };
 use crate::cache::{Cache, Shelf};
 use crate::exec::Job;
+use crate::text;
 use crate::workspace::{About, Limits};
 
 /// Packages are initialised in the order of their paths, and the lane must follow the library.
@@ -75,7 +76,7 @@ impl Language for Go {
     fn build(&self, builder: &Builder, order: &BuildOrder) -> Attempt<Artifact> {
         let (compiler, mut mirror) = (order.compiler()?, Mirror::of(order)?);
         let own = |(path, text): &(PathBuf, Vec<u8>)| {
-            Some((path.file_name()?.to_string_lossy().into_owned(), source_text(text)))
+            Some((path.file_name()?.to_string_lossy().into_owned(), text::lossy(text)))
         };
         let sources = match &order.driver {
             Some(driver) => driver.files.clone(),

@@ -2,6 +2,7 @@
 
 pub(super) mod function;
 pub(super) mod lanes;
+mod mutation;
 
 use std::ffi::OsString;
 use std::path::{Path, PathBuf};
@@ -9,9 +10,10 @@ use std::path::{Path, PathBuf};
 use self::function::java_program;
 use super::mirror::{COPIES, Mirror};
 use super::{
-    Artifact, Attempt, BuildOrder, Builder, Dialect, Embedded, Language, Probe, Program, Server,
-    flags, source_text, words,
+    Artifact, Attempt, BuildOrder, Builder, Dialect, Embedded, Language, MutationSyntax, Probe,
+    Program, Server, flags, words,
 };
+use crate::text;
 use crate::workspace::{About, Limits};
 
 const CLASSES: &str = "classes";
@@ -68,12 +70,16 @@ impl Language for Java {
         Ok(())
     }
 
+    fn mutation_syntax(&self) -> Option<&'static MutationSyntax> {
+        Some(&mutation::SYNTAX)
+    }
+
     fn build(&self, builder: &Builder, order: &BuildOrder) -> Attempt<Artifact> {
         let compiler = order.compiler()?;
         let mut mirror = Mirror::of(order)?;
         let (name, own) = (order.name.to_string_lossy(), mirror.home.join(order.name));
         mirror.files.retain(|(path, _)| *path != own);
-        let plain = order.driver.is_none().then(|| java_program(&source_text(&order.entry), &name));
+        let plain = order.driver.is_none().then(|| java_program(&text::lossy(&order.entry), &name));
         let plain = plain.flatten();
         let Some(program) = order.driver.as_ref().or(plain.as_ref()) else {
             return Ok(Err(format!("{name} has no `main` method")));

@@ -2,12 +2,14 @@
 
 pub(super) mod function;
 pub(super) mod lanes;
+mod mutation;
 
 use super::mirror::Mirror;
 use super::{
-    Artifact, Attempt, BuildOrder, Builder, Dialect, Embedded, Language, Probe, Program, Server,
-    flags, source_text,
+    Artifact, Attempt, BuildOrder, Builder, Dialect, Embedded, Language, MutationSyntax, Probe,
+    Program, Server, flags,
 };
+use crate::text;
 use crate::workspace::{About, Limits};
 
 const ABOUT: About = About {
@@ -47,8 +49,12 @@ impl Language for JavaScript {
         Ok(())
     }
 
+    fn mutation_syntax(&self) -> Option<&'static MutationSyntax> {
+        Some(&mutation::SYNTAX)
+    }
+
     fn build(&self, builder: &Builder, order: &BuildOrder) -> Attempt<Artifact> {
-        let is_module = order.driver.is_none() && is_es_module(&source_text(&order.entry));
+        let is_module = order.driver.is_none() && is_es_module(&text::lossy(&order.entry));
         let mut mirror = Mirror::of(order)?;
         // Node would otherwise obey a `package.json` somewhere above the cache.
         let kind = if is_module { "module" } else { "commonjs" };

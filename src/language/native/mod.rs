@@ -10,7 +10,7 @@ use std::path::{Path, PathBuf};
 
 use super::compile::CompilerOutput;
 use super::store::{self, Attempt, Reads};
-use super::{Artifact, BuildOrder, Builder, Flavour, flags, source_text, words};
+use super::{Artifact, BuildOrder, Builder, Flavour, flags, words};
 use crate::cache::Key;
 use crate::text;
 
@@ -49,7 +49,7 @@ pub fn build(
             store::write_files(unfinished, driver.files.iter().cloned())?;
             (unfinished, vec![relative(Path::new(&driver.entry), unfinished)])
         } else if is_rewritten(order) {
-            store::write_files(unfinished, [(order.name, source_text(&order.entry))])?;
+            store::write_files(unfinished, [(order.name, text::lossy(&order.entry))])?;
             (unfinished, [&files[..1], &order.source.files[1..]].concat())
         } else {
             (order.folder, files.clone())

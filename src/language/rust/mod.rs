@@ -2,6 +2,7 @@
 
 mod cargo;
 pub(super) mod function;
+mod mutation;
 
 use std::ffi::OsString;
 use std::path::Path;
@@ -10,8 +11,8 @@ use super::native::{self, NativeBuild};
 use super::reads::{self, LISTING};
 use super::store::{self, Reads};
 use super::{
-    Artifact, Attempt, BuildOrder, Builder, Dialect, Embedded, Flavour, Language, Probe, Program,
-    Server, flags, imports, words,
+    Artifact, Attempt, BuildOrder, Builder, Dialect, Embedded, Flavour, Language, MutationSyntax,
+    Probe, Program, Server, flags, imports, words,
 };
 use crate::workspace::{About, Limits};
 use cargo::Dependencies;
@@ -62,6 +63,10 @@ impl Language for Rust {
 
     fn has_flavour(&self, flavour: Flavour) -> bool {
         flavour != Flavour::Plain
+    }
+
+    fn mutation_syntax(&self) -> Option<&'static MutationSyntax> {
+        Some(&mutation::SYNTAX)
     }
 
     fn build(&self, builder: &Builder, order: &BuildOrder) -> Attempt<Artifact> {

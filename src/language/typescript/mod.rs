@@ -9,8 +9,9 @@ use super::javascript::{JavaScript, function::JavaScript as Functions};
 use super::mirror::Mirror;
 use super::{
     Artifact, Attempt, BuildOrder, Builder, Dialect, Embedded, Language, Probe, Program, Server,
-    flags, source_text, words,
+    flags, words,
 };
+use crate::text;
 use crate::workspace::{About, Limits};
 
 const OLDEST: [u32; 2] = [5, 6];
@@ -75,7 +76,7 @@ impl Language for TypeScript {
         let mut sources = Vec::new();
         for (path, content) in &mut mirror.files {
             if path.extension() == Some("ts".as_ref()) {
-                *content = with_plain_requires(&source_text(content)).into_bytes();
+                *content = with_plain_requires(&text::lossy(content)).into_bytes();
                 sources.push(path.clone());
             }
         }
