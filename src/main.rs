@@ -26,5 +26,6 @@ fn main() -> ExitCode {
     if std::env::args_os().nth(1).is_some_and(|first| first == exec::warden::ARGUMENT) {
         return if exec::warden::serve().is_ok() { ExitCode::SUCCESS } else { ExitCode::FAILURE };
     }
+    workspace::register_languages(language::descriptions());
     cli::main()
 }

@@ -1,6 +1,6 @@
 //! `dissent exhaust`, `stress` and `shrink`.
 
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 use std::time::Duration;
 
 use anyhow::{Result, anyhow};
@@ -11,10 +11,10 @@ use super::flags::{self, Judging, Output};
 use super::publish::Publisher;
 use crate::diagnostic::nearest;
 use crate::exec::{self, Cancel};
-use crate::judge::{Engine, Observer, Status};
+use crate::judge::{Engine, Status};
 use crate::report::Report;
 use crate::search::{Goal, Method, SearchOptions, SearchReport, Shard, search, shrink_case};
-use crate::workspace::{self, Case, CaseName, Location, Problem, Saved, Stored};
+use crate::workspace::{self, Case, Location, Problem, Stored};
 
 /// Try every valid input, smallest first
 #[derive(Args)]
@@ -54,9 +54,8 @@ pub struct Stress {
     /// The same seed gives the same inputs
     #[arg(long, value_name = "S", default_value = "1")]
     seed: u64,
-    /// A program that prints one input, given a seed as its argument
-    #[arg(long, value_name = "FILE")]
-    generator: Option<PathBuf>,
+    #[command(flatten)]
+    generators: Generators,
     #[command(flatten)]
     reach: Reach,
     #[command(flatten)]
@@ -81,6 +80,16 @@ pub struct Shrink {
     common: Common,
 }
 
+#[derive(Args, Default)]
+struct Generators {
+    /// A program that prints one input, with its arguments; {seed} is the seed, else it comes last (repeatable)
+    #[arg(long = "generator", value_name = "COMMAND", value_hint = clap::ValueHint::FilePath)]
+    templates: Vec<String>,
+    /// A file with one such command on each line
+    #[arg(long, value_name = "FILE")]
+    script: Option<PathBuf>,
+}
+
 #[derive(Args)]
 struct Reach {
     /// Problems, or paths [default: all here]
@@ -102,6 +111,9 @@ struct Common {
     /// Do not save counterexamples as cases
     #[arg(long)]
     no_save: bool,
+    /// Run the brute forces, even where an earlier search kept their outputs
+    #[arg(long)]
+    no_cache: bool,
     #[command(flatten)]
     judging: Judging,
     #[command(flatten)]
@@ -111,29 +123,28 @@ struct Common {
 impl Exhaust {
     pub fn run(&self, context: &Context) -> Result<Status> {
         let values = self.values.map(|values| values as usize);
-        self.reach.search(context, &self.common, Method::Exhaust, |_| {
-            Ok(Goal::Exhaust { max_size: self.max_size, values, counts_all: self.all })
-        })
+        let goal = Goal::Exhaust { max_size: self.max_size, values, counts_all: self.all };
+        self.reach.search(
+            context,
+            &self.common,
+            Method::Exhaust,
+            &Generators::default(),
+            |engine, problem, options| search(engine, problem, goal, options),
+        )
     }
 }
 
 impl Stress {
     pub fn run(&self, context: &Context) -> Result<Status> {
-        self.reach.search(context, &self.common, Method::Stress, |problem| {
-            let generator = self
-                .generator
-                .as_ref()
-                .map(|path| problem.source(&beside(problem, path)))
-                .transpose()?;
-            Ok(Goal::Stress { count: self.count, seed: self.seed, generator })
-        })
+        let goal = Goal::Stress { count: self.count, seed: self.seed };
+        self.reach.search(
+            context,
+            &self.common,
+            Method::Stress,
+            &self.generators,
+            |engine, problem, options| search(engine, problem, goal, options),
+        )
     }
-}
-
-/// A file that is not in the current folder may be in one of the problem's own.
-fn beside(problem: &Problem, path: &Path) -> PathBuf {
-    let places = [path.to_owned(), problem.solutions_dir.join(path), problem.cases_dir.join(path)];
-    places.into_iter().find(|place| place.exists()).unwrap_or_else(|| path.to_owned())
 }
 
 impl Shrink {
@@ -161,7 +172,7 @@ impl Shrink {
                     hint.as_deref().unwrap_or("`dissent run` lists the cases")
                 )
             })?;
-            shrink_case(engine, problem, case, self.common.judging.strict)
+            shrink_case(engine, problem, case, &self.common.options())
         })
     }
 }
@@ -172,40 +183,43 @@ impl Reach {
         context: &Context,
         common: &Common,
         method: Method,
-        goal: impl Fn(&Problem) -> Result<Goal>,
+        generators: &Generators,
+        search: impl Fn(&Engine, &Problem, &SearchOptions) -> Result<SearchReport>,
     ) -> Result<Status> {
         let locations = common.judging.narrow(workspace::locate(&context.start, &self.problems)?);
+        let options = SearchOptions {
+            filter: self.filter.clone(),
+            time: self.time,
+            shard: self.shard,
+            ..common.options()
+        };
         common.each(context, &locations, method, |engine, problem| {
-            let options = SearchOptions {
-                goal: goal(problem)?,
-                filter: self.filter.clone(),
-                time: self.time,
-                shard: self.shard,
-                strict: common.judging.strict,
-            };
+            problem.use_generators(&generators.templates, generators.script.as_deref())?;
             search(engine, problem, &options)
         })
     }
 }
 
 impl Common {
+    fn options(&self) -> SearchOptions {
+        let (strict, saves, keeps_outputs) = (self.judging.strict, !self.no_save, !self.no_cache);
+        SearchOptions { strict, saves, keeps_outputs, ..SearchOptions::default() }
+    }
+
     fn each(
         &self,
         context: &Context,
         locations: &[Location],
         method: Method,
-        search: impl Fn(&Engine, &Problem) -> Result<SearchReport>,
+        search: impl Fn(&Engine, &mut Problem) -> Result<SearchReport>,
     ) -> Result<Status> {
         let engine = self.judging.engine(context, false, Cancel::new())?;
         let mut publisher = Publisher::new(context, &self.output, self.judging.invocation(context));
         for location in locations.iter().take_while(|_| !exec::interrupted()) {
-            let report = self.judging.load(context, location).and_then(|problem| {
-                let mut report = search(&engine, &problem)?;
-                if !self.no_save {
-                    save_findings(context, &problem, &mut report);
-                }
-                Ok(Report::Search(report.into()))
-            });
+            let problem = self.judging.load(context, location);
+            let report = problem
+                .and_then(|mut it| search(&engine, &mut it))
+                .map(|it| Report::Search(it.into()));
             let name = location.name().to_owned();
             publisher.add(report, |error| {
                 let error = Some(error);
@@ -215,26 +229,5 @@ impl Common {
             })?;
         }
         publisher.finish()
-    }
-}
-
-/// A finding that cannot be saved is still reported.
-fn save_findings(context: &Context, problem: &Problem, report: &mut SearchReport) {
-    for index in 0..report.findings.len() {
-        let finding = &report.findings[index];
-        if report.is_unexpected(finding) {
-            match problem.save_case(
-                CaseName::Found,
-                &finding.evidence.input,
-                finding.evidence.expected.as_deref(),
-            ) {
-                Ok(Saved::New { name, .. } | Saved::Duplicate { name }) => {
-                    report.findings[index].saved_as = Some(name)
-                }
-                Err(error) => {
-                    context.console.notice(&format!("a counterexample was not saved: {error:#}"))
-                }
-            }
-        }
     }
 }

@@ -26,14 +26,14 @@ pub struct Failure {
     pub transcript: Option<String>,
 }
 
-#[derive(Debug, Clone)]
+#[derive(Debug, Clone, Serialize, Deserialize)]
 pub struct Diff {
     pub expected: Excerpt,
     pub actual: Excerpt,
 }
 
 /// The lines around one marked token.
-#[derive(Debug, Clone)]
+#[derive(Debug, Clone, Serialize, Deserialize)]
 pub struct Excerpt {
     /// The number of the marked line, from 1.
     pub line: u64,

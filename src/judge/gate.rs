@@ -125,12 +125,18 @@ impl<'a> Judgement<'a> {
     }
 
     pub fn preview(&self) -> Result<Preview> {
-        let mut preview = Preview::of(&self.subject.text)?;
+        self.judge.preview(self.subject)
+    }
+}
+
+impl Judge<'_> {
+    pub fn preview(&self, subject: &PreparedInput) -> Result<Preview> {
+        let mut preview = Preview::of(&subject.text)?;
         if let (Some(spec), Some(input), false) =
-            (&self.judge.problem.spec, &self.subject.parsed, preview.is_cut)
+            (&self.problem.spec, &subject.parsed, preview.is_cut)
         {
             let as_characters = |argument| {
-                let mut programs = self.judge.variants.iter().filter_map(BuiltVariant::program);
+                let mut programs = self.variants.iter().filter_map(BuiltVariant::program);
                 programs.any(|program| program.as_characters.get(argument) == Some(&true))
             };
             (preview.literal, preview.grids) =

@@ -5,6 +5,7 @@
 //! the threads, and never prints.
 
 mod built;
+mod call_order;
 mod consult;
 mod credit;
 mod engine;
@@ -22,6 +23,7 @@ mod ruling;
 mod setup;
 
 pub use built::BuiltVariant;
+pub use call_order::{KEEPS_STATE, LoneCall, MAX_CALL_BYTES, MAX_CALLS, StatefulCalls};
 pub use consult::{Consultation, consult};
 pub use engine::{Engine, EngineOptions, Observer, Progress, Status, lock};
 pub use evidence::{Diff, Excerpt, Failure, Group, Preview};

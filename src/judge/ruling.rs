@@ -46,6 +46,15 @@ pub enum Blame {
     Dispute,
 }
 
+impl Blame {
+    pub fn variant(self) -> Option<usize> {
+        match self {
+            Self::Variant(index) => Some(index),
+            Self::Dispute => None,
+        }
+    }
+}
+
 impl Ruling {
     /// Whether anything was learnt of the trusted variants, or of those that they judge.
     pub fn is_checked(&self) -> bool {

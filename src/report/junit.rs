@@ -6,14 +6,12 @@ use anyhow::Result;
 use quick_junit::{NonSuccessKind, TestCase, TestCaseStatus, TestSuite};
 
 use super::terminal::Page;
-use super::{Report, words};
-use crate::search::{End, Finding, SearchReport, Searched};
+use super::{Report, search_words, words};
+use crate::search::{End, Finding, SearchReport, SearchedVariant};
 use crate::suite::{CaseReport, Standing, SuiteReport};
 use crate::text;
 use crate::verdict::Verdict;
 use crate::workspace::Role;
-
-const QUOTED_LINES: usize = 30;
 
 pub fn write(reports: &[Report], mut out: impl Write) -> Result<()> {
     let mut document = quick_junit::Report::new("dissent");
@@ -140,7 +138,8 @@ fn search(report: &SearchReport) -> Vec<TestCase> {
     for variant in &report.variants {
         let mut test =
             test(&report.name, Some(&variant.variant), &method, searched(report, variant));
-        let summary = [vec![words::searched(report, variant)], words::scope(report)].concat();
+        let summary =
+            [vec![search_words::standing(report, variant)], search_words::scope(report)].concat();
         test.set_system_out(safe(&summary.join("\n")));
         tests.push(test);
     }
@@ -153,28 +152,23 @@ fn search(report: &SearchReport) -> Vec<TestCase> {
     tests
 }
 
-fn searched(report: &SearchReport, variant: &Searched) -> TestCaseStatus {
-    let finding = report.findings.iter().find(|it| it.variant.as_ref() == Some(&variant.variant));
+fn searched(report: &SearchReport, variant: &SearchedVariant) -> TestCaseStatus {
+    let finding = report.finding_for(variant);
     let is_trusted = variant.role != Role::KnownBad;
-    let was_compared = variant.lane.is_some() && report.checked > 0 && variant.compared != Some(0);
-    let is_disputed = report.findings.iter().any(|it| it.variant.is_none());
     match (finding, &variant.compile_error) {
         (_, Some(complaint)) if is_trusted => does_not_compile(&variant.variant, Some(complaint)),
         (Some(finding), _) if report.is_unexpected(finding) => found(report, finding),
         (Some(_), _) => TestCaseStatus::success(),
-        _ if is_trusted && was_compared && !is_disputed => TestCaseStatus::success(),
-        _ => skipped(&words::searched(report, variant)),
+        _ if search_words::tone(report, variant) == search_words::Tone::Good => {
+            TestCaseStatus::success()
+        }
+        _ => skipped(&search_words::standing(report, variant)),
     }
 }
 
 fn found(report: &SearchReport, finding: &Finding) -> TestCaseStatus {
     let kind = finding.variant.as_ref().map_or("dispute".into(), |_| finding.verdict.to_string());
-    failure(&kind, &words::finding(report, finding), |page| {
-        page.input(&finding.input, finding.literal.as_deref(), QUOTED_LINES);
-        page.failure(&super::failure_of(finding));
-        for (label, output) in super::bare_outputs(finding) {
-            page.quoted(label, output, QUOTED_LINES);
-        }
-        page.groups(&finding.groups);
+    failure(&kind, &search_words::heading(report, finding), |page| {
+        page.finding(report, finding);
     })
 }

@@ -1,4 +1,4 @@
-//! Shows what the engine found: in a terminal, or as a file for another program.
+//! Shows what was found: in a terminal, or as a file for another program.
 
 mod console;
 mod diff;
@@ -6,13 +6,14 @@ mod growth;
 pub mod html;
 pub mod json;
 pub mod junit;
+mod search_words;
 pub mod terminal;
 pub mod words;
 
 pub use console::Console;
 
-use crate::judge::{Failure, Status};
-use crate::search::{Finding, SearchReport};
+use crate::judge::Status;
+use crate::search::SearchReport;
 use crate::suite::SuiteReport;
 use crate::verdict::Verdict;
 
@@ -55,23 +56,6 @@ fn mark(verdict: Verdict) -> char {
         Verdict::Unchecked => '?',
         failure => failure.to_string().chars().next().unwrap_or('!'),
     }
-}
-
-fn failure_of(finding: &Finding) -> Failure {
-    let evidence = &finding.evidence;
-    Failure {
-        reason: finding.reason.clone(),
-        diff: evidence.diff.clone(),
-        stderr: evidence.stderr.clone(),
-        transcript: evidence.transcript.clone(),
-    }
-}
-
-/// The labelled outputs of a wrong answer that has no diff, as after a merge.
-fn bare_outputs(finding: &Finding) -> impl Iterator<Item = (&'static str, &str)> {
-    let is_needed = finding.verdict == Verdict::Wa && finding.evidence.diff.is_none();
-    let outputs = [("expected", &finding.expected), ("actual", &finding.actual)].into_iter();
-    outputs.filter(move |_| is_needed).filter_map(|(label, text)| Some((label, text.as_deref()?)))
 }
 
 pub fn overall(reports: &[Report]) -> Status {

@@ -2,28 +2,27 @@
 
 use std::time::{Duration, Instant};
 
-use super::plan::{Plan, Supply};
+use crate::space::Enumeration;
 
 /// Counting ahead must not delay the start.
 const COUNTING_TIME: Duration = Duration::from_millis(200);
 
+#[derive(Default)]
 pub struct Forecast {
     /// Sizes, each with this shard's candidates up to and including it.
     totals: Vec<(u64, f64)>,
     /// This shard's candidates in all; `None` where the search has no set end.
-    pub total: Option<f64>,
+    total: Option<f64>,
 }
 
 impl Forecast {
-    pub fn new(plan: &Plan) -> Self {
-        let share = plan.shard.count as f64;
-        let (enumeration, max_size) = match plan.supply {
-            Supply::Exhaustive { enumeration, max_size: Some(max_size) } => (enumeration, max_size),
-            Supply::Random { count, .. } | Supply::Program { count, .. } if count < u64::MAX => {
-                return Self { totals: Vec::new(), total: Some(count as f64 / share) };
-            }
-            _ => return Self { totals: Vec::new(), total: None },
-        };
+    /// For one of `shards` shares of `count` inputs.
+    pub fn of_count(count: u64, shards: u64) -> Self {
+        Self { totals: Vec::new(), total: Some(count as f64 / shards as f64) }
+    }
+
+    pub fn of_sizes(enumeration: &Enumeration, max_size: u64, shards: u64) -> Self {
+        let share = shards as f64;
         let (start, mut totals, mut total) = (Instant::now(), Vec::new(), 0.0);
         let mut next = enumeration.next_size(0);
         while let Some(size) = next.filter(|size| *size <= max_size && total < 1e30) {

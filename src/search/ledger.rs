@@ -2,22 +2,49 @@
 //! one worker had done it all.
 //!
 //! A finding changes who takes part from there on. It opens a new epoch: the chunks handed out
-//! after it are void, and handed out again.
+//! after it are void, and handed out again. So does the rest of a slow variant. If the others then
+//! get to the end, or cannot check an input without it, all go back to where it was left.
 
 use std::collections::BTreeMap;
+use std::ops::Range;
 
 use anyhow::Result;
 
-use super::plan::{Next, Plan, Position};
-use super::report::{End, Finding};
-use super::runner::LaneBetrayed;
-use super::tally::{Tally, nothing_left};
-use super::worker::{Chunk, Judged};
-use crate::judge::Judge;
-use crate::workspace::Role;
+use super::inputs::{InputSource, Series, Supply};
+use super::marks::Mark;
+use super::position::{Position, Shard};
+use super::result::End;
+use super::roster::Roster;
+use super::shared_lanes::UnfaithfulLane;
+use super::tally::{Discovery, Tally};
+use crate::judge::Blame;
 
 /// How many finished chunks may wait for an earlier one.
 const MAX_WAITING: usize = 256;
+
+/// Which inputs to deal out.
+#[derive(Clone, Copy)]
+pub struct Route<'a> {
+    pub source: &'a dyn InputSource,
+    pub from: Position,
+    /// How many candidates at most.
+    pub count: Option<u64>,
+    pub shard: Option<Shard>,
+}
+
+/// A part of the search, with what was known when it was handed out.
+pub struct Chunk<'a> {
+    pub stretches: Vec<(Series<'a>, Range<u64>)>,
+    pub roster: Roster,
+    /// The votes that have a tentative discovery.
+    pub votes: Vec<(Blame, Vec<Mark>)>,
+}
+
+pub struct JudgedChunk {
+    pub tally: Tally,
+    /// The input at which a finding ended the chunk.
+    pub halted_at: Option<Position>,
+}
 
 #[derive(Clone, Copy)]
 pub struct Ticket {
@@ -25,68 +52,74 @@ pub struct Ticket {
     number: u64,
     /// The first position after the chunk.
     end: Position,
-    candidates: u64,
+    pub candidates: u64,
 }
 
-pub struct Ledger<'a> {
-    judge: &'a Judge<'a>,
-    plan: &'a Plan<'a>,
-    counts_all: bool,
-    pub epoch: u64,
-    cursor: Position,
-    handed_out: u64,
-    booked: u64,
-    waiting: BTreeMap<u64, (Ticket, Result<Judged>)>,
-    /// What the plan said when it ran out: how the search ends, and whether no input is left.
-    run_out: Option<(End, bool)>,
-    /// Findings from before a new start. They were confirmed, but may not be the smallest.
-    earlier: Vec<(Option<usize>, Finding)>,
+/// How far a search has come.
+#[derive(Clone)]
+pub struct Booked {
     pub tally: Tally,
+    pub roster: Roster,
     /// Every position before this is booked.
     pub reached: Position,
     pub candidates: u64,
-    pub whole_space: bool,
+    /// The variants that went to rest, each with the first position that it has not seen.
+    pub rests: Vec<(usize, Position)>,
+}
+
+impl Booked {
+    pub fn new(tally: Tally, roster: Roster) -> Self {
+        Self { tally, roster, reached: Position::default(), candidates: 0, rests: Vec::new() }
+    }
+}
+
+pub struct Ledger<'a> {
+    route: Route<'a>,
+    origin: Booked,
+    pub booked: Booked,
+    pub epoch: u64,
+    /// How often it has started again.
+    pub restarts: u64,
+    cursor: Position,
+    series: Option<Series<'a>>,
+    candidates_dealt: u64,
+    tickets_dealt: u64,
+    tickets_booked: u64,
+    waiting: BTreeMap<u64, (Ticket, Result<JudgedChunk>)>,
+    /// What the source said when it ran out.
+    run_out: Option<End>,
+    /// Findings from before a new start. They were confirmed, but may not be the smallest.
+    earlier: Vec<Discovery>,
+    /// The state in which variants first went to rest.
+    rest_point: Option<Booked>,
+    /// How far the others came without them, once all have gone back.
+    ahead: Option<Booked>,
     pub end: Option<End>,
 }
 
 impl<'a> Ledger<'a> {
-    pub fn new(judge: &'a Judge<'a>, plan: &'a Plan<'a>, counts_all: bool) -> Self {
-        let mut ledger = Self {
-            judge,
-            plan,
-            counts_all,
+    pub fn new(route: Route<'a>, roster: Roster) -> Self {
+        let end = roster.is_over().then_some(End::NothingToCompare);
+        let tally = Tally::new(roster.entrants.len(), route.shard.is_some());
+        let origin = Booked { reached: route.from, ..Booked::new(tally, roster) };
+        Self {
+            route,
+            booked: origin.clone(),
+            origin,
             epoch: 0,
-            cursor: Position::default(),
-            handed_out: 0,
-            booked: 0,
+            restarts: 0,
+            cursor: route.from,
+            series: None,
+            candidates_dealt: 0,
+            tickets_dealt: 0,
+            tickets_booked: 0,
             waiting: BTreeMap::new(),
             run_out: None,
             earlier: Vec::new(),
-            tally: Tally::new(judge.variants.len()),
-            reached: Position::default(),
-            candidates: 0,
-            whole_space: false,
-            end: None,
-        };
-        if !ledger.remaining().iter().any(|(_, selected)| *selected) {
-            ledger.end = Some(End::NothingToCompare);
+            rest_point: None,
+            ahead: None,
+            end,
         }
-        ledger
-    }
-
-    fn active(&self) -> Vec<bool> {
-        let members = self.judge.variants.iter().enumerate();
-        members
-            .map(|(index, member)| {
-                member.program().is_some()
-                    && (self.counts_all || !self.tally.has_found(Some(index)))
-            })
-            .collect()
-    }
-
-    fn remaining(&self) -> Vec<(Role, bool)> {
-        let members = self.judge.variants.iter().zip(self.active()).filter(|(_, active)| *active);
-        members.map(|(member, _)| (member.role(), member.variant.selected)).collect()
     }
 
     /// The next `size` candidates; `None` if the worker has to wait for others.
@@ -94,87 +127,164 @@ impl<'a> Ledger<'a> {
         if self.run_out.is_some() || self.waiting.len() >= MAX_WAITING {
             return Ok(None);
         }
-        let (mut stretches, mut candidates) = (Vec::new(), 0);
+        let left =
+            self.route.count.map_or(u64::MAX, |count| count.saturating_sub(self.candidates_dealt));
+        let (size, mut stretches, mut candidates) = (size.min(left), Vec::new(), 0);
         // Empty sizes cost time too, so they count toward the chunk.
         for _ in 0..2 * size + 16 {
-            match self.plan.next(self.cursor, size - candidates)? {
-                Next::SkipTo(position) => self.cursor = position,
-                _ if candidates == size => break,
-                Next::Stretch(stretch) => {
-                    candidates += stretch.ranks.end - stretch.ranks.start;
-                    self.cursor = Position { size: stretch.size, rank: stretch.ranks.end };
-                    stretches.push(stretch);
+            match self.next_ranks()? {
+                Some(_) if candidates == size => break,
+                Some((series, ranks)) => {
+                    let end = ranks.end.min(ranks.start.saturating_add(size - candidates));
+                    (candidates, self.cursor.rank) = (candidates + end - ranks.start, end);
+                    stretches.push((series, ranks.start..end));
                 }
-                Next::Finished { whole_space } => self.run_out = Some((End::Finished, whole_space)),
-                Next::Uncountable => self.run_out = Some((End::TooLarge, false)),
-            }
-            if self.run_out.is_some() {
-                break;
+                None if self.run_out.is_some() => break,
+                None => {}
             }
         }
+        if candidates == left {
+            self.run_out.get_or_insert(End::OutOfTime);
+        }
         let ticket =
-            Ticket { epoch: self.epoch, number: self.handed_out, end: self.cursor, candidates };
-        self.handed_out += 1;
-        let found = self.tally.findings.iter().map(|(member, _)| *member).collect();
-        Ok(Some((ticket, Chunk { stretches, active: self.active(), found })))
+            Ticket { epoch: self.epoch, number: self.tickets_dealt, end: self.cursor, candidates };
+        self.tickets_dealt += 1;
+        self.candidates_dealt += candidates;
+        let discoveries = self.booked.tally.discoveries.iter();
+        let votes = discoveries.filter_map(|it| Some((it.blame, it.tentative.clone()?))).collect();
+        Ok(Some((ticket, Chunk { stretches, roster: self.booked.roster.clone(), votes })))
+    }
+
+    /// This shard's next ranks at the cursor; `None` if the cursor had to move to another size.
+    fn next_ranks(&mut self) -> Result<Option<(Series<'a>, Range<u64>)>> {
+        let Some(series) = self.series.clone().filter(|it| it.size == self.cursor.size) else {
+            match self.route.source.series_from(self.cursor.size)? {
+                Supply::Series(series) => {
+                    self.cursor = self.cursor.max(Position { size: series.size, rank: 0 });
+                    self.series = Some(series);
+                }
+                Supply::Finished => self.run_out = Some(End::Finished),
+                Supply::Uncountable => self.run_out = Some(End::TooLarge),
+            }
+            return Ok(None);
+        };
+        let shard = self.route.shard.unwrap_or(Shard::WHOLE);
+        let block = shard.block(series.count, self.route.source.is_smallest_first());
+        let ranks = shard.next_ranks(self.cursor, series.count, block);
+        match (&ranks, series.size.checked_add(1)) {
+            (Some(_), _) => {}
+            (None, Some(size)) => self.cursor = Position { size, rank: 0 },
+            (None, None) => self.run_out = Some(End::Finished),
+        }
+        Ok(ranks.map(|ranks| (series, ranks)))
     }
 
     /// An error counts only in its turn, as an earlier finding may end the search before it.
-    pub fn book(&mut self, ticket: Ticket, judged: Result<Judged>) -> Result<()> {
-        if judged.as_ref().is_err_and(|error| error.is::<LaneBetrayed>()) {
-            let mut earlier = std::mem::take(&mut self.tally.findings);
-            earlier.append(&mut self.earlier);
-            let start = Self::new(self.judge, self.plan, self.counts_all);
-            *self = Self { epoch: self.epoch + 1, earlier, ..start };
+    pub fn book(&mut self, ticket: Ticket, judged: Result<JudgedChunk>) -> Result<()> {
+        if judged.as_ref().is_err_and(|error| error.is::<UnfaithfulLane>()) {
+            let discarded = std::mem::replace(&mut self.booked, self.origin.clone());
+            let ahead = self.ahead.take().into_iter().flat_map(|it| it.tally.discoveries);
+            self.earlier.splice(0..0, discarded.tally.discoveries.into_iter().chain(ahead));
+            (self.rest_point, self.end, self.restarts) = (None, None, self.restarts + 1);
+            self.open_epoch();
         } else if ticket.epoch == self.epoch {
             self.waiting.insert(ticket.number, (ticket, judged));
+        } else {
+            self.set_aside(judged);
         }
-        while let Some((ticket, judged)) =
-            self.waiting.remove(&self.booked).filter(|_| self.end.is_none())
+        while self.end.is_none()
+            && let Some((ticket, judged)) = self.waiting.remove(&self.tickets_booked)
         {
-            let Judged { tally, halted_at } = judged?;
-            self.tally.append(tally);
-            (self.booked, self.reached) = (self.booked + 1, ticket.end);
-            self.candidates += ticket.candidates;
-            if let Some(position) = halted_at {
-                self.resume_after(position);
-            }
+            self.take_in(ticket, judged?);
         }
-        if let Some((end, whole_space)) =
-            self.run_out.filter(|_| self.booked == self.handed_out && self.end.is_none())
-        {
-            (self.end, self.whole_space) = (Some(end), whole_space);
+        if let Some(end) = self.run_out.filter(|_| self.tickets_booked == self.tickets_dealt) {
+            self.finish(end);
         }
         Ok(())
     }
 
-    /// A search that was cut short keeps what was found past the last chunk that it finished.
-    pub fn close(&mut self) {
-        if matches!(self.end, Some(End::Finished | End::NothingToCompare))
-            && self.earlier.is_empty()
-        {
-            return;
+    fn take_in(&mut self, ticket: Ticket, JudgedChunk { tally, halted_at }: JudgedChunk) {
+        if self.rest_point.is_some() && tally.unchecked > 0 {
+            self.earlier.extend(tally.discoveries);
+            return self.finish(End::NothingToCompare);
         }
-        let waiting =
-            std::mem::take(&mut self.waiting).into_values().filter_map(|(_, judged)| judged.ok());
-        let ahead = waiting.flat_map(|judged| judged.tally.findings);
-        for (member, finding) in ahead.chain(std::mem::take(&mut self.earlier)) {
-            if let Some(member) = member.filter(|member| !self.tally.has_found(Some(*member))) {
-                self.tally.failures[member] += 1;
+        self.booked.roster.found.extend(tally.found());
+        self.booked.tally.append(tally);
+        self.booked.reached = halted_at.map_or(ticket.end, Position::next);
+        self.booked.candidates += ticket.candidates;
+        self.tickets_booked += 1;
+        if halted_at.is_some() {
+            self.open_epoch();
+            if self.booked.roster.is_over() {
+                self.finish(End::NothingToCompare);
             }
-            self.tally.add_finding(member, finding);
         }
     }
 
-    fn resume_after(&mut self, position: Position) {
+    /// A void chunk's inputs are judged again, which a failure that comes and goes may survive.
+    fn set_aside(&mut self, judged: Result<JudgedChunk>) {
+        let discoveries = judged.into_iter().flat_map(|judged| judged.tally.discoveries);
+        self.earlier
+            .extend(discoveries.filter(|it| it.findings.iter().any(|it| it.flakiness.is_some())));
+    }
+
+    fn open_epoch(&mut self) {
         self.epoch += 1;
-        (self.cursor, self.reached) = (position.next(), position.next());
-        (self.handed_out, self.booked, self.run_out) = (0, 0, None);
-        self.waiting.clear();
-        if self.tally.has_found(None)
-            || nothing_left(&self.remaining(), self.judge.helpers.interactor.is_some())
-        {
-            self.end = Some(End::NothingToCompare);
+        (self.cursor, self.candidates_dealt) = (self.booked.reached, self.booked.candidates);
+        (self.tickets_dealt, self.tickets_booked, self.run_out) = (0, 0, None);
+        std::mem::take(&mut self.waiting)
+            .into_values()
+            .for_each(|(_, judged)| self.set_aside(judged));
+    }
+
+    /// Ends the search, unless variants at rest have inputs to catch up on.
+    pub fn finish(&mut self, end: End) {
+        let is_disputed = !self.booked.roster.is_open(Blame::Dispute);
+        match self.rest_point.take_if(|_| !is_disputed && self.end.is_none()) {
+            Some(rest_point) => {
+                self.ahead = Some(std::mem::replace(&mut self.booked, rest_point));
+                self.open_epoch();
+            }
+            None => drop(self.end.get_or_insert(end)),
         }
+    }
+
+    pub fn may_rest(&self) -> bool {
+        self.ahead.is_none() && self.end.is_none() && self.route.shard.is_none()
+    }
+
+    /// Goes on without `variants`.
+    pub fn rest(&mut self, variants: &[usize]) {
+        self.rest_point.get_or_insert_with(|| self.booked.clone());
+        self.booked.roster.resting.extend(variants);
+        self.booked.rests.extend(variants.iter().map(|variant| (*variant, self.booked.reached)));
+        self.open_epoch();
+    }
+
+    /// What the search came to. One that was cut short keeps what was found further on.
+    pub fn close(mut self) -> Booked {
+        let is_whole = matches!(self.end, Some(End::Finished | End::NothingToCompare));
+        let mut booked = self.booked;
+        if let Some(mut ahead) = self.ahead.filter(|_| !is_whole) {
+            if ahead.reached > booked.reached {
+                // Each variant keeps the counts of the run in which it came further.
+                for (variant, at) in &mut ahead.rests {
+                    if booked.reached > *at {
+                        let own = &mut ahead.tally.variants[*variant];
+                        (*own, *at) = (booked.tally.variants[*variant].clone(), booked.reached);
+                        own.first_miss.get_or_insert(booked.reached);
+                    }
+                }
+                std::mem::swap(&mut ahead, &mut booked);
+            }
+            booked.tally.adopt(ahead.tally.discoveries);
+        }
+        let waiting = self.waiting.into_values().filter(|_| !is_whole);
+        let further =
+            waiting.filter_map(|(_, judged)| judged.ok()).flat_map(|it| it.tally.discoveries);
+        booked.tally.adopt(further.chain(self.earlier.drain(..)));
+        booked.roster.found =
+            self.origin.roster.found.into_iter().chain(booked.tally.found()).collect();
+        booked
     }
 }

@@ -1,246 +1,368 @@
 //! Fills a batch's columns through the lanes, and holds the lanes to account.
 
-use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
+use std::sync::atomic::Ordering::Relaxed;
+use std::sync::{Arc, OnceLock};
 use std::time::{Duration, Instant};
 
-use anyhow::Result;
+use anyhow::{Result, ensure};
 
 use super::audit::Auditor;
-use super::batch::{Batch, Column, Slot};
-use super::checking::Checking;
-use crate::blob::Blob;
-use crate::judge::BuiltVariant;
-use crate::judge::Judgement;
-use crate::judge::{Execution, unframe};
-use crate::judge::{Judge, PreparedInput};
-use crate::lane::{Cutoff, Ladder, Lane};
+use super::batch::{Batch, Slot};
+use super::helper_lanes::HelperLanes;
+use super::kept::KeptOutputs;
+use super::repeats::{Repeats, is_alike};
+use super::shared_lanes::{SharedLanes, UnfaithfulLane};
+use crate::judge::{Abandoned, Execution, Judge, unframe};
+use crate::lane::{Cutoff, Lane, Trouble};
+use crate::language::LaneKind;
 use crate::verdict::Verdict;
 use crate::workspace::Role;
 
-/// What all workers share about the programs.
-pub struct Tracks {
-    pub variants: Vec<Track>,
-    checker: Option<Ladder>,
+/// A faster brute force is run again sooner than its output is looked up.
+const WORTH_KEEPING: Duration = Duration::from_micros(5);
+/// What a brute force is allowed for its first run, on top of its patience.
+const FIRST_RUN: Duration = Duration::from_secs(1);
+
+/// When work is given up, with [`Abandoned`].
+#[derive(Clone, Copy, Default)]
+pub struct Deadlines {
+    /// For work that is going well, and for all of a brute force's.
+    pub work: Option<Instant>,
+    /// For a run that may turn out to be a time-out, and for shrinking.
+    pub last: Option<Instant>,
+    /// How long a brute force may take on an input larger than any that it has done. After that
+    /// it skips such inputs, and the work goes on.
+    pub reference_patience: Option<Duration>,
 }
 
-/// What all workers share about one member.
-pub struct Track {
-    pub ladder: Ladder,
-    /// A brute force gets no input as large as one on which it ran out of time or memory.
-    gave_up_at: AtomicU64,
-    largest_done: AtomicU64,
+pub fn has_passed(deadline: Option<Instant>) -> bool {
+    deadline.is_some_and(|deadline| Instant::now() > deadline)
 }
 
-impl Tracks {
-    pub fn new(judge: &Judge) -> Self {
-        let problem = judge.problem;
-        let lanes_apply = judge.engine.options.fast_lanes && problem.interactor.is_none();
-        let uses_files = problem.input_file.is_some() || problem.output_file.is_some();
-        let track = |member: &BuiltVariant| {
-            let program = member
-                .program()
-                .filter(|program| lanes_apply && (program.is_function || !uses_files));
-            let servers = program
-                .map(|program| judge.engine.builder.servers(program, member.limits))
-                .unwrap_or_default();
-            Track {
-                ladder: Ladder::new(servers, member.allowed(), judge.fresh().bounds_for(member)),
-                gave_up_at: u64::MAX.into(),
-                largest_done: 0.into(),
-            }
-        };
-        let checker = judge.helpers.checker.as_ref().filter(|_| lanes_apply);
-        Self {
-            variants: judge.variants.iter().map(track).collect(),
-            checker: checker
-                .and_then(|checker| checker.ladder(&judge.engine.builder, &problem.rules)),
-        }
-    }
+/// How to run a batch.
+#[derive(Clone, Copy)]
+pub struct RunOrder<'o> {
+    /// For each variant, whether it takes part.
+    pub active: &'o [bool],
+    /// Whether to go no further than the first run that fails by itself.
+    pub halts_at_failure: bool,
+    pub deadlines: Deadlines,
+    /// Whether the results are no longer wanted.
+    pub is_void: &'o dyn Fn() -> bool,
 }
-
-impl Track {
-    /// After one time-out a brute force feels its way up, as each further one costs seconds.
-    fn reaches(&self, size: u64) -> bool {
-        let limit = self.gave_up_at.load(Relaxed);
-        limit == u64::MAX
-            || (size < limit && size <= self.largest_done.load(Relaxed).saturating_mul(3) / 2 + 8)
-    }
-}
-
-/// A lane has printed what a fresh process does not, so all that rests on it must be redone.
-#[derive(Debug)]
-pub struct LaneBetrayed;
-
-impl LaneBetrayed {
-    /// Gives up the `lane` of the program called `name`.
-    pub fn by(judge: &Judge, name: &str, lane: &Lane) -> anyhow::Error {
-        if let Some(kind) = lane.distrust() {
-            judge.engine.observer.notice(&format!("{name} acts differently in the {kind} lane than in a fresh process; starting again without that lane"));
-        }
-        Self.into()
-    }
-}
-
-impl std::fmt::Display for LaneBetrayed {
-    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
-        f.write_str("a fast lane differs from a fresh process")
-    }
-}
-
-impl std::error::Error for LaneBetrayed {}
 
 /// One worker's lanes.
 pub struct Runner<'a> {
     pub judge: &'a Judge<'a>,
-    tracks: &'a [Track],
+    shared: &'a SharedLanes,
     lanes: Vec<Lane<'a>>,
-    pub columns: Vec<Column>,
     auditors: Vec<Auditor>,
-    checking: Checking<'a>,
+    pub helpers: HelperLanes<'a>,
+    /// For each variant, or empty.
+    pub kept: Arc<[Option<KeptOutputs>]>,
+    /// The time that each variant's runs have taken, and that audits have.
+    pub spent: Vec<Duration>,
+    pub spent_auditing: Duration,
+    /// A variant that was still on an input at the last deadline.
+    pub unfinished: OnceLock<usize>,
 }
 
 impl<'a> Runner<'a> {
-    pub fn new(judge: &'a Judge<'a>, tracks: &'a Tracks) -> Self {
-        let (checking, tracks) =
-            (Checking::new(judge, tracks.checker.as_ref()), &tracks.variants[..]);
-        let lanes =
-            tracks.iter().map(|track| Lane::new(&judge.engine.executor, &track.ladder)).collect();
-        let columns = tracks.iter().map(|_| Column::default()).collect();
-        Self { judge, tracks, lanes, columns, auditors: vec![Auditor::NEW; tracks.len()], checking }
-    }
-
-    /// Rules on `runs`, with the checker in its lane. What this finds is yet to be confirmed.
-    pub fn first_trial<'s>(
-        &self,
-        subject: &'s PreparedInput,
-        runs: Vec<Option<Execution>>,
-    ) -> Result<Judgement<'s>>
-    where
-        'a: 's,
-    {
-        let check =
-            |reference: &Blob, output: &Blob| self.checking.check(subject, reference, output);
-        Judgement::checked_by(self.judge, subject, runs, &check)
-    }
-
-    /// Runs the `active` members on the batch, and returns how many inputs all of them have done.
-    /// With `halt_at_failure`, that goes no further than the first run that fails by itself.
-    /// `None` if the cutoff came first.
-    pub fn run(
-        &mut self,
-        batch: &Batch,
-        active: &[bool],
-        halt_at_failure: bool,
-        mut cutoff: Cutoff,
-    ) -> Result<Option<usize>> {
-        let mut limit = batch.len();
-        self.columns.iter_mut().for_each(|column| column.reset(limit));
-        for member in (0..active.len()).filter(|member| active[*member]) {
-            let start = Instant::now();
-            match self.fill(batch, member, limit, halt_at_failure, &mut cutoff)? {
-                Some(done) => limit = done,
-                None => return Ok(None),
-            }
-            let done = batch
-                .sizes
-                .iter()
-                .zip(&self.columns[member].slots)
-                .filter(|(_, slot)| slot.is_clean());
-            self.tracks[member]
-                .largest_done
-                .fetch_max(done.map(|(size, _)| *size).max().unwrap_or(0), Relaxed);
-            self.audit(batch, member, start.elapsed())?;
+    pub fn new(judge: &'a Judge<'a>, shared: &'a SharedLanes) -> Self {
+        let count = shared.variants.len();
+        let lanes = shared.variants.iter().map(|it| Lane::new(&judge.engine.executor, &it.ladder));
+        Self {
+            judge,
+            shared,
+            lanes: lanes.collect(),
+            auditors: vec![Auditor::NEW; count],
+            helpers: HelperLanes::new(judge),
+            kept: Arc::default(),
+            spent: vec![Duration::ZERO; count],
+            spent_auditing: Duration::ZERO,
+            unfinished: OnceLock::new(),
         }
-        Ok(Some(limit))
     }
 
+    pub fn start_lanes(&mut self) -> Result<()> {
+        self.lanes.iter_mut().try_for_each(Lane::start)
+    }
+
+    /// Runs the batch, and returns how many inputs all active variants have done.
+    pub fn run(&mut self, batch: &mut Batch, mut order: RunOrder) -> Result<usize> {
+        let (mut limit, kept) = (batch.inputs.len(), Arc::clone(&self.kept));
+        for variant in (0..order.active.len()).filter(|variant| order.active[*variant]) {
+            let (start, shared) = (Instant::now(), &self.shared.variants[variant]);
+            let kept = kept.get(variant).and_then(Option::as_ref);
+            let (inputs, column) = (&batch.inputs, &mut batch.columns[variant]);
+            let mut wanted: Vec<_> = (0..limit).filter(|it| inputs.admits(*it, variant)).collect();
+            if let Some(kept) = kept {
+                kept.recall(inputs, &wanted, column);
+                wanted.retain(|input| !column.has_run(*input));
+            }
+            if let Some(failed) = self.fill(batch, variant, &wanted, order)? {
+                // The others must get as far, or the failure cannot be judged.
+                (limit, order.deadlines.work) = (failed + 1, None);
+            }
+            let spent = start.elapsed();
+            self.spent[variant] += spent;
+            self.audit(batch, variant, spent)?;
+            let is_slow = spent > WORTH_KEEPING * wanted.len() as u32;
+            if let Some(kept) = kept.filter(|_| is_slow && !shared.is_unsteady.load(Relaxed)) {
+                kept.keep(&batch.inputs, &wanted, &batch.columns[variant]);
+            }
+        }
+        Ok(limit)
+    }
+
+    /// Runs `variant` on the `wanted` inputs. Returns the one at which a failure halted it.
     fn fill(
         &mut self,
-        batch: &Batch,
-        index: usize,
-        limit: usize,
-        halt_at_failure: bool,
-        cutoff: &mut Cutoff,
+        batch: &mut Batch,
+        variant: usize,
+        mut wanted: &[usize],
+        order: RunOrder,
     ) -> Result<Option<usize>> {
-        let (judge, track) = (self.judge, &self.tracks[index]);
-        let (member, lane, column) =
-            (&judge.variants[index], &mut self.lanes[index], &mut self.columns[index]);
-        let is_function = member.program().is_some_and(|program| program.is_function);
-        let within_reach = |input: &usize| track.reaches(batch.sizes[*input]);
-        let mut wanted: Vec<_> = batch.admitting(index, limit).filter(within_reach).collect();
-        let stdins = |wanted: &[usize]| {
-            wanted.iter().map(|input| batch.stdin(*input, is_function)).collect::<Vec<_>>()
-        };
-        let (mut texts, mut next) = (stdins(&wanted), 0);
-        while next < wanted.len() {
-            let shared = judge.engine.machine.read();
-            let gave_trouble = lane.run(&texts[next..], *cutoff, |printed| {
-                let push = |bytes: &mut Vec<u8>| match is_function {
-                    true => bytes.extend_from_slice(&unframe(printed, |_| ())),
-                    false => bytes.extend_from_slice(printed),
-                };
-                column.slots[wanted[next]] = Slot::Lane(column.outputs.push_with(push));
-                next += 1;
-            })?;
-            drop(shared);
-            let Some(&input) = wanted.get(next) else { break };
-            if (cutoff.is_void)() || (!gave_trouble && cutoff.is_reached()) {
-                return Ok(None);
+        let (built, shared) = (&self.judge.variants[variant], &self.shared.variants[variant]);
+        let is_brute = built.role() == Role::BruteForce;
+        let patience = order.deadlines.reference_patience.filter(|_| is_brute);
+        while let Some(&first) = wanted.first() {
+            let sizes = &batch.inputs.sizes;
+            if !shared.reaches(sizes[first]) {
+                wanted = &wanted[1..];
+                continue;
             }
-            let run = judge.fresh().execute(member, &batch.subject(judge, input))?;
-            let failure = run.failure;
-            column.slots[input] = Slot::Fresh(Box::new(run));
-            next += 1;
+            // An input that may be too much goes alone, so that there is no doubt which it was.
+            let is_safe = |input: &&usize| {
+                shared.reaches(sizes[**input])
+                    && (patience.is_none() || shared.has_done(sizes[**input]))
+            };
+            let safe =
+                if is_brute { wanted.iter().take_while(is_safe).count() } else { wanted.len() };
+            let patience = patience.filter(|_| safe == 0);
+            let done = self.run_some(batch, variant, &wanted[..safe.max(1)], patience, order)?;
+            let (done, rest) = wanted.split_at(done);
+            let (last, sizes) = (done[done.len() - 1], &batch.inputs.sizes);
+            let failure = match &batch.columns[variant].slots[last] {
+                Slot::Fresh(run) => run.failure,
+                _ => None,
+            };
+            let clean = &done[..done.len() - usize::from(failure.is_some())];
+            shared.note_done(clean.iter().map(|input| sizes[*input]).max().unwrap_or(0));
             match failure {
-                None if gave_trouble => lane.note_false_alarm(),
-                Some(Verdict::Tle | Verdict::Mle) if member.role() == Role::BruteForce => {
-                    if track.gave_up_at.fetch_min(batch.sizes[input], Relaxed) == u64::MAX {
-                        let name = &member.variant.name;
-                        judge.engine.observer.notice(&format!("{name} ran out of time or memory, and skips inputs as large; `small` in problem.toml saves that wait"));
-                    }
-                    wanted = wanted.split_off(next).into_iter().filter(within_reach).collect();
-                    (texts, next) = (stdins(&wanted), 0);
+                Some(Verdict::Tle | Verdict::Mle) if is_brute => {
+                    shared.give_up_at(sizes[last]);
+                    self.judge.engine.observer.notice(&format!(
+                        "{} ran out of time or memory, and skips inputs as large; `small` in \
+                         problem.toml saves that wait",
+                        built.name()
+                    ));
                 }
-                Some(_) if halt_at_failure => {
-                    *cutoff = cutoff.without_deadline();
-                    return Ok(Some(input + 1));
-                }
+                Some(_) if order.halts_at_failure => return Ok(Some(last)),
                 _ => {}
             }
+            wanted = rest;
         }
-        Ok(Some(limit))
+        Ok(None)
+    }
+
+    /// Runs `wanted` in the lane as far as that goes, and the next input in a fresh process.
+    /// Returns how many are done, which is at least one. Past `patience`, a run is a time-out.
+    fn run_some(
+        &mut self,
+        batch: &mut Batch,
+        variant: usize,
+        wanted: &[usize],
+        patience: Option<Duration>,
+        order: RunOrder,
+    ) -> Result<usize> {
+        let (judge, shared) = (self.judge, &self.shared.variants[variant]);
+        let (built, lane) = (&judge.variants[variant], &mut self.lanes[variant]);
+        let (inputs, column) = (&batch.inputs, &mut batch.columns[variant]);
+        let (is_brute, is_function) = (built.role() == Role::BruteForce, built.is_function());
+        if patience.is_some() {
+            lane.start()?;
+        }
+        let start = Instant::now();
+        let allowance = shared.first_run.get().map_or(FIRST_RUN, |first| *first * 2);
+        let impatience = patience.map(|patience| start + patience + allowance);
+        let Deadlines { work, last, .. } = order.deadlines;
+        let end = if is_brute { work.or(last) } else { last };
+        let is_unwanted = || (order.is_void)() || has_passed(end) || has_passed(impatience);
+        let cutoff = Cutoff { is_void: &is_unwanted, deadline: work };
+
+        // A fresh process at a time needs no list of all that is left.
+        let most = if shared.ladder.kind() == LaneKind::Fresh { 0 } else { wanted.len() };
+        let texts: Vec<_> =
+            wanted[..most].iter().map(|it| inputs.stdin(*it, is_function)).collect();
+        let mut done = 0;
+        let machine = judge.engine.machine.read();
+        lane.run(&texts, cutoff, |printed| {
+            let push = |bytes: &mut Vec<u8>| match is_function {
+                true => bytes.extend_from_slice(&unframe(printed, |_| ())),
+                false => bytes.extend_from_slice(printed),
+            };
+            column.slots[wanted[done]] = Slot::Lane(column.outputs.push_with(push));
+            done += 1;
+        })?;
+        drop(machine);
+        let trouble = lane.trouble();
+        if let Some(&input) = wanted.get(done) {
+            let has_crashed = matches!(trouble, Some(Trouble::Failed(_)));
+            let is_late = if trouble.is_some() { is_unwanted() } else { cutoff.is_reached() };
+            // A crash was seen, and is followed up however late it is.
+            let is_unwanted = || if has_crashed { (order.is_void)() } else { is_unwanted() };
+            let run = match is_late && !has_crashed {
+                true => Err(Abandoned.into()),
+                false => judge.fresh().execute_unless(
+                    built,
+                    &inputs.prepared(judge, input),
+                    &is_unwanted,
+                ),
+            };
+            let run = match run {
+                Err(error) if error.is::<Abandoned>() && has_passed(impatience) => {
+                    Execution { failure: Some(Verdict::Tle), ..Execution::default() }
+                }
+                Err(error) if !is_brute && has_passed(last) => {
+                    let _ = self.unfinished.set(variant);
+                    return Err(error);
+                }
+                run => run?,
+            };
+            self.take_fresh(batch, variant, input, run, trouble)?;
+            done += 1;
+        }
+        shared.first_run.get_or_init(|| (start.elapsed() / done as u32).min(FIRST_RUN));
+        Ok(done)
+    }
+
+    /// Books the fresh run of an input that the lane handed back, for this `trouble` if any.
+    fn take_fresh(
+        &mut self,
+        batch: &mut Batch,
+        variant: usize,
+        input: usize,
+        run: Execution,
+        trouble: Option<Trouble>,
+    ) -> Result<()> {
+        if let (Some(trouble), None) = (trouble, run.failure) {
+            let is_flaky = match crash(trouble) {
+                Some(seen) => self.is_unsteady(batch, variant, input, seen, &run)?,
+                None => false,
+            };
+            if !is_flaky {
+                self.lanes[variant].note_false_alarm();
+            }
+        }
+        batch.columns[variant].slots[input] = Slot::Fresh(Box::new(run));
+        Ok(())
     }
 
     /// Repeats some of the lane's runs in fresh processes.
-    fn audit(&mut self, batch: &Batch, member: usize, spent: Duration) -> Result<()> {
-        let slots = &self.columns[member].slots;
-        let is_from_lane = |slot: &Slot| matches!(slot, Slot::Lane(_));
-        self.auditors[member]
-            .begin(slots.iter().rposition(is_from_lane).map_or(0, |last| last + 1), spent);
-        while let Some(aim) = self.auditors[member].pick() {
-            let input = aim + slots[aim..].iter().position(is_from_lane).unwrap_or(0);
+    fn audit(&mut self, batch: &mut Batch, variant: usize, spent: Duration) -> Result<()> {
+        let count = batch.inputs.len();
+        let last = (0..count).rfind(|input| batch.columns[variant].is_unconfirmed(*input));
+        self.auditors[variant].begin(last.map_or(0, |last| last + 1), spent);
+        while let Some(aim) = self.auditors[variant].pick() {
             let start = Instant::now();
-            self.fresh(&batch.subject(self.judge, input), member, input)?;
-            self.auditors[member].charge(start.elapsed());
+            if let Some(input) = (aim..count).find(|it| batch.columns[variant].is_unconfirmed(*it))
+            {
+                self.repeat(batch, variant, input)?;
+            }
+            self.auditors[variant].charge(start.elapsed());
+            self.spent_auditing += start.elapsed();
         }
         Ok(())
     }
 
-    /// The run of `member` on `subject`, which is `input` of the batch, from a fresh process.
-    /// Fails with [`LaneBetrayed`] if its lane printed something else.
-    pub fn fresh(
-        &self,
-        subject: &PreparedInput,
-        member: usize,
+    /// Runs `variant` on `input` again in a fresh process, which takes the place of the earlier
+    /// run. If the two differ, either both are noted, or this fails with [`UnfaithfulLane`].
+    pub fn repeat(&mut self, batch: &mut Batch, variant: usize, input: usize) -> Result<()> {
+        let Some(earlier) = batch.columns[variant].run(input) else { return Ok(()) };
+        let run = self.fresh(batch, variant, input)?;
+        if let Some(repeats) = batch.columns[variant].unsteady.get_mut(&input) {
+            repeats.add(run.clone());
+        } else if !is_alike(&earlier, &run) {
+            self.kept.get(variant).into_iter().flatten().for_each(KeptOutputs::discard);
+            let slot = &batch.columns[variant].slots[input];
+            if let Slot::Kept(_) = slot {
+                ensure!(self.shared.variants[variant].is_unsteady.load(Relaxed), UnfaithfulLane);
+            } else if let Slot::Fresh(_) = slot {
+                self.note_unsteady(batch, variant, input, Repeats::of([earlier, run.clone()]));
+            } else if !self.is_unsteady(batch, variant, input, earlier, &run)? {
+                let (name, text) =
+                    (self.judge.variants[variant].name(), batch.inputs.stdin(input, false));
+                return Err(UnfaithfulLane::found(self.judge, name, &self.lanes[variant], text));
+            }
+        }
+        batch.columns[variant].slots[input] = Slot::Fresh(Box::new(run));
+        Ok(())
+    }
+
+    pub fn fresh(&self, batch: &Batch, variant: usize, input: usize) -> Result<Execution> {
+        let judge = self.judge;
+        judge.fresh().execute(&judge.variants[variant], &batch.inputs.prepared(judge, input))
+    }
+
+    /// Whether it is the program's own doing that its lane gave `seen` and a fresh process `run`.
+    /// It is the lane's only if each of the two does the same every time.
+    fn is_unsteady(
+        &mut self,
+        batch: &mut Batch,
+        variant: usize,
+        input: usize,
+        seen: Execution,
+        run: &Execution,
+    ) -> Result<bool> {
+        let shared = &self.shared.variants[variant];
+        let (mut in_lane, mut fresh) = (vec![seen], vec![run.clone()]);
+        if !shared.is_unsteady.load(Relaxed) {
+            let (lane_runs, fresh_runs) =
+                if shared.ladder.uses_chance() { (12, 2) } else { (3, 1) };
+            for _ in 0..lane_runs {
+                in_lane.extend(self.in_lane(batch, variant, input)?);
+            }
+            for _ in 0..fresh_runs {
+                fresh.push(self.fresh(batch, variant, input)?);
+            }
+            if [&in_lane, &fresh].iter().all(|runs| runs.iter().all(|it| is_alike(&runs[0], it))) {
+                return Ok(false);
+            }
+        }
+        self.note_unsteady(batch, variant, input, Repeats::of(in_lane.into_iter().chain(fresh)));
+        Ok(true)
+    }
+
+    fn note_unsteady(&self, batch: &mut Batch, variant: usize, input: usize, repeats: Repeats) {
+        self.shared.variants[variant].is_unsteady.store(true, Relaxed);
+        batch.columns[variant].unsteady.insert(input, repeats);
+    }
+
+    /// One more run in the lane; `None` if the lane cannot tell how it went.
+    pub fn in_lane(
+        &mut self,
+        batch: &Batch,
+        variant: usize,
         input: usize,
     ) -> Result<Option<Execution>> {
-        let column = &self.columns[member];
-        let Slot::Lane(index) = column.slots[input] else { return Ok(column.run(input)) };
-        let variant = &self.judge.variants[member];
-        let run = self.judge.fresh().execute(variant, subject)?;
-        if run.failure.is_none() && *run.output.whole()? == *column.outputs.get(index) {
-            return Ok(Some(run));
-        }
-        Err(LaneBetrayed::by(self.judge, &variant.variant.name, &self.lanes[member]))
+        let is_function = self.judge.variants[variant].is_function();
+        let (lane, mut run) = (&mut self.lanes[variant], None);
+        let _machine = self.judge.engine.machine.read();
+        lane.run(&[batch.inputs.stdin(input, is_function)], Cutoff::NEVER, |printed| {
+            let output = if is_function { unframe(printed, |_| ()) } else { printed.into() };
+            run = Some(Execution { output: output[..].into(), ..Execution::default() });
+        })?;
+        Ok(run.or_else(|| crash(lane.trouble()?)))
     }
+}
+
+/// The failed run that a lane's `trouble` stands for, if it is the program's own.
+fn crash(trouble: Trouble) -> Option<Execution> {
+    let Trouble::Failed(ending) = trouble else { return None };
+    Some(Execution {
+        failure: Some(Verdict::Re),
+        reason: ending.describe(),
+        ..Execution::default()
+    })
 }

@@ -1,220 +1,360 @@
 //! Judges one chunk of a search.
 
-use anyhow::Result;
+use std::time::{Duration, Instant};
 
-use super::batch::{Batch, Slot};
-use super::finding::{blamed, describe};
-use super::plan::{Plan, Position, Stretch};
-use super::reduce::Reducer;
-use super::runner::Runner;
-use super::tally::{Tally, can_compare};
-use crate::blob::Blob;
+use anyhow::{Result, ensure};
+
+use super::batch::{Batch, Column, Validity};
+use super::confirm::Suspect;
+use super::drive::ChunkJudge;
+use super::finding::Finding;
+use super::helper_lanes::CheckRequest;
+use super::ledger::{Chunk, JudgedChunk};
+use super::marks::Mark;
+use super::position::Position;
+use super::result::Outputs;
+use super::runner::{Deadlines, RunOrder, Runner, has_passed};
+use super::saving::FoundCases;
+use super::shrinker::Shrinker;
+use super::tally::{Discovery, Tally};
 use crate::compare::Layout;
-use crate::judge::Execution;
-use crate::judge::Judgement;
-use crate::judge::{Judge, PreparedInput};
-use crate::lane::Cutoff;
+use crate::judge::{Abandoned, Blame, Judgement, can_compare};
+use crate::spec::Condition;
 use crate::verdict::Verdict;
 use crate::workspace::Role;
 
 /// A batch is run once it holds this much.
 const BATCH_BYTES: usize = 1 << 20;
-/// Where a brute force vouches for equal outputs, the checker sees one input in this many.
+/// Where a brute force vouches for the outputs, one input in this many gets a full ruling, which
+/// shows the checker the brute force's own output.
 const CHECKER_SAMPLE: u64 = 256;
 
-/// A part of the search, with what was known when it was handed out.
-pub struct Chunk<'a> {
-    pub stretches: Vec<Stretch<'a>>,
-    /// The members that take part.
-    pub active: Vec<bool>,
-    /// The members, and `None` for a dispute, that already have a finding.
-    pub found: Vec<Option<usize>>,
+/// What is the same for all chunks of one source.
+#[derive(Clone, Copy)]
+pub struct WorkOrder<'w> {
+    pub is_smallest_first: bool,
+    pub is_shard: bool,
+    pub filter: Option<&'w Condition>,
+    pub deadlines: Deadlines,
+    pub stage: Option<&'w str>,
+    pub found_cases: &'w FoundCases<'w>,
 }
 
-pub struct Judged {
-    pub tally: Tally,
-    /// The input at which a finding ended the chunk.
-    pub halted_at: Option<Position>,
+pub struct Worker<'w, 'a> {
+    runner: &'w mut Runner<'a>,
+    order: WorkOrder<'w>,
+    batch: Batch,
+    roles: Vec<Role>,
+    inputs_seen: u64,
+    spent_on_findings: Duration,
 }
 
-pub struct Worker<'a> {
-    pub runner: Runner<'a>,
-    pub plan: &'a Plan<'a>,
-    /// Whether a variant stays in after it fails.
-    pub counts_all: bool,
-    pub batch: Batch,
-    pub inputs_seen: u64,
-}
-
-impl Worker<'_> {
-    /// `None` if the cutoff came first.
-    pub fn judge(&mut self, chunk: &Chunk, cutoff: Cutoff) -> Result<Option<Judged>> {
-        let judge = self.runner.judge;
-        let mut judged = Judged { tally: Tally::new(judge.variants.len()), halted_at: None };
-        let step = if self.plan.is_exhaustive() { 256 } else { 1 };
-        let pieces = chunk.stretches.iter().flat_map(|stretch| {
-            stretch
-                .ranks
-                .clone()
-                .step_by(step)
-                .map(move |start| (stretch, start..stretch.ranks.end.min(start + step as u64)))
+impl ChunkJudge for Worker<'_, '_> {
+    fn judge(&mut self, chunk: &Chunk, is_void: &dyn Fn() -> bool) -> Result<JudgedChunk> {
+        let (judge, active) = (self.runner.judge, chunk.roster.active());
+        let tally = Tally::new(active.len(), self.order.is_shard);
+        let mut judged = JudgedChunk { tally, halted_at: None };
+        let step = if self.order.is_smallest_first { 256 } else { 1 };
+        let pieces = chunk.stretches.iter().flat_map(|(series, ranks)| {
+            let piece =
+                move |start: u64| (series, start..ranks.end.min(start.saturating_add(step)));
+            ranks.clone().step_by(step as usize).map(piece)
         });
         let mut pieces = pieces.peekable();
+        let halts_at_failure = !chunk.roster.counts_all;
+        let order = RunOrder {
+            active: &active,
+            halts_at_failure,
+            deadlines: self.order.deadlines,
+            is_void,
+        };
         while pieces.peek().is_some() && judged.halted_at.is_none() {
-            self.batch.clear();
-            let mut filled = Ok(());
-            while let Some((stretch, ranks)) =
-                pieces.next_if(|_| filled.is_ok() && self.batch.bytes() < BATCH_BYTES)
+            let inputs = &mut self.batch.inputs;
+            let mut made = Ok(());
+            inputs.clear();
+            while let Some((series, ranks)) =
+                pieces.next_if(|_| made.is_ok() && inputs.bytes() < BATCH_BYTES)
             {
-                if cutoff.is_reached() {
-                    return Ok(None);
-                }
-                let mut pushed = Ok(());
-                let visited = self.plan.visit(judge, stretch, ranks, |position, candidate| {
-                    if pushed.is_ok() {
-                        pushed = self.batch.push(judge, position, candidate);
-                    }
-                });
-                filled = visited.and(pushed);
-            }
-            filled?;
-            let Some(limit) =
-                self.runner.run(&self.batch, &chunk.active, !self.counts_all, cutoff)?
-            else {
-                return Ok(None);
-            };
-            for input in 0..limit {
-                self.inputs_seen += 1;
-                let position = self.batch.positions[input];
-                let is_checked = match self.unanimous(input) {
-                    Some(is_checked) => is_checked,
-                    None if (cutoff.is_void)() => return Ok(None),
-                    None => self.examine(chunk, input, &mut judged.tally)?,
+                let is_late = is_void() || has_passed(order.deadlines.work);
+                made = if is_late {
+                    Err(Abandoned.into())
+                } else {
+                    (series.make)(ranks, &mut |rank, candidate| {
+                        inputs.push(judge, Position { size: series.size, rank }, candidate)
+                    })
                 };
-                judged.tally.count(position, is_checked);
-                for (compared, column) in judged.tally.compared.iter_mut().zip(&self.runner.columns)
-                {
-                    *compared +=
-                        u64::from(is_checked && !matches!(column.slots[input], Slot::NotRun));
+            }
+            // The inputs before one that cannot be made are judged first.
+            let done = match made.as_ref().is_err_and(|error| error.is::<Abandoned>()) {
+                true => made,
+                false => self.judge_batch(chunk, order, &mut judged).and(made),
+            };
+            if let Err(error) = done {
+                // A finding is worth more than an error on a later input, or than the time.
+                let Some(discovery) = judged.tally.discoveries.last() else { return Err(error) };
+                if !error.is::<Abandoned>() && judged.halted_at.is_none() {
+                    return Err(error);
                 }
-                // Who takes part in the next input depends on what was just found.
-                if !self.counts_all
-                    && (!judged.tally.findings.is_empty()
-                        || input + 1 == limit && limit < self.batch.len())
-                {
-                    judged.halted_at = Some(position);
-                    break;
-                }
+                judged.halted_at = judged
+                    .tally
+                    .last_checked
+                    .max(judged.tally.last_unchecked)
+                    .max(Some(discovery.at));
             }
         }
-        Ok(Some(judged))
+        Ok(judged)
     }
 
-    /// If all printed the same and so nothing is in question, whether that checks the input.
-    fn unanimous(&self, input: usize) -> Option<bool> {
-        let judge = self.runner.judge;
-        let ignores_end = judge.helpers.checker.is_none()
-            && matches!(
-                judge.problem.rules.comparison.layout,
-                Layout::Tokens | Layout::Lines | Layout::Structure
-            );
-        let mut first = None;
-        for column in &self.runner.columns {
-            let output = match &column.slots[input] {
-                Slot::NotRun => continue,
-                Slot::Lane(index) => column.outputs.get(*index),
-                Slot::Fresh(run) => match &run.output {
-                    Blob::Bytes(bytes) if run.failure.is_none() && run.interaction.is_none() => {
-                        bytes
-                    }
-                    _ => return None,
-                },
-            };
-            let output = if ignores_end { output.trim_ascii_end() } else { output };
-            if *first.get_or_insert(output) != output {
-                return None;
-            }
-        }
-        let ran = judge
-            .variants
-            .iter()
-            .zip(&self.runner.columns)
-            .filter(|(_, column)| !matches!(column.slots[input], Slot::NotRun));
-        let roles = ran.map(|(member, _)| member.role());
-        if judge.helpers.checker.is_some()
-            && (self.inputs_seen % CHECKER_SAMPLE == 1
-                || roles.clone().all(|role| role != Role::BruteForce))
-        {
-            return None;
-        }
-        Some(can_compare(roles))
-    }
-
-    /// Applies the full rules to one input, and says whether they checked it.
-    fn examine(&mut self, chunk: &Chunk, input: usize, tally: &mut Tally) -> Result<bool> {
-        let judge = self.runner.judge;
-        let mut subject = self.batch.subject(judge, input);
-        let runs = self.runner.columns.iter().map(|column| column.run(input)).collect();
-        let judgement = self.runner.first_trial(&subject, runs)?;
-        let is_checked = judgement.ruling.is_dispute
-            || judgement.ruling.verdicts.iter().any(|verdict| verdict.is_decided());
-        let mut at_fault = blamed(&judgement, &chunk.active);
-        if at_fault.iter().any(|member| !chunk.found.contains(member) && !tally.has_found(*member))
-        {
-            if let Some(spec) = &judge.problem.spec {
-                subject.parsed = Some(spec.read(subject.text.reader(), "a generated input")?);
-            }
-            judge.helpers.validate(&subject, "an input that input.spec allows")?;
-            let runs = (0..judge.variants.len())
-                .map(|member| self.runner.fresh(&subject, member, input))
-                .collect::<Result<_>>()?;
-            let judgement = with_former_voters(judge, &subject, runs, &chunk.active)?;
-            at_fault = blamed(&judgement, &chunk.active);
-            let news = at_fault
-                .iter()
-                .copied()
-                .filter(|member| !chunk.found.contains(member) && !tally.has_found(*member));
-            for member in news.collect::<Vec<_>>() {
-                let found = match self.plan.is_exhaustive() {
-                    true => vec![(member, describe(&judgement, member)?)],
-                    false => Reducer::new(&mut self.runner, self.plan.filter, &chunk.active)
-                        .reduce(&judgement, member)?,
-                };
-                for (member, mut finding) in found {
-                    finding.evidence.position = self.batch.positions[input];
-                    tally.add_finding(member, finding);
-                }
-            }
-        }
-        at_fault.into_iter().flatten().for_each(|member| tally.failures[member] += 1);
-        Ok(is_checked)
+    fn take_spent(&mut self) -> (Vec<Duration>, Duration) {
+        let spent = self.runner.spent.iter_mut().map(std::mem::take).collect();
+        let overhead = [&mut self.runner.spent_auditing, &mut self.spent_on_findings];
+        (spent, overhead.map(std::mem::take).iter().sum())
     }
 }
 
-/// Rules on `runs`. Where no brute force decides, trusted variants that have dropped out still
-/// vote, so that a ruling does not depend on what was found before it, or in which shard.
-pub fn with_former_voters<'a>(
-    judge: &'a Judge,
-    subject: &'a PreparedInput,
-    mut runs: Vec<Option<Execution>>,
-    active: &[bool],
-) -> Result<Judgement<'a>> {
-    let brute_decides = judge.variants.iter().zip(&runs).any(|(member, run)| {
-        member.role() == Role::BruteForce
-            && run
-                .as_ref()
-                .is_some_and(|run| !matches!(run.failure, Some(Verdict::Tle | Verdict::Mle)))
-    });
-    for (index, member) in judge.variants.iter().enumerate() {
-        let has_left =
-            !active[index] && member.role() == Role::Solution && member.program().is_some();
-        if has_left
-            && !brute_decides
-            && subject.admitted[index]
-            && judge.helpers.interactor.is_none()
+impl<'w, 'a> Worker<'w, 'a> {
+    pub fn new(runner: &'w mut Runner<'a>, order: WorkOrder<'w>) -> Self {
+        let (batch, roles) = (Batch::new(runner.judge), runner.judge.roles());
+        Self { runner, order, batch, roles, inputs_seen: 0, spent_on_findings: Duration::ZERO }
+    }
+
+    fn judge_batch(
+        &mut self,
+        chunk: &Chunk,
+        order: RunOrder,
+        judged: &mut JudgedChunk,
+    ) -> Result<()> {
+        self.runner.helpers.validate(&mut self.batch.inputs)?;
+        self.batch.reset_runs();
+        let limit = self.runner.run(&mut self.batch, order)?;
+        let (agreed, tally) = (self.agreed(limit)?, &mut judged.tally);
+        let mut marks = Vec::new();
+        for (input, is_agreed) in agreed.into_iter().enumerate() {
+            let (position, columns) = (self.batch.inputs.positions[input], &self.batch.columns);
+            let has_run = |variant: usize| columns[variant].has_run(input);
+            marks.clear();
+            if self.batch.inputs.validity[input] == Validity::Refused {
+                tally.refused += 1;
+                marks.resize(columns.len(), Mark::Refused);
+            } else if self.batch.inputs.validity[input] == Validity::Missing {
+                // There is nothing to count.
+            } else if is_agreed {
+                let ran = (0..columns.len()).filter(|variant| has_run(*variant));
+                let is_checked = can_compare(ran.map(|variant| self.roles[variant]));
+                tally.count(position, 1, is_checked, has_run);
+                if is_checked && tally.outputs != Outputs::Varied {
+                    let output = columns.iter().find_map(|column| column.plain_output(input));
+                    tally.outputs.add(output.unwrap_or_default());
+                }
+                if tally.log.is_some() {
+                    let mark = |it| {
+                        if has_run(it) { Mark::Output(0) } else { Mark::idle(order.active[it]) }
+                    };
+                    marks.extend((0..columns.len()).map(mark));
+                }
+            } else {
+                ensure!(!(order.is_void)(), Abandoned);
+                marks = self.examine(chunk, order.active, input, tally)?;
+            }
+            if let Some(log) = &mut tally.log {
+                log.add(position, &marks);
+            }
+            // Who takes part in the next input depends on what was just found.
+            let is_cut_short = input + 1 == limit && limit < self.batch.inputs.len();
+            if is_cut_short
+                || (!is_agreed && order.halts_at_failure && tally.found().next().is_some())
+            {
+                judged.halted_at = Some(position);
+                break;
+            }
+        }
+        Ok(())
+    }
+
+    /// For each of the first `limit` inputs, whether it plainly blames nobody.
+    fn agreed(&mut self, limit: usize) -> Result<Vec<bool>> {
+        let (judge, Batch { inputs, columns }) = (self.runner.judge, &self.batch);
+        let is_plain = |input: usize| inputs.is_plain(input, judge);
+        if judge.helpers.checker.is_none() {
+            let layout = judge.problem.rules.comparison.layout;
+            let ignores_end = matches!(layout, Layout::Tokens | Layout::Lines | Layout::Structure);
+            return Ok((0..limit)
+                .map(|it| is_unanimous(columns, it, ignores_end) && is_plain(it))
+                .collect());
+        }
+        let (mut agreed, mut requests) = (vec![false; limit], Vec::new());
+        for input in (0..limit).filter(|input| is_plain(*input)) {
+            self.inputs_seen += 1;
+            if self.inputs_seen % CHECKER_SAMPLE != 1 {
+                agreed[input] = add_requests(columns, &self.roles, input, &mut requests);
+            }
+        }
+        for (request, is_accepted) in
+            requests.iter().zip(self.runner.helpers.accepted(inputs, &requests)?)
         {
-            runs[index] = Some(judge.fresh().execute(member, subject)?);
+            agreed[request.input] &= is_accepted;
+        }
+        Ok(agreed)
+    }
+
+    /// Applies the full rules to one input, counts it, and returns its marks.
+    fn examine(
+        &mut self,
+        chunk: &Chunk,
+        active: &[bool],
+        index: usize,
+        tally: &mut Tally,
+    ) -> Result<Vec<Mark>> {
+        let (judge, roster) = (self.runner.judge, &chunk.roster);
+        let (at, input) =
+            (self.batch.inputs.positions[index], self.batch.inputs.prepared(judge, index));
+        let suspect = Suspect { batch: &mut self.batch, index, input: &input, active };
+        let (judgement, blames) = suspect.first_look(self.runner)?;
+        let first_marks = Mark::all_of(&judgement, active);
+        let found: Vec<_> = roster.found.iter().copied().chain(tally.found()).collect();
+        let is_news = |blame: &Blame| {
+            let own =
+                tally.discoveries.iter().filter_map(|it| Some((it.blame, it.tentative.as_ref()?)));
+            let mut votes = own.chain(chunk.votes.iter().map(|(blame, marks)| (*blame, marks)));
+            !found.contains(blame) && !votes.any(|vote| vote == (*blame, &first_marks))
+        };
+        if !blames.iter().any(is_news) {
+            count(tally, at, &judgement, active, blames);
+            return Ok(first_marks);
+        }
+
+        let (start, input) = (Instant::now(), self.batch.inputs.parsed(judge, index)?);
+        let mut suspect = Suspect { batch: &mut self.batch, index, input: &input, active };
+        let (judgement, findings) =
+            suspect.confirm(self.runner, |blame| !found.contains(&blame))?;
+        let mut blames: Vec<_> =
+            judgement.ruling.blames().filter(|it| roster.is_open(*it)).collect();
+        for mut finding in findings {
+            let blame = finding.blame;
+            blames.extend((!blames.contains(&blame)).then_some(blame));
+            let is_tentative = self.order.is_shard
+                && !roster.counts_all
+                && self.rests_on_a_vote(&judgement, &finding);
+            finding.found_by = self.order.stage.map(str::to_owned);
+            self.order.found_cases.keep(&finding);
+            let findings = match self.order.is_smallest_first {
+                true => vec![finding],
+                false => Shrinker::new(self.runner, self.order, &found).shrink(&input, finding)?,
+            };
+            let tentative = is_tentative.then(|| first_marks.clone());
+            tally.discoveries.push(Discovery { at, blame, findings, tentative });
+        }
+        count(tally, at, &judgement, active, blames);
+        self.spent_on_findings += start.elapsed();
+        Ok(Mark::all_of(&judgement, active))
+    }
+
+    /// Whether the finding might not have been made, had some variant dropped out before it.
+    fn rests_on_a_vote(&self, judgement: &Judgement, finding: &Finding) -> bool {
+        let runs = self.roles.iter().zip(&judgement.ruling.verdicts);
+        let has_brute =
+            runs.into_iter().any(|(role, it)| *role == Role::BruteForce && *it != Verdict::Skip);
+        // Of two variants, neither goes on without the other.
+        finding.is_by_vote()
+            || (finding.blame == Blame::Dispute && !has_brute && self.roles.len() > 2)
+    }
+}
+
+fn count(
+    tally: &mut Tally,
+    at: Position,
+    judgement: &Judgement,
+    active: &[bool],
+    blames: Vec<Blame>,
+) {
+    let ruling = &judgement.ruling;
+    tally.count(at, 1, ruling.is_checked(), |variant| {
+        active[variant] && ruling.has_compared(variant)
+    });
+    tally.count_failures(at, 1, blames);
+    match ruling.reference.and_then(|reference| judgement.output(reference)) {
+        _ if !ruling.is_checked() => {}
+        Some(output) => tally.outputs.add(&output.slice(0, 1 << 10).unwrap_or_default()),
+        None => tally.outputs = Outputs::Varied,
+    }
+}
+
+/// Whether all that ran on `input` ended cleanly and printed the same.
+fn is_unanimous(columns: &[Column], input: usize, ignores_end: bool) -> bool {
+    let mut first = None;
+    columns.iter().filter(|column| column.has_run(input)).all(|column| {
+        column.plain_output(input).is_some_and(|output| {
+            let output = if ignores_end { output.trim_ascii_end() } else { output };
+            *first.get_or_insert(output) == output
+        })
+    })
+}
+
+/// Adds the questions for a checker that settle `input` if it accepts them all. False if it takes
+/// more than that.
+fn add_requests<'b>(
+    columns: &'b [Column],
+    roles: &[Role],
+    input: usize,
+    requests: &mut Vec<CheckRequest<'b>>,
+) -> bool {
+    let ran = || columns.iter().zip(roles).filter(|(column, _)| column.has_run(input));
+    if ran().any(|(column, _)| column.plain_output(input).is_none()) {
+        return false;
+    }
+    let mut outputs = ran().filter_map(|(column, role)| Some((column.plain_output(input)?, *role)));
+    let Some((first, leader)) = outputs.next() else { return true };
+    let mut ask = |answer, output| requests.push(CheckRequest { input, answer, output });
+    if leader != Role::BruteForce {
+        ask(first, first);
+    }
+    for (output, role) in outputs.filter(|(output, _)| *output != first) {
+        ask(first, output);
+        // A checker may accept whatever is at least as good as its answer.
+        if role == leader {
+            ask(output, first);
         }
     }
-    Judgement::of_runs(judge, subject, runs)
+    true
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::search::batch::Slot;
+
+    /// One input, on which each variant printed a word or, for `-`, was not run.
+    fn columns(words: &[&str]) -> Vec<Column> {
+        let column = |word: &&str| {
+            let mut column = Column::default();
+            let index = column.outputs.push_with(|bytes| bytes.extend(word.as_bytes()));
+            column.slots.push(if *word == "-" { Slot::NotRun } else { Slot::Lane(index) });
+            column
+        };
+        words.iter().map(column).collect()
+    }
+
+    #[test]
+    fn only_steady_equal_outputs_are_unanimous() {
+        assert!(is_unanimous(&columns(&["1\n", "-", "1"]), 0, true));
+        assert!(!is_unanimous(&columns(&["1\n", "1"]), 0, false));
+        assert!(!is_unanimous(&columns(&["1", "1", "2"]), 0, true));
+        let mut unsteady = columns(&["1", "1"]);
+        unsteady[1].unsteady.insert(0, Default::default());
+        assert!(!is_unanimous(&unsteady, 0, true));
+    }
+
+    #[test]
+    fn a_checker_is_asked_both_ways_between_equals_and_about_an_output_that_nobody_vouches_for() {
+        let asked = |words: &[&str], roles: &[Role]| {
+            let (columns, mut requests) = (columns(words), Vec::new());
+            assert!(add_requests(&columns, roles, 0, &mut requests));
+            let pair =
+                |it: &CheckRequest| String::from_utf8([it.answer, it.output].concat()).unwrap();
+            requests.iter().map(pair).collect::<Vec<_>>().join(" ")
+        };
+        let roles = [Role::BruteForce, Role::Solution, Role::Solution];
+        assert_eq!(asked(&["a", "a", "b"], &roles), "ab");
+        assert_eq!(asked(&["-", "a", "b"], &roles), "aa ab ba");
+    }
 }

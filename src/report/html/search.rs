@@ -3,21 +3,20 @@
 use maud::{Markup, html};
 
 use super::blocks::{self, LONG, SHORT, card, labelled, quoted};
-use crate::report::{bare_outputs, failure_of, words};
-use crate::search::{Finding, SearchReport, Searched};
-use crate::workspace::Role;
+use crate::report::search_words::{self, Tone};
+use crate::search::{Finding, SearchReport, SearchedVariant};
 
 pub fn render(report: &SearchReport) -> Markup {
     let (unexpected, expected): (Vec<_>, Vec<_>) =
         report.findings.iter().partition(|it| report.is_unexpected(it));
     html! {
         @if !report.variants.is_empty() {
-            p { (words::scope(report).join(" ")) }
+            p { (search_words::scope(report).join(" ")) }
             table.list {
                 @for variant in &report.variants {
                     tr {
                         td { code { (variant.variant) } }
-                        td class=(tone(report, variant)) { (words::searched(report, variant)) }
+                        td class=(tone(report, variant)) { (search_words::standing(report, variant)) }
                         td.note {
                             @if let Some(lane) = variant.lane { (lane) " lane" }
                             (variant.skipped.as_deref().unwrap_or_default())
@@ -36,33 +35,25 @@ pub fn render(report: &SearchReport) -> Markup {
     }
 }
 
-fn tone(report: &SearchReport, variant: &Searched) -> &'static str {
-    let has_failed = variant.failures > 0 || variant.compile_error.is_some();
-    let is_idle = variant.lane.is_none() || variant.compared == Some(0) || report.checked == 0;
-    match (variant.role == Role::KnownBad, has_failed) {
-        (false, true) => "bad",
-        (true, false) => "warn",
-        _ if is_idle => "warn",
-        _ => "good",
+fn tone(report: &SearchReport, variant: &SearchedVariant) -> &'static str {
+    match search_words::tone(report, variant) {
+        Tone::Good => "good",
+        Tone::Doubtful => "warn",
+        Tone::Bad => "bad",
     }
 }
 
 fn finding(report: &SearchReport, found: &Finding, class: &str) -> Markup {
-    let evidence = &found.evidence;
     let fields = html! {
-        (blocks::input(&found.input, found.input.len() as u64, LONG))
-        (blocks::forms(&evidence.grids, found.literal.as_deref()))
-        (blocks::failure(&failure_of(found)))
-        @for (label, output) in bare_outputs(found) { (labelled(label, quoted(output, SHORT))) }
-        (blocks::groups(&found.groups))
+        (blocks::input(&String::from_utf8_lossy(&found.input), found.input.len() as u64, LONG))
+        (blocks::forms(&found.grids, found.literal.as_deref()))
+        (blocks::failure(&found.failure))
+        @for (label, output) in search_words::bare_outputs(found) { (labelled(label, quoted(&output, SHORT))) }
+        (blocks::groups(found.disputed_groups()))
     };
     let footer = html! {
-        p.note {
-            @if let Some(reference) = evidence.reference.as_ref().filter(|_| evidence.diff.is_some()) {
-                "The expected output is that of " (reference) ". "
-            }
-            @if let Some(case) = &found.saved_as { "Saved as the case " code { (case) } "." }
-        }
+        @for (label, remark) in search_words::remarks(report, found) { p.note { b { (label) } " " (remark) } }
+        @if let Some(case) = &found.saved_as { p.note { "Saved as the case " code { (case) } "." } }
     };
-    card(class, &words::finding(report, found), fields, footer)
+    card(class, &search_words::heading(report, found), fields, footer)
 }

@@ -3,31 +3,25 @@
 use super::page::Page;
 use super::{BAD, BOLD, FAINT, GOOD, Invocation, PLAIN, WARN};
 use crate::judge::Status;
-use crate::report::{bare_outputs, failure_of, words};
+use crate::report::search_words::{self, Tone};
+use crate::report::words;
 use crate::search::{Finding, Method, SearchReport};
 use crate::text;
-use crate::workspace::Role;
 
 const INPUT_LINES: usize = 30;
 
 pub fn write(page: &mut Page, report: &SearchReport, invocation: &Invocation) {
     page.line(BOLD, &report.name);
     let rows = report.variants.iter().map(|variant| {
-        let style = match variant.failures > 0 || variant.compile_error.is_some() {
-            true if variant.role != Role::KnownBad => BAD,
-            false
-                if variant.lane.is_none()
-                    || variant.compared == Some(0)
-                    || variant.role == Role::KnownBad =>
-            {
-                WARN
-            }
-            _ => GOOD,
+        let style = match search_words::tone(report, variant) {
+            Tone::Good => GOOD,
+            Tone::Doubtful => WARN,
+            Tone::Bad => BAD,
         };
         let lane = variant.lane.map_or(String::new(), |lane| format!("{lane} lane"));
         vec![
             (PLAIN, variant.variant.clone()),
-            (style, words::searched(report, variant)),
+            (style, search_words::standing(report, variant)),
             (FAINT, lane),
         ]
     });
@@ -44,7 +38,7 @@ pub fn write(page: &mut Page, report: &SearchReport, invocation: &Invocation) {
         finding(page, report, found, invocation);
     }
     page.gap();
-    for sentence in words::scope(report) {
+    for sentence in search_words::scope(report) {
         page.paragraph(PLAIN, 0, &sentence);
     }
     let news = report.findings.iter().filter(|it| report.is_unexpected(it)).count();
@@ -62,30 +56,41 @@ pub fn write(page: &mut Page, report: &SearchReport, invocation: &Invocation) {
 }
 
 fn finding(page: &mut Page, report: &SearchReport, found: &Finding, invocation: &Invocation) {
-    let evidence = &found.evidence;
     page.gap();
     page.paragraph(
         if report.is_unexpected(found) { BAD } else { WARN },
         0,
-        &words::finding(report, found),
+        &search_words::heading(report, found),
     );
-    page.input(
-        &text::printable(found.input.as_bytes().chunks(1 << 14).next().unwrap_or_default()),
-        found.literal.as_deref(),
-        INPUT_LINES,
-    );
-    page.failure(&failure_of(found));
-    bare_outputs(found).for_each(|(label, output)| page.quoted(label, output, 6));
-    page.groups(&found.groups);
-    if let Some(reference) = evidence.reference.as_ref().filter(|_| evidence.diff.is_some()) {
-        page.labelled_paragraph("expected", &format!("is the output of {reference}"));
-    }
+    page.finding(report, found);
     if let Some(case) = &found.saved_as {
         page.labelled_line("saved as", case);
-        let variant = found.variant.as_deref().filter(|_| found.expected.is_some());
+        let variant =
+            found.variant.as_deref().filter(|_| found.expected.is_some() && !found.is_by_vote());
+        // The earlier calls are cases too.
+        if !found.earlier_calls.is_empty() {
+            return page.labelled_line(
+                "repeat",
+                invocation.command("run", report.argument.as_deref(), &[]),
+            );
+        }
         page.labelled_line(
             "repeat",
             invocation.run_case(report.argument.as_deref(), variant, case),
         );
+    }
+}
+
+impl Page {
+    pub fn finding(&mut self, report: &SearchReport, found: &Finding) {
+        let start = text::printable(&found.input[..found.input.len().min(1 << 14)]);
+        self.input(&start, found.literal.as_deref(), INPUT_LINES);
+        self.failure(&found.failure);
+        search_words::bare_outputs(found)
+            .for_each(|(label, output)| self.quoted(label, &output, 6));
+        self.groups(found.disputed_groups());
+        for (label, remark) in search_words::remarks(report, found) {
+            self.labelled_paragraph(label, &remark);
+        }
     }
 }

@@ -1,51 +1,30 @@
-//! The JSON report, which `docs/json.md` describes. Fields may be added, never changed.
+//! The JSON of `run` and `compare`.
 
-use std::io::Write;
+use serde::Serialize;
 
-use anyhow::{Context, Result, ensure};
-use serde::{Deserialize, Serialize};
-
-use super::{Report, overall};
-use crate::judge::{Group, Status};
-use crate::search::SearchReport;
+use crate::judge::Group;
 use crate::suite::{Curve, Growth, Point, Prospect, Standing, Stop, SuiteReport};
 use crate::verdict::Verdict;
 use crate::workspace::Role;
 
-const SCHEMA: u32 = 1;
-
-#[derive(Serialize, Deserialize)]
-struct Document<P> {
-    schema: u32,
-    ok: bool,
-    problems: Vec<P>,
-}
-
 #[derive(Serialize)]
-#[serde(untagged)]
-enum Problem<'a> {
-    Suite(Box<Suite<'a>>),
-    Search(&'a SearchReport),
-}
-
-#[derive(Serialize)]
-struct Suite<'a> {
+pub struct SuiteJson<'a> {
     name: &'a str,
-    variants: Vec<Variant<'a>>,
-    results: Vec<Outcome<'a>>,
-    disagreements: Vec<Disagreement<'a>>,
+    variants: Vec<VariantJson<'a>>,
+    results: Vec<ResultJson<'a>>,
+    disagreements: Vec<DisagreementJson<'a>>,
     suspect_answers: Vec<&'a str>,
     disputes: Vec<&'a str>,
     #[serde(skip_serializing_if = "<[_]>::is_empty")]
     unreached_bounds: &'a [String],
     #[serde(skip_serializing_if = "Option::is_none")]
-    scale: Option<Scale<'a>>,
+    scale: Option<ScaleJson<'a>>,
     #[serde(skip_serializing_if = "Option::is_none")]
     error: Option<&'a str>,
 }
 
 #[derive(Serialize)]
-struct Variant<'a> {
+struct VariantJson<'a> {
     variant: &'a str,
     role: Role,
     ok: Option<bool>,
@@ -57,7 +36,7 @@ struct Variant<'a> {
 }
 
 #[derive(Serialize)]
-struct Outcome<'a> {
+struct ResultJson<'a> {
     variant: &'a str,
     case: &'a str,
     verdict: Verdict,
@@ -69,22 +48,22 @@ struct Outcome<'a> {
 }
 
 #[derive(Serialize)]
-struct Disagreement<'a> {
+struct DisagreementJson<'a> {
     case: &'a str,
     groups: &'a [Group],
 }
 
 #[derive(Serialize)]
-struct Scale<'a> {
+struct ScaleJson<'a> {
     full_size: u64,
-    variants: Vec<Scaled<'a>>,
+    variants: Vec<CurveJson<'a>>,
     ranking: Vec<Vec<&'a str>>,
 }
 
 #[derive(Serialize)]
-struct Scaled<'a> {
+struct CurveJson<'a> {
     variant: &'a str,
-    points: Vec<Timing>,
+    points: Vec<PointJson>,
     at_full_size: Prospect,
     extrapolated_ms: Option<f64>,
     exponent: Option<f64>,
@@ -94,7 +73,7 @@ struct Scaled<'a> {
 }
 
 #[derive(Serialize)]
-struct Timing {
+struct PointJson {
     size: u64,
     runs: usize,
     min_ms: f64,
@@ -102,22 +81,8 @@ struct Timing {
     max_ms: f64,
 }
 
-pub fn write(reports: &[Report], mut out: impl Write) -> Result<()> {
-    let problems = reports.iter().map(|report| match report {
-        Report::Run(report) | Report::Compare(report) => Problem::Suite(suite(report).into()),
-        Report::Search(report) => Problem::Search(report),
-    });
-    let document = Document {
-        schema: SCHEMA,
-        ok: overall(reports) == Status::Passed,
-        problems: problems.collect(),
-    };
-    serde_json::to_writer(&mut out, &document).map_err(std::io::Error::from)?;
-    Ok(writeln!(out)?)
-}
-
-fn suite(report: &SuiteReport) -> Suite<'_> {
-    let variants = report.variants.iter().enumerate().map(|(index, variant)| Variant {
+pub fn suite(report: &SuiteReport) -> SuiteJson<'_> {
+    let variants = report.variants.iter().enumerate().map(|(index, variant)| VariantJson {
         variant: &variant.name,
         role: variant.role,
         ok: Some(report.standing(index))
@@ -128,7 +93,7 @@ fn suite(report: &SuiteReport) -> Suite<'_> {
         compile_error: variant.compile_error.as_deref(),
     });
     let results = report.variants.iter().enumerate().flat_map(|(index, variant)| {
-        report.column(index).map(|(case, cell)| Outcome {
+        report.column(index).map(|(case, cell)| ResultJson {
             variant: &variant.name,
             case: &case.name,
             verdict: cell.verdict,
@@ -139,14 +104,14 @@ fn suite(report: &SuiteReport) -> Suite<'_> {
         })
     });
     let cases = report.cases.iter();
-    Suite {
+    SuiteJson {
         name: &report.name,
         variants: variants.collect(),
         results: results.collect(),
         disagreements: cases
             .clone()
             .filter(|case| !case.groups.is_empty())
-            .map(|case| Disagreement { case: &case.name, groups: &case.groups })
+            .map(|case| DisagreementJson { case: &case.name, groups: &case.groups })
             .collect(),
         suspect_answers: cases
             .clone()
@@ -160,9 +125,9 @@ fn suite(report: &SuiteReport) -> Suite<'_> {
     }
 }
 
-fn scale<'a>(growth: &'a Growth) -> Scale<'a> {
+fn scale<'a>(growth: &'a Growth) -> ScaleJson<'a> {
     let ms = |seconds: f64| (seconds * 1e6).round() / 1e3;
-    let timing = |point: &Point| Timing {
+    let timing = |point: &Point| PointJson {
         size: point.size,
         runs: point.times.len(),
         min_ms: ms(point.least()),
@@ -177,7 +142,7 @@ fn scale<'a>(growth: &'a Growth) -> Scale<'a> {
             Some(Stop::OutOfTime) => (Some("budget".to_owned()), None),
             Some(Stop::Failed { verdict, size, .. }) => (Some(verdict.to_string()), Some(*size)),
         };
-        Scaled {
+        CurveJson {
             variant: &curve.variant,
             points: curve.points.iter().map(timing).collect(),
             at_full_size: at_full_size.prospect,
@@ -187,25 +152,9 @@ fn scale<'a>(growth: &'a Growth) -> Scale<'a> {
             failed_at,
         }
     };
-    Scale {
+    ScaleJson {
         full_size: growth.full_size,
         variants: growth.curves.iter().map(scaled).collect(),
         ranking: growth.tiers(),
     }
-}
-
-/// The searches in the JSON report `text`, which came from `origin`.
-pub fn read_searches(text: &str, origin: &str) -> Result<Vec<SearchReport>> {
-    let not_one = || {
-        format!(
-            "{origin} is not a JSON report of `exhaust` or `stress`; make it with --shard K/N --format json"
-        )
-    };
-    let Document::<serde::de::IgnoredAny> { schema, .. } =
-        serde_json::from_str(text).with_context(not_one)?;
-    ensure!(
-        schema == SCHEMA,
-        "{origin} has schema {schema}; merge it with the release of dissent that wrote it"
-    );
-    Ok(serde_json::from_str::<Document<SearchReport>>(text).with_context(not_one)?.problems)
 }
