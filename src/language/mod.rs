@@ -96,6 +96,11 @@ pub trait Language: Sync {
         false
     }
 
+    /// Whether an ordinary program can have undefined behaviour, which its sanitized build reports.
+    fn has_undefined_behaviour(&self) -> bool {
+        false
+    }
+
     fn build(&self, builder: &Builder, order: &BuildOrder) -> Attempt<Artifact>;
 
     /// What to do about a compiler's complaint, such as a library that only a judge has.

@@ -56,6 +56,10 @@ impl Language for C {
         Some(&mutation::SYNTAX)
     }
 
+    fn has_undefined_behaviour(&self) -> bool {
+        true
+    }
+
     fn build(&self, builder: &Builder, order: &BuildOrder) -> Attempt<Artifact> {
         let options = gcc::options(order, "-std=gnu17");
         gcc::build(builder, order, |build| gcc::compile(build, &options, &["-static", ""]))

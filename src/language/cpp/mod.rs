@@ -68,6 +68,10 @@ impl Language for Cpp {
         Some(&super::c::mutation::SYNTAX)
     }
 
+    fn has_undefined_behaviour(&self) -> bool {
+        true
+    }
+
     fn build(&self, builder: &Builder, order: &BuildOrder) -> Attempt<Artifact> {
         let may_be_newer = |complaint: &str| {
             !order.has_flag("-std=") && SIGNS_OF_NEWER.iter().any(|sign| complaint.contains(sign))

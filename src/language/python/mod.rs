@@ -2,13 +2,14 @@
 
 pub(super) mod function;
 mod lanes;
+mod tracer;
 
 use std::path::PathBuf;
 
 use super::mirror::Mirror;
 use super::{
-    Artifact, Attempt, BuildOrder, Builder, Dialect, Embedded, Language, Probe, Program, Server,
-    words,
+    Artifact, Attempt, BuildOrder, Builder, Dialect, Embedded, Flavour, Language, Probe, Program,
+    Server, words,
 };
 use crate::workspace::{About, Limits};
 
@@ -58,10 +59,19 @@ impl Language for Python {
         Ok(())
     }
 
+    fn has_flavour(&self, flavour: Flavour) -> bool {
+        flavour == Flavour::Coverage
+    }
+
     fn build(&self, builder: &Builder, order: &BuildOrder) -> Attempt<Artifact> {
         const CHECK: &str = "import sys; sys.tracebacklimit = 0\n\
             for name in sys.argv[1:]: compile(open(name, 'rb').read(), name[2:], 'exec')";
-        Mirror::of(order)?.script(builder, words([&"-B", &"-c", &CHECK]))
+        let (mut mirror, check) = (Mirror::of(order)?, words([&"-B", &"-c", &CHECK]));
+        if order.flavour != Flavour::Coverage {
+            return mirror.script(builder, check);
+        }
+        tracer::add(&mut mirror, order);
+        Ok(mirror.script(builder, check)?.map(tracer::entered))
     }
 
     fn may_import(&self, line: &str) -> bool {
