@@ -57,12 +57,13 @@ pub fn outcome(report: &SuiteReport, index: usize) -> String {
     match (&standing, telling) {
         (_, Some(Verdict::Ce)) => "CE".to_owned(),
         (Standing::NotCaught(_), _) => "not caught".to_owned(),
+        _ if report.score_complaint(index).is_some() => "wrong score".to_owned(),
         (Standing::Failed, Some(verdict)) => {
             format!("{verdict} on {}", number(count(verdict) as u64))
         }
         (_, Some(verdict)) => format!("{verdict} expected"),
         (Standing::Unjudged, _) if count(Verdict::Unchecked) > 0 => Verdict::Unchecked.to_string(),
-        (Standing::Unjudged, _) => Verdict::Skip.to_string(),
+        (Standing::Unjudged, _) if count(Verdict::Ac) == 0 => Verdict::Skip.to_string(),
         _ if count(Verdict::Ac) == report.cases.len() => Verdict::Ac.to_string(),
         _ => format!("AC on {}", number(count(Verdict::Ac) as u64)),
     }

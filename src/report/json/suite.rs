@@ -1,5 +1,7 @@
 //! The JSON of `run` and `compare`.
 
+use std::collections::BTreeMap;
+
 use serde::Serialize;
 
 use crate::judge::Group;
@@ -33,6 +35,10 @@ struct VariantJson<'a> {
     skipped: Option<&'a str>,
     #[serde(skip_serializing_if = "Option::is_none")]
     compile_error: Option<&'a str>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    score: Option<f64>,
+    #[serde(skip_serializing_if = "BTreeMap::is_empty")]
+    group_scores: BTreeMap<&'a str, f64>,
 }
 
 #[derive(Serialize)]
@@ -91,6 +97,14 @@ pub fn suite(report: &SuiteReport) -> SuiteJson<'_> {
         time_limit: variant.limits.time,
         skipped: variant.skipped.as_deref(),
         compile_error: variant.compile_error.as_deref(),
+        score: variant.scores.last().map(|whole| whole.points),
+        group_scores: variant
+            .scores
+            .iter()
+            .rev()
+            .skip(1)
+            .map(|it| (&*it.group, it.points))
+            .collect(),
     });
     let results = report.variants.iter().enumerate().flat_map(|(index, variant)| {
         report.column(index).map(|(case, cell)| ResultJson {
