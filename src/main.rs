@@ -6,6 +6,7 @@ mod cli;
 mod compare;
 mod diagnostic;
 mod exec;
+mod harden;
 mod import;
 mod judge;
 mod lane;

@@ -6,6 +6,7 @@ mod compare;
 mod completions;
 mod doctor;
 mod flags;
+mod harden;
 mod html_file;
 mod import;
 mod listen;
@@ -63,6 +64,7 @@ enum Command {
     Exhaust(search::Exhaust),
     Stress(search::Stress),
     Shrink(search::Shrink),
+    Harden(harden::Harden),
     New(new::New),
     Import(import::Import),
     Listen(listen::Listen),
@@ -120,6 +122,7 @@ fn dispatch(command: Command, context: &Context) -> Result<Status> {
         Command::Exhaust(command) => return command.run(context),
         Command::Stress(command) => return command.run(context),
         Command::Shrink(command) => return command.run(context),
+        Command::Harden(command) => return command.run(context),
         Command::Import(command) => return command.run(context),
         Command::Merge(command) => return command.run(context),
         Command::New(command) => command.run(context)?,

@@ -7,6 +7,7 @@ use quick_junit::{NonSuccessKind, TestCase, TestCaseStatus, TestSuite};
 
 use super::terminal::Page;
 use super::{Report, search_words, words};
+use crate::harden::{Fate, HardenReport, SuspectReport};
 use crate::search::{End, Finding, SearchReport, SearchedVariant};
 use crate::suite::{CaseReport, Standing, SuiteReport};
 use crate::text;
@@ -19,6 +20,7 @@ pub fn write(reports: &[Report], mut out: impl Write) -> Result<()> {
         let mut tests = match report {
             Report::Run(report) | Report::Compare(report) => suite(report),
             Report::Search(report) => search(report),
+            Report::Harden(report) => harden(report),
         };
         tests.extend(report.error().map(|why| test(report.name(), None, "(judging)", error(why))));
         let mut suite = TestSuite::new(safe(report.name()));
@@ -66,6 +68,24 @@ fn does_not_compile(variant: &str, complaint: Option<&str>) -> TestCaseStatus {
     failure("CE", &format!("CE: {variant} does not compile"), |page| {
         complaint.into_iter().for_each(|complaint| page.compile_error(variant, complaint));
     })
+}
+
+fn harden(report: &HardenReport) -> Vec<TestCase> {
+    let describe = |suspect: &SuspectReport| {
+        let status = match suspect.fate {
+            Fate::Killed => TestCaseStatus::success(),
+            Fate::Missed(place, _) => failure("missed", "no stored case kills it", |page| {
+                super::terminal::harden::suspect(page, suspect, "");
+                page.input(&report.new_cases[place].preview.text, None, usize::MAX);
+            }),
+            fate => skipped(fate.word()),
+        };
+        let name = suspect.change.as_ref().map_or("(known bad)".to_owned(), |change| {
+            format!("{}:{}: {} to {}", change.line, change.column, change.from, change.to)
+        });
+        test(&report.name, Some(&suspect.variant), &name, status)
+    };
+    report.suspects.iter().map(describe).collect()
 }
 
 fn suite(report: &SuiteReport) -> Vec<TestCase> {

@@ -3,6 +3,7 @@
 mod console;
 mod diff;
 mod growth;
+mod harden;
 pub mod html;
 pub mod json;
 pub mod junit;
@@ -12,6 +13,7 @@ pub mod words;
 
 pub use console::Console;
 
+use crate::harden::HardenReport;
 use crate::judge::Status;
 use crate::search::SearchReport;
 use crate::suite::SuiteReport;
@@ -22,6 +24,7 @@ pub enum Report {
     Run(SuiteReport),
     Compare(SuiteReport),
     Search(Box<SearchReport>),
+    Harden(HardenReport),
 }
 
 impl Report {
@@ -29,6 +32,7 @@ impl Report {
         match self {
             Self::Run(suite) | Self::Compare(suite) => suite.status(),
             Self::Search(search) => search.status(),
+            Self::Harden(harden) => harden.status(),
         }
     }
 
@@ -36,6 +40,7 @@ impl Report {
         match self {
             Self::Run(suite) | Self::Compare(suite) => &suite.name,
             Self::Search(search) => &search.name,
+            Self::Harden(harden) => &harden.name,
         }
     }
 
@@ -44,6 +49,7 @@ impl Report {
         match self {
             Self::Run(suite) | Self::Compare(suite) => suite.error.as_deref(),
             Self::Search(search) => search.error.as_deref(),
+            Self::Harden(harden) => harden.error.as_deref(),
         }
     }
 }

@@ -14,7 +14,7 @@ mod drive;
 mod finding;
 mod forecast;
 mod helper_lanes;
-mod inputs;
+pub mod inputs;
 mod kept;
 mod ledger;
 mod marks;

@@ -25,21 +25,12 @@ pub struct VariantLanes {
 
 impl SharedLanes {
     pub fn new(judge: &Judge) -> Self {
-        let problem = judge.problem;
-        let lanes_apply = judge.engine.options.fast_lanes && problem.interactor.is_none();
-        let uses_files = problem.input_file.is_some() || problem.output_file.is_some();
-        let lanes_of = |built: &BuiltVariant| {
-            let program =
-                built.program().filter(|it| lanes_apply && (it.is_function || !uses_files));
-            let servers = program.map(|it| judge.engine.builder.servers(it, built.limits));
-            let bounds = judge.fresh().bounds_for(built);
-            VariantLanes {
-                ladder: Ladder::new(servers.unwrap_or_default(), built.allowed(), bounds),
-                is_unsteady: false.into(),
-                first_run: OnceLock::new(),
-                gave_up_at: u64::MAX.into(),
-                largest_done: 0.into(),
-            }
+        let lanes_of = |built: &BuiltVariant| VariantLanes {
+            ladder: judge.ladder(built),
+            is_unsteady: false.into(),
+            first_run: OnceLock::new(),
+            gave_up_at: u64::MAX.into(),
+            largest_done: 0.into(),
         };
         Self { variants: judge.variants.iter().map(lanes_of).collect() }
     }

@@ -30,6 +30,7 @@ pub fn register_languages(languages: Vec<&'static About>) {
 }
 
 fn built_in() -> &'static [&'static About] {
+    #[cfg(test)]
     register_languages(crate::language::descriptions());
     BUILT_IN.get().map_or(&[], Vec::as_slice)
 }

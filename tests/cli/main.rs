@@ -13,6 +13,7 @@ mod containment;
 mod contests;
 mod faults;
 mod functions;
+mod harden;
 mod hints;
 mod html;
 mod importing;

@@ -2,14 +2,15 @@
 
 pub(super) mod function;
 mod lanes;
+mod mutation;
 mod tracer;
 
 use std::path::PathBuf;
 
 use super::mirror::Mirror;
 use super::{
-    Artifact, Attempt, BuildOrder, Builder, Dialect, Embedded, Flavour, Language, Probe, Program,
-    Server, words,
+    Artifact, Attempt, BuildOrder, Builder, Dialect, Embedded, Flavour, Language, MutationSyntax,
+    Probe, Program, Server, words,
 };
 use crate::workspace::{About, Limits};
 
@@ -61,6 +62,10 @@ impl Language for Python {
 
     fn has_flavour(&self, flavour: Flavour) -> bool {
         flavour == Flavour::Coverage
+    }
+
+    fn mutation_syntax(&self) -> Option<&'static MutationSyntax> {
+        Some(&mutation::SYNTAX)
     }
 
     fn build(&self, builder: &Builder, order: &BuildOrder) -> Attempt<Artifact> {

@@ -4,6 +4,7 @@
 
 mod blocks;
 mod charts;
+mod harden;
 mod matrix;
 mod search;
 mod suite;
@@ -63,6 +64,7 @@ fn problem(id: &str, report: &Report, invocation: &Invocation) -> Markup {
             @match report {
                 Report::Run(report) | Report::Compare(report) => (suite::render(id, report, invocation)),
                 Report::Search(report) => (search::render(report)),
+                Report::Harden(report) => (harden::render(report)),
             }
         }
     }

@@ -1,5 +1,6 @@
 //! The JSON report, which `docs/reports.md` describes. Fields may be added, never changed.
 
+mod harden;
 mod search;
 mod suite;
 
@@ -8,6 +9,7 @@ use std::io::Write;
 use anyhow::{Context, Result, ensure};
 use serde::{Deserialize, Serialize};
 
+use harden::HardenJson;
 use search::SearchJson;
 use suite::{SuiteJson, suite};
 
@@ -29,12 +31,14 @@ struct Document<P> {
 enum ProblemJson<'a> {
     Suite(Box<SuiteJson<'a>>),
     Search(Box<SearchJson>),
+    Harden(HardenJson<'a>),
 }
 
 pub fn write(reports: &[Report], mut out: impl Write) -> Result<()> {
     let problems = reports.iter().map(|report| match report {
         Report::Run(report) | Report::Compare(report) => ProblemJson::Suite(suite(report).into()),
         Report::Search(report) => ProblemJson::Search(SearchJson::of(report).into()),
+        Report::Harden(report) => ProblemJson::Harden(report.into()),
     });
     let document = Document {
         schema: SCHEMA,

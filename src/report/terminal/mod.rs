@@ -4,6 +4,7 @@ mod blocks;
 mod comparison;
 mod diff;
 mod growth;
+pub(super) mod harden;
 mod matrix;
 mod page;
 mod search;
@@ -80,6 +81,8 @@ pub fn render(report: &Report, invocation: &Invocation) -> String {
         Report::Run(report) => suite::write(&mut page, report, invocation),
         Report::Compare(report) => comparison::write(&mut page, report, invocation),
         Report::Search(report) => search::write(&mut page, report, invocation),
+        Report::Harden(report) if report.error.is_some() => {}
+        Report::Harden(report) => harden::write(&mut page, report),
     }
     page.finish()
 }
