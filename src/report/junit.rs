@@ -100,6 +100,9 @@ fn suite(report: &SuiteReport) -> Vec<TestCase> {
             }
             tests.push(test);
         }
+        if let Some(complaint) = report.score_complaint(index) {
+            tests.push(named("(score)", failure("wrong score", &complaint, |_| {})));
+        }
         match report.standing(index) {
             Standing::NotCaught(required) => {
                 let message = words::not_caught(&variant.name, &required);
