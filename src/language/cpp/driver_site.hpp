@@ -40,3 +40,12 @@ struct TreeNode {
         : val(value), left(on_left), right(on_right) {}
 };
 #endif
+
+// A lambda that names itself as `this` is passed to itself where the compiler lacks that.
+#ifdef __cpp_explicit_this_parameter
+#define DISSENT_THIS this
+#define DISSENT_SELF(...)
+#else
+#define DISSENT_THIS
+#define DISSENT_SELF(...) __VA_ARGS__
+#endif

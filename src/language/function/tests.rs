@@ -112,6 +112,119 @@ fn a_java_program_is_entered_by_the_class_that_has_main() {
     assert_eq!(entry("class A { int main(int n) { return n; } }"), None);
 }
 
+#[test]
+fn a_function_under_another_name_is_no_program_though_the_file_prints() {
+    for (language, source) in [
+        ("c", "int count(int* a, int aSize) { return 1; } int main() { puts(\"1\"); }"),
+        ("rust", "fn count(a: Vec<i32>) -> i32 { 1 } fn main() { print!(\"1\"); }"),
+        ("java", "class A { int count(int[] a) { return 1; } void main() {} }"),
+        ("python", "def count(a):\n    return 1\nprint(count([1]))"),
+        ("javascript", "const count = (a) => 1;\nconsole.log(count([1]));"),
+    ] {
+        assert_eq!(outcome(language, source), "absent", "{source}");
+    }
+    assert_eq!(outcome("python", "print(1)"), "program");
+    assert_eq!(outcome("python", "def f(a):\n    return 1\nprint(f(open('in.txt')))"), "program");
+}
+
+/// The class and the first parameter of the definition that is called.
+fn chosen(language: &str, source: &str) -> String {
+    let (dialect, call) = (dialect(language), call());
+    let code = dialect.parse(source, Path::new("mine"));
+    let found = definitions_in(dialect, &code);
+    let plan = Chooser { dialect, code: &code, found: &found, is_program: false }.plan(&call);
+    let function = plan.ok().expect(source).entry.function;
+    format!("{} {}", function.class().unwrap_or("-"), function.parameters[0].name)
+}
+
+#[test]
+fn the_definition_that_a_site_would_call_is_chosen() {
+    let python = |class: &str, name: &str| {
+        format!("class {class}:\n  def countAbove(self, {name}): return 1\n")
+    };
+    let two = python("Fast", "fast") + &python("Slow", "slow");
+    for (language, source, wanted) in [
+        ("python", &*(two.clone() + "Solution = Fast"), "Solution fast"),
+        ("python", &(two + "class Mid(Fast): pass\nclass Solution(Mid): pass"), "Solution fast"),
+        ("python", "class A:\n  def one(self, a): return 1\n  countAbove = one", "A a"),
+        ("python", "try: import x\nexcept:\n  def countAbove(a): return 1", "- a"),
+        ("python", "@on_ends\ndef countAbove(low, high): return 1", "- low"),
+        ("javascript", "export const countAbove = logged((a) => 1);", "- a"),
+        (
+            "javascript",
+            "class B { countAbove(a) { return 1 } } class Solution extends B {}",
+            "Solution a",
+        ),
+        (
+            "java",
+            "class B { int countAbove(int[] a) { return 1; } } class Solution extends B {}",
+            "Solution a",
+        ),
+        ("java", "class A { int countAbove(Bag b) {} int countAbove(int[] a) {} }", "A a"),
+        (
+            "rust",
+            "impl<'a> Solution<'a> { fn count_above(a: &'a [i32]) -> i32 { 1 } }",
+            "Solution a",
+        ),
+        ("cpp", "struct B { int countAbove(V a) {} }; using Solution = B;", "Solution a"),
+        ("cpp", "big countAbove(big n) {} int countAbove(vector<int>& a) {}", "- a"),
+        ("cpp", "int Solution::countAbove(vector<int> &a) {}", "Solution a"),
+        (
+            "cpp",
+            "#ifdef LOCAL\nint countAbove(V b) {\n#else\nint countAbove(V a) {\n#endif\n}",
+            "- a",
+        ),
+        (
+            "cpp",
+            "#define X\n#if !defined(X) || 0\nint countAbove(V b) {}\n#elif X\nint countAbove(V a) {}\n#endif",
+            "- a",
+        ),
+        (
+            "cpp",
+            "class Solution { void f() { FOR(i, int, <) { IF x THEN } } int countAbove(V a) {} };",
+            "Solution a",
+        ),
+    ] {
+        assert_eq!(chosen(language, source), wanted, "{source}");
+    }
+}
+
+#[test]
+fn the_entry_is_guessed_with_the_types_that_it_states() {
+    for (language, source, wanted) in [
+        ("c", "int* f(char** g, int gSize, int* gColSize, int* returnSize) {}", "string[] int[]"),
+        (
+            "cpp",
+            "class Solution { int h(int a) {} public: TreeNode* f(vector<ListNode*>& a) {} };",
+            "linked[] binary",
+        ),
+        (
+            "cpp",
+            "int h(V a) {\nreturn 1;\n}\nlong long f(vector<char> a) {\nreturn h(a);\n}",
+            "string long",
+        ),
+        ("rust", "fn f(a: &mut [Vec<i64>]) -> Option<Box<ListNode>> {}", "long[][] linked"),
+        ("java", "class A { double[] f(List<List<String>> a) {} }", "string[][] double[]"),
+        (
+            "python",
+            "def f(a: 'Optional[TreeNode]') -> List[bool]: return a\ndef check(a): assert f(a)",
+            "binary bool[]",
+        ),
+        (
+            "javascript",
+            "/** @param {character[][]} a\n@return {boolean} */\nvar f = (a) => a;",
+            "string[] bool",
+        ),
+    ] {
+        let [function] = &likely_entries(dialect(language), source, Some(1))[..] else {
+            panic!("{source}")
+        };
+        let types = [function.parameters[0].stated_type(), function.stated_result()];
+        assert_eq!(function.name, "f");
+        assert_eq!(types.map(|kind| kind.expect(source).to_string()).join(" "), wanted);
+    }
+}
+
 proptest! {
     #![proptest_config(ProptestConfig {
         cases: 100,

@@ -98,6 +98,8 @@ def supply(namespace: dict[str, Any], code: CodeType) -> None:
         try:
             module = __import__(module_name)
         except ImportError:
+            if any(name.startswith("Sorted") for name in missing):
+                print(f"dissent: this needs `pip install {module_name}`", file=sys.stderr)
             continue
         public = set(getattr(module, "__all__", dir(module))) - set(SUPPLIED)
         namespace.update({name: getattr(module, name) for name in missing & public})

@@ -77,16 +77,19 @@ fn bodies(live: &str) -> Vec<Range<usize>> {
     let opening = pattern(r"\)\s*(?:(?:const|noexcept|override)\s*)*(?:->[^;{}()]*)?\{");
     let mut found: Vec<Range<usize>> = Vec::new();
     while let Some(head) = opening.find_at(live, found.last().map_or(0, |body| body.end)) {
-        let mut depth = 1;
-        let Some(length) = live[head.end()..].bytes().position(|byte| {
-            depth += i32::from(byte == b'{') - i32::from(byte == b'}');
-            depth == 0
-        }) else {
-            break;
-        };
+        let Some(length) = block_length(&live[head.end()..]) else { break };
         found.push(head.end()..head.end() + length);
     }
     found
+}
+
+/// How far it is to the brace that closes the block in which masked `text` begins.
+pub fn block_length(text: &str) -> Option<usize> {
+    let mut depth = 1;
+    text.bytes().position(|byte| {
+        depth += i32::from(byte == b'{') - i32::from(byte == b'}');
+        depth == 0
+    })
 }
 
 /// The lines that take back the source's macros, which may redefine any word.

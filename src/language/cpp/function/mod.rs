@@ -1,5 +1,8 @@
 //! C++: the entry file includes the driver and then the user's file.
 
+mod caller;
+mod portable;
+
 use std::path::Path;
 
 use tree_sitter::Node;
@@ -9,8 +12,7 @@ use crate::language::function::code::{
     Code, Edit, ancestors, children, has_child, insertion, pattern,
 };
 use crate::language::function::{
-    Definition, Dialect, Driver, Enclosure, Heir, Plan, Printed, Receiver, Scope, Step, rank,
-    scopes_of,
+    Definition, Dialect, Driver, Enclosure, Heir, Plan, Receiver, Scope, Step, scopes_of,
 };
 use crate::spec::Type;
 
@@ -67,7 +69,7 @@ impl Dialect for Cpp {
     }
 
     fn driver(&self, code: &Code, plan: &Plan) -> Driver {
-        let mut edits = declarations::typed_mains(code);
+        let mut edits = [declarations::typed_mains(code), portable::edits(code)].concat();
         edits.extend(missing_class(code, &plan.entry.function));
         let mut after = String::new();
         let signatures: Vec<_> = (plan.steps().enumerate())
@@ -79,12 +81,12 @@ impl Dialect for Cpp {
             supplied(code),
             code.file_name(),
             preprocessor::undefinitions(code),
-            caller(plan, &signatures),
+            caller::statements(plan, &signatures),
         );
         let files = vec![
             ("dissent_main.cpp".into(), entry),
-            ("dissent_driver.hpp".into(), include_str!("driver.hpp").into()),
-            ("dissent_site.hpp".into(), include_str!("driver_site.hpp").into()),
+            ("dissent_driver.hpp".into(), include_str!("../driver.hpp").into()),
+            ("dissent_site.hpp".into(), include_str!("../driver_site.hpp").into()),
             (code.file_name().into(), code.edited(edits)),
         ];
         Driver::new(plan, "dissent_main.cpp", files)
@@ -210,11 +212,7 @@ fn name_signature(
     }
     let friend = " friend struct ::dissent::Caller;";
     edits.extend(bodies.iter().map(|body| insertion(body.start_byte() + 1, friend)));
-    format!("{}::dissent_signature{index}", qualified(&path))
-}
-
-fn qualified(path: &[&str]) -> String {
-    path.iter().map(|name| format!("::{name}")).collect()
+    format!("{}::dissent_signature{index}", caller::qualified(&path))
 }
 
 fn natural_type(kind: &Type) -> String {
@@ -229,61 +227,4 @@ fn natural_type(kind: &Type) -> String {
         Type::Binary => "TreeNode*",
     }
     .into()
-}
-
-/// The statements that make one call.
-fn caller(plan: &Plan, signatures: &[String]) -> String {
-    let entry = step(&plan.entry, &signatures[0], false);
-    if !plan.is_class() {
-        return entry;
-    }
-    let cases = plan.operations.iter().zip(&signatures[1..]).enumerate();
-    let cases = cases.map(|(index, (operation, signature))| {
-        format!("case {index}: {{\n{}break;\n}}\n", step(operation, signature, true))
-    });
-    format!(
-        "frame += '[';\n{entry}for (auto left = input.number(); left > 0; --left) {{\n\
-         frame += ',';\nswitch (input.number()) {{\n{}}}\n}}\nframe += ']';\n",
-        cases.collect::<String>()
-    )
-}
-
-fn step(step: &Step, signature: &str, has_object: bool) -> String {
-    let (function, mut text, mut passed) = (&step.function, String::new(), Vec::new());
-    for (i, argument) in step.arguments.iter().enumerate() {
-        let leaf = match argument.kind.leaf() {
-            Type::String => "text",
-            Type::Double => "real",
-            Type::Linked if argument.has_cycle => "cyclic",
-            Type::Linked => "linked",
-            Type::Binary => "binary",
-            _ => "integer",
-        };
-        let (rank, name) = (rank(&argument.kind), &argument.name);
-        text += &format!("Value<{signature}, {i}> argument{i}{{}};\n");
-        text += &format!("input.argument<{rank}, Leaf::{leaf}>(\"{name}\", argument{i});\n");
-        passed.push(format!("static_cast<Parameter<{signature}, {i}>&&>(argument{i})"));
-    }
-    let (scope, name, passed) = (qualified(&function.path()), &function.name, passed.join(", "));
-    let new_object = format!("Object<{scope}> object;\nnew (object.address) {scope}");
-    let call = match function.receiver {
-        // Empty parentheses would write to every page of the object.
-        Receiver::NewObject if passed.is_empty() => new_object,
-        Receiver::NewObject => format!("{new_object}({passed})"),
-        Receiver::Object => {
-            text += &if has_object { String::new() } else { new_object + ";\n" };
-            format!("object.get()->{name}({passed})")
-        }
-        Receiver::Nothing => format!("{scope}::{name}({passed})"),
-    };
-    let put = |kind: &Type, value: &str| {
-        format!("put<{}, {}>(frame, {value});\n", kind.depth(), *kind.leaf() == Type::Double)
-    };
-    text + &match step.printed {
-        Printed::Null => format!("{call};\nframe += \"null\";\n"),
-        Printed::Result(kind) => put(kind, &call),
-        Printed::Argument(place, kind) => {
-            format!("{call};\n{}", put(kind, &format!("argument{place}")))
-        }
-    }
 }
