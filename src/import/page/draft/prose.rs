@@ -7,27 +7,43 @@ use regex::Regex;
 use super::super::compiled;
 use super::claim::Claim;
 use super::formula::Formula::{self, Number};
-use super::notation::split_outside;
 use super::outline::{InputLine, Outline, key};
 use super::sections::sentences;
 
 const NUMBERS: [&str; 11] =
     ["zero", "one", "two", "three", "four", "five", "six", "seven", "eight", "nine", "ten"];
-const ADJECTIVES: &str = "(?:space[- ]separated|single|positive|non-?negative|non-?empty|pairwise|distinct|different|\
-    unique|binary|natural|integer|more|exactly|lower-?case|upper-?case|small|capital|English|Latin|even|odd)";
+const ADJECTIVES: &str = "(?:space[- ]separated|single|positive|non-?negative|non-?empty|non-?zero|\
+    pairwise|distinct|different|unique|binary|natural|integer|more|exactly|lower-?case|upper-?case|\
+    small|capital|English|Latin|even|odd)";
 /// A length or a count, as a sentence has it between words.
 const COUNT: &str = r"(?:\(?[0-9]*[A-Za-z]?(?:_\{\w+\})?\)?(?: ?[-+*/^] ?[({]?[0-9]*[A-Za-z]?[)}]?)*|two|three|four|five|six|seven|eight|nine|ten)";
+/// Adjectives before a name, and what they claim of it.
+const QUALITIES: [(&str, &str); 12] = [
+    ("positive", "1 <= #"),
+    ("natural", "1 <= #"),
+    ("non-?negative", "0 <= #"),
+    ("non-?zero", "# != 0"),
+    ("non-?empty", "1 <= len(#)"),
+    ("distinct", "# are distinct"),
+    ("different", "# are distinct"),
+    ("unique", "# are distinct"),
+    ("binary", "# consists of 0 and 1"),
+    ("even", "# is even"),
+    ("odd", "# is odd"),
+    ("permutation", "# is a permutation"),
+];
 
 static PATTERNS: LazyLock<ProsePatterns> = LazyLock::new(|| ProsePatterns {
     aside: compiled(r" ?\(((?:[^()]|\((?:[^()]|\([^()]*\))*\))*)\)"),
+    rule_end: compiled(r"(; ?|,? and |, ?)(?:- ?)?[0-9][^,<]*<|;"),
     remark: compiled(
-        r"(?i) -- |,? (?:where|which|that|denoting|representing|describing|indicating|meaning|respectively|showing|corresponding)\b",
+        r"(?i) -- |,? (?:where|which|that|denoting|representing|describing|indicating|meaning|respectively|showing|corresponding|standing)\b",
     ),
     rows: compiled(&format!(
         r"(?:^|\s)({COUNT}) (?:following |next |subsequent |more )?(?:lines|rows)\b"
     )),
     verb: compiled(
-        r"(?i)\b(?:lines?|input|case|testcase|test|them|these|string|next|then)\b.*?\b(?:contains?|containing|consists? of|consisting of|has|have|holds?|with|there (?:is|are)|given|follows?|includes?|gives?|are|is)\b:? ",
+        r"(?i)\b(?:lines?|input|case|testcase|test|set|query|description|them|these|string|next|then)\b.*?\b(?:contains?|containing|consists? of|consisting of|has|have|holds?|with|there (?:is|are)|given(?: by)?|described by|follows?|includes?|gives?|are|is)\b:? ",
     ),
     repeated: compiled(r"(?i)\b(?:each|every|i-?th|j-?th)\b"),
     many: compiled(&format!(
@@ -36,15 +52,19 @@ static PATTERNS: LazyLock<ProsePatterns> = LazyLock::new(|| ProsePatterns {
     test_count: compiled(
         r"(?i)(?:number|amount|count) of (?:the |input )?(?:test|cases|data ?sets|sets of (?:input|test))",
     ),
-    test_line: compiled(
-        r"(?i)(?:first|only|single) line (?:of|in|for) (?:each|every|the|a) (?:description of (?:each|the) )?(\w+)",
-    ),
-    word: compiled(r"\.\.\.|[A-Za-z][A-Za-z0-9]*(?:_\{(?:[^{}]|\{[^{}]*\})*\}|-[a-z]+)?"),
+    word: compiled(r"\.\.\.|[A-Za-z][A-Za-z0-9]*(?:_\{(?:[^{}]|\{[^{}]*\})*\}|-[a-z]+|'s)?"),
     word_noun: compiled(r"\b(?:string|word)s?\b"),
+    explains: compiled(
+        r"^(?:If|Otherwise|Consider)\b[^<>]*$| -- |\b(?:denot|represent|means?\b|stands? for|defin|describ|correspond|indicat|numbered|numerated|indexed|separated)",
+    ),
+    qualities: QUALITIES
+        .map(|(adjective, rule)| (compiled(&format!(r"(?:^| ){adjective}\b")), rule)),
 });
 
 struct ProsePatterns {
     aside: Regex,
+    /// Where one formula of an aside ends, and another begins.
+    rule_end: Regex,
     /// Where a sentence turns from what a line holds to what that means.
     remark: Regex,
     rows: Regex,
@@ -52,9 +72,19 @@ struct ProsePatterns {
     repeated: Regex,
     many: Regex,
     test_count: Regex,
-    test_line: Regex,
     word: Regex,
     word_noun: Regex,
+    explains: Regex,
+    qualities: [(Regex, &'static str); QUALITIES.len()],
+}
+
+/// What prose leaves open. The samples decide.
+#[derive(Clone, Copy, Default)]
+pub struct ProseReading {
+    /// The first number counts tests, though the page calls them games or queries.
+    pub has_tests: bool,
+    /// "Each line has three integers" only announces what a later sentence names.
+    pub needs_names: bool,
 }
 
 #[derive(Default)]
@@ -63,13 +93,27 @@ pub struct Prose {
     pub claims: Vec<Claim>,
     /// The names that it calls strings.
     pub strings: Vec<String>,
+    reading: ProseReading,
     /// A number of lines that were announced, and are still to be described.
+    rows: Option<Formula>,
+    /// The names that were declared last.
+    latest: String,
+}
+
+/// A sentence that may describe a line.
+struct LineAccount<'a> {
+    sentence: &'a str,
+    /// After its verb, and up to its remark.
+    body: &'a str,
+    remark: &'a str,
+    /// The formulas that stood in parentheses.
+    rules: &'a [String],
     rows: Option<Formula>,
 }
 
 impl Prose {
-    pub fn read(lines: &[String]) -> Option<Self> {
-        let mut prose = Self::default();
+    pub fn read(lines: &[String], reading: ProseReading) -> Option<Self> {
+        let mut prose = Self { reading, ..Self::default() };
         for sentence in lines.iter().flat_map(|line| sentences(line)) {
             prose.sentence(&sentence);
             (prose.outline.quantities.len() < 200).then_some(())?;
@@ -80,48 +124,35 @@ impl Prose {
     fn sentence(&mut self, sentence: &str) {
         let mut rules: Vec<String> = Vec::new();
         let bare = PATTERNS.aside.replace_all(sentence, |aside: &regex::Captures| {
-            let is_rule = aside[1].contains(['<', '>', '=']);
-            rules.extend(
-                split_outside(&aside[1], &[";"]).into_iter().filter(|_| is_rule).map(str::to_owned),
-            );
-            if is_rule { String::new() } else { aside[0].to_owned() }
+            if !aside[1].contains(['<', '>', '=']) {
+                return aside[0].to_owned();
+            }
+            rules.extend(formulas(&aside[1]));
+            String::new()
         });
         let (head, remark) =
             bare.split_at(PATTERNS.remark.find(&bare).map_or(bare.len(), |it| it.start()));
-        if PATTERNS
-            .test_line
-            .captures(head)
-            .is_some_and(|it| !["input", "file", "standard"].contains(&&it[1]))
-        {
-            self.start_tests();
-            self.rows = None;
-        }
         let announced = self.announced(head);
-        let body = PATTERNS.verb.find(head).map(|verb| head.split_at(verb.end()));
-        let rows = self.rows.clone().filter(|_| {
-            announced || body.is_some_and(|(lead, _)| PATTERNS.repeated.is_match(lead))
+        let is_layout = PATTERNS.verb.find(head).is_some_and(|verb| {
+            let (lead, body) = head.split_at(verb.end());
+            let rows = self.rows.clone().filter(|_| announced || PATTERNS.repeated.is_match(lead));
+            self.declare(&LineAccount { sentence, body, remark, rules: &rules, rows }).is_some()
         });
-        let is_layout = body
-            .is_some_and(|(_, body)| self.declare(body, remark, &rules, rows, sentence).is_some());
         if is_layout {
             self.rows = None;
-            if PATTERNS.test_count.is_match(sentence) {
-                self.start_tests();
+            let count = self.outline.element(0);
+            if self.reading.has_tests || PATTERNS.test_count.is_match(sentence) {
+                self.outline.repeat_as_tests(&count);
             }
-        }
-        if is_layout || announced {
-            self.claims.push(Claim::remark(remark, sentence));
-        } else if rules.is_empty() || !bare.contains(" denot") && !bare.contains(" -- ") {
-            return self.claims.push(Claim::stated(sentence));
+        } else if announced || PATTERNS.explains.is_match(&bare) && !bare.contains("guarantee") {
+            self.claims.push(Claim::remark(if announced { remark } else { &bare }, sentence));
         } else {
-            self.claims.push(Claim::remark(&bare, sentence));
+            let text =
+                sentence.replacen("Its length", &format!("the length of {}", self.latest), 1);
+            let text = text.replacen("Each of them", &self.latest, 1);
+            return self.claims.push(Claim::implied(&text, sentence));
         }
         self.claims.extend(rules.iter().map(|rule| Claim::stated(rule)));
-    }
-
-    fn start_tests(&mut self) {
-        let count = self.outline.ids().next().map(|first| self.outline.element(first));
-        count.and_then(|count| self.outline.repeat_as_tests(&count));
     }
 
     fn count(&mut self, text: &str) -> Option<Formula> {
@@ -137,34 +168,28 @@ impl Prose {
             return false;
         };
         let is_tests = self.outline.tests.is_some_and(|tests| count.quantities().contains(&tests));
-        let is_total = count.number().is_some()
-            && !PATTERNS.repeated.is_match(head.trim_start_matches("Each test"));
-        self.rows = Some(count).filter(|_| !is_tests && !is_total);
+        let is_each = PATTERNS.repeated.is_match(head.trim_start_matches("Each test"));
+        let is_repeated = count.number().is_none() || is_each;
+        self.rows = Some(count).filter(|_| !is_tests && is_repeated);
         true
     }
 
     /// The new names in `text`, up to where it turns to something else, and the rest of it.
     fn names<'a>(&self, text: &'a str, rules: &[String]) -> (Vec<String>, &'a str) {
         let (mut names, mut end) = (Vec::new(), 0);
-        let in_rules = |word: &str| {
-            rules.iter().any(|rule| PATTERNS.word.find_iter(rule).any(|it| it.as_str() == word))
-        };
         for found in PATTERNS.word.find_iter(text) {
             let (word, after) = (found.as_str(), &text[found.end()..]);
+            let next =
+                after.strip_prefix(' ').and_then(|it| it.split(' ').next()).unwrap_or_default();
             let is_article = word == "a"
-                && after.starts_with(' ')
-                && after[1..].starts_with(char::is_alphabetic)
-                && !after.starts_with(" and ")
-                && !after.starts_with(" of ")
-                && !after.starts_with(" consisting")
-                && after.split(' ').nth(1).is_some_and(|it| it.len() > 1);
+                && next.len() > 1
+                && next.starts_with(char::is_alphabetic)
+                && !["and", "of", "consisting"].contains(&next);
             let is_symbol = word.len() == 1
                 || word.contains(['_', '.'])
-                || word.ends_with(|c: char| c.is_ascii_digit());
-            let is_name = !is_article
-                && (is_symbol
-                    || word.len() == 2 && word.ends_with('i')
-                    || !["and", "is", "of", "the"].contains(&word) && in_rules(word));
+                || word.ends_with(|c: char| c.is_ascii_digit())
+                || word.len() == 2 && word.ends_with('i');
+            let is_name = !is_article && (is_symbol || is_in(rules, word));
             let is_known =
                 self.outline.named(word).iter().any(|it| Some(*it) != self.outline.tests);
             if is_name && !is_known || names.last().is_some_and(|it| it == "...") {
@@ -179,71 +204,78 @@ impl Prose {
         (names, &text[end..])
     }
 
-    /// Adds the line that `body` describes, `rows` times if that is given.
-    fn declare(
-        &mut self,
-        body: &str,
-        remark: &str,
-        rules: &[String],
-        rows: Option<Formula>,
-        sentence: &str,
-    ) -> Option<()> {
-        let (mut names, tail) = self.names(body, rules);
-        let many = PATTERNS
-            .many
-            .captures(&body[..if names.is_empty() { body.len() } else { body.len() - tail.len() }]);
-        let count = many.as_ref().and_then(|found| self.count(&found[1]));
-        let has_dots = names.iter().any(|name| name == "...");
+    /// Adds the line that `account` describes.
+    fn declare(&mut self, account: &LineAccount) -> Option<()> {
+        let LineAccount { body, remark, rules, .. } = *account;
+        let (mut names, mut tail) = self.names(body, rules);
         if names.is_empty() {
-            let is_values =
-                count.is_some() || PATTERNS.word_noun.is_match(body) || body.contains("integer");
+            tail = "";
+        }
+        let lead = &body[..body.len() - tail.len()];
+        let count = PATTERNS.many.captures(lead).and_then(|found| self.count(&found[1]));
+        let is_string = PATTERNS.word_noun.is_match(body) && !body.contains("integer");
+        let wanted = count.as_ref().and_then(Formula::number).map(|it| it.clamp(1, 32) as usize);
+        if names.is_empty() {
+            (count.is_some() || is_string || body.contains("integer")).then_some(())?;
             names = self.names(&format!("{remark} {}", rules.join(" ")), rules).0;
             names.retain(|name| !["i", "j", "min", "max"].contains(&&**name));
-            names.truncate(
-                count.as_ref().and_then(Formula::number).map_or(1, |it| it.clamp(1, 32) as usize),
-            );
-            is_values.then_some(())?;
+            names.truncate(wanted.unwrap_or(1));
+            (!names.is_empty() || !self.reading.needs_names).then_some(())?;
+        } else if !names.contains(&"...".to_owned()) && (count.is_none() || wanted.is_some()) {
+            // "n, the number of cards, and k, their price": a later name has a range of its own.
+            let later =
+                PATTERNS.word.find_iter(&body[lead.len()..]).chain(PATTERNS.word.find_iter(remark));
+            for word in later.map(|it| it.as_str()).filter(|it| is_in(rules, it)) {
+                let is_new = self.outline.named(word).is_empty() && !["i", "j"].contains(&word);
+                let is_alike = |name: &String| {
+                    array_name(name) == array_name(word)
+                        && !word.ends_with(['0', '1', '2', '3', '}'])
+                        || name == word
+                };
+                names.extend((is_new && !names.iter().any(is_alike)).then(|| word.to_owned()));
+            }
         }
-        let is_array = has_dots
-            || count
-                .as_ref()
-                .is_some_and(|it| it.number().is_none_or(|it| it as usize > names.len().max(1)));
-        let is_string = PATTERNS.word_noun.is_match(body) && !body.contains("integer");
-        if is_array {
-            let last = names
-                .last()
-                .and_then(|last| Some(last.split_once("_{")?.1.strip_suffix('}')?.to_owned()));
-            let length = count.or_else(|| self.count(&last?))?;
-            let name = names.first().map_or("a", |name| array_name(name)).to_owned();
-            let array = self.outline.add(&name);
-            self.outline[array].first =
-                i128::from(!names.first().is_some_and(|it| it.ends_with("_{0}")));
-            rows.into_iter()
-                .chain([length])
-                .for_each(|length| _ = self.outline.add_axis(array, Some(length)));
-            self.outline.lines.push(InputLine::Fields(vec![array]));
-            names = vec![name];
+        let is_many = count.is_some() && wanted.is_none_or(|wanted| wanted > names.len().max(1));
+        if is_many || names.iter().any(|name| name == "...") {
+            names = vec![self.array(&names, count, account.rows.clone())?];
         } else {
             if names.is_empty() {
                 names.push(self.outline.fresh(if is_string { "s" } else { "x" }));
             }
-            self.scalars(&mut names, rows);
+            self.scalars(&mut names, account.rows.clone());
             self.strings.extend(names.iter().filter(|_| is_string).cloned());
         }
-        self.describe(&names, body, tail, sentence);
+        self.latest = names.join(", ");
+        self.describe(lead, tail, account);
         Some(())
+    }
+
+    fn array(
+        &mut self,
+        names: &[String],
+        count: Option<Formula>,
+        rows: Option<Formula>,
+    ) -> Option<String> {
+        let first =
+            i128::from(!names.first().is_some_and(|it| it.ends_with("_{0}") || it.ends_with('0')));
+        let name = names.first().map_or("a", |name| array_name(name));
+        let last = names.last().and_then(|last| last.strip_prefix(name));
+        let last = last.map(|it| it.strip_prefix('_').unwrap_or(it));
+        let length = count.or_else(|| Some(self.count(last?)?.plus(1 - first)))?;
+        let name = if names.is_empty() { self.outline.fresh(name) } else { name.to_owned() };
+        let array = self.outline.add(&name);
+        self.outline[array].first = first;
+        rows.into_iter().chain([length]).for_each(|it| _ = self.outline.add_axis(array, Some(it)));
+        self.outline.lines.push(InputLine::Fields(vec![array]));
+        Some(name)
     }
 
     fn scalars(&mut self, names: &mut [String], rows: Option<Formula>) {
         let is_flat = names.iter().all(|name| name.len() > 1 && name.ends_with(['i', 'j']));
         for name in names.iter_mut() {
-            let column = name
-                .strip_suffix("_{i}")
-                .or(name.strip_suffix("_{j}"))
-                .or(is_flat.then(|| &name[..name.len() - 1]));
-            *name = key(column
-                .filter(|_| rows.is_some() || self.outline.tests.is_some())
-                .unwrap_or(name));
+            let column = name.strip_suffix("_{i}").or(name.strip_suffix("_{j}"));
+            let column = column.or(is_flat.then(|| &name[..name.len() - 1]));
+            *name = key(column.filter(|_| rows.is_some()).unwrap_or(name));
         }
         let fields = match rows {
             None => names.iter().map(|name| self.outline.add(name)).collect(),
@@ -258,71 +290,79 @@ impl Prose {
         self.outline.lines.push(InputLine::Fields(fields));
     }
 
-    /// Turns the adjectives before `names`, and the words after them, into claims.
-    fn describe(&mut self, names: &[String], body: &str, tail: &str, sentence: &str) {
-        let (lead, subject) = (&body[..body.len() - tail.len()], names.join(", "));
-        let lead = if lead.is_empty() { body } else { lead };
-        let tail = if lead.len() == body.len() { "" } else { tail };
-        for (adjective, rule) in [
-            (" positive", "1 <= #"),
-            (" natural", "1 <= #"),
-            ("non-negative", "0 <= #"),
-            ("non-empty", "1 <= len(#)"),
-            ("distinct", "# are distinct"),
-            ("different", "# are distinct"),
-            ("unique", "# are distinct"),
-            ("binary", "# consists of 0 and 1"),
-            (" even ", "# is even"),
-            (" odd ", "# is odd"),
-            ("permutation", "# is a permutation"),
-        ] {
-            if format!(" {lead}").contains(adjective) {
-                self.claims.push(Claim::implied(&rule.replace('#', &subject), sentence));
-            }
+    /// Turns the words before the latest names, and those after them, into claims.
+    fn describe(&mut self, lead: &str, tail: &str, account: &LineAccount) {
+        let (subject, mut rest) = (self.latest.clone(), lead.to_owned());
+        for (adjective, rule) in PATTERNS.qualities.iter().filter(|it| it.0.is_match(lead)) {
+            self.claims.push(Claim::implied(&rule.replace('#', &subject), account.sentence));
+            rest = adjective.replace_all(&rest, "").into_owned();
         }
-        let of_text = ["consisting", "of length", "containing"].iter().find_map(|it| lead.find(it));
+        let unnamed = |text: &str| {
+            let names = self.outline.named(&subject).len().min(1);
+            let end = text.rfind(&format!(" {subject}")).filter(|_| names > 0);
+            text[..end.unwrap_or(text.len())].trim_matches([' ', ',', ':']).to_owned()
+        };
+        let of_text = ["consisting", "of length", "containing", "of the characters"];
+        let of_text = of_text.iter().filter_map(|it| rest.find(it)).min();
         let letters = PATTERNS
             .many
-            .captures(lead)
+            .captures(&rest)
             .filter(|it| ["letters", "characters", "symbols", "digits"].contains(&&it[2]));
-        let mut tail = tail.trim_matches([',', ' ', ':']).to_owned();
-        if let Some(at) = of_text {
-            tail = format!("{} {tail}", lead[at..].trim_end_matches(&subject));
-        } else if let Some(letters) = letters {
-            let described =
-                lead[letters.get(1).map_or(0, |it| it.end())..].trim_end_matches(&subject);
-            self.claims.push(Claim::remark(
-                &format!("{subject} consists of {}", described.trim()),
-                sentence,
-            ));
-        } else if !lead.contains("permutation") && !lead.contains("binary") {
-            let plain = [
-                "positive",
-                "natural",
-                "non-negative",
-                "non-empty",
-                "distinct",
-                "different",
-                "unique",
-                "even",
-                "odd",
-            ];
-            let rest = plain.iter().fold(lead.to_owned(), |rest, it| rest.replace(it, ""));
-            let words = rest.split(' ').filter(|word| word.chars().all(char::is_alphabetic));
-            self.claims.push(Claim::remark(&words.collect::<Vec<_>>().join(" "), sentence));
+        let mut said = vec![match (of_text, letters.and_then(|it| it.get(1))) {
+            (Some(at), _) => format!("{subject} is {}", &rest[at..]),
+            (None, Some(count)) => {
+                format!("{subject} consists of {}", unnamed(&rest[count.end()..]))
+            }
+            (None, None) if rest.contains("string of") => {
+                format!("{subject} is a {}", &rest[rest.find("string of").unwrap_or(0)..])
+            }
+            (None, None) => rest
+                .split(' ')
+                .filter(|it| it.chars().all(char::is_alphabetic))
+                .collect::<Vec<_>>()
+                .join(" "),
+        }];
+        said.extend(
+            Some(tail.trim_matches([',', ' ', ':']))
+                .filter(|it| !it.is_empty())
+                .map(|it| format!("{subject} is {it}")),
+        );
+        for part in account.remark.split(" -- ").map(|part| part.trim_matches([',', ' '])) {
+            let clause = part.strip_prefix("which ").or(part.strip_prefix("that "));
+            said.push(clause.map_or(part.to_owned(), |clause| format!("{subject} {clause}")));
         }
-        if !tail.trim().is_empty() {
-            self.claims.push(Claim::remark(&format!("{subject} is {}", tail.trim()), sentence));
+        self.claims.extend(
+            said.iter().filter(|it| !it.is_empty()).map(|it| Claim::remark(it, account.sentence)),
+        );
+    }
+}
+
+/// The formulas of one pair of parentheses.
+fn formulas(aside: &str) -> Vec<String> {
+    let (mut found, mut start) = (Vec::new(), 0);
+    for end in PATTERNS.rule_end.captures_iter(aside) {
+        let between = end.get(1).unwrap_or(end.get_match());
+        let before = &aside[start..between.start()];
+        if before.contains(['<', '>', '='])
+            && before.matches('(').count() == before.matches(')').count()
+        {
+            found.push(before.trim().to_owned());
+            start = between.end();
         }
     }
+    found.push(aside[start..].trim().to_owned());
+    found
+}
+
+/// Whether `word` is a name in one of `rules`.
+fn is_in(rules: &[String], word: &str) -> bool {
+    let formulas = rules.iter().filter(|rule| !rule.contains(" the ") && !rule.contains(" for "));
+    !["and", "or", "is", "of", "the", "min", "max"].contains(&word)
+        && formulas.flat_map(|rule| PATTERNS.word.find_iter(rule)).any(|it| it.as_str() == word)
 }
 
 /// `a` for `a_1`, `a1` or `ai`.
 fn array_name(first: &str) -> &str {
-    let name = first
-        .split(|c: char| !c.is_ascii_alphabetic())
-        .next()
-        .filter(|it| !it.is_empty())
-        .unwrap_or("a");
-    name.strip_suffix('i').filter(|it| it.len() == 1).unwrap_or(name)
+    let name = first.split(|c: char| !c.is_ascii_alphabetic()).next().filter(|it| !it.is_empty());
+    name.map_or("a", |name| name.strip_suffix('i').filter(|it| it.len() == 1).unwrap_or(name))
 }
