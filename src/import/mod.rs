@@ -5,7 +5,6 @@ mod archive;
 mod companion;
 mod file;
 mod from_page;
-mod function;
 mod http;
 mod listener;
 mod page;

@@ -21,6 +21,19 @@ impl Outline {
         formula.bare().is_some_and(|it| it == quantity || Some(it) == self[quantity].record)
     }
 
+    /// Whether `whole` is a sum or a product that cannot be less than `quantity`.
+    fn grows_with(&self, whole: &Formula, quantity: usize) -> bool {
+        let Apply(operator @ ("+" | "*"), parts) = whole else { return false };
+        let least = i128::from(*operator == "*");
+        let is_large = |part: &Formula| {
+            let low = part
+                .bare()
+                .and_then(|it| self.implied_bound(it, false, &|it| it.number().is_some()));
+            low.as_ref().unwrap_or(part).number().is_some_and(|low| low >= least)
+        };
+        parts.iter().any(|it| self.is_about(it, quantity)) && parts.iter().all(is_large)
+    }
+
     fn expanded_inequalities(&self) -> Vec<Inequality> {
         let expand = |it: &Inequality| Inequality {
             low: self.expanded(&it.low),
@@ -46,7 +59,7 @@ impl Outline {
                     let (near, far) =
                         if is_upper { (&it.low, &it.high) } else { (&it.high, &it.low) };
                     let (near, offset) = near.offset();
-                    if !self.is_about(near, from) {
+                    if !(self.is_about(near, from) || is_upper && self.grows_with(near, from)) {
                         continue;
                     }
                     let bound = far.plus(gap - offset + if is_upper { -it.gap } else { it.gap });

@@ -7,7 +7,12 @@ use super::notation::split_outside;
 use super::outline::{Holds, Outline, only};
 
 /// Words that stand around the name of what a sentence is about.
-const AROUND: [&str; 33] = [
+const AROUND: [&str; 38] = [
+    "word",
+    "matrix",
+    "line",
+    "initial",
+    "those",
     "all",
     "each",
     "every",
@@ -132,13 +137,16 @@ impl Outline {
     /// "The string" or "all the elements", with no name.
     fn implied_topic(&self, noun: &str) -> Option<Vec<Formula>> {
         let is_text =
-            ["string", "character", "letters", "words"].iter().any(|it| noun.starts_with(it));
+            ["string", "character", "letters", "word"].iter().any(|it| noun.starts_with(it));
         let is_meant = |it: &usize| match is_text {
             true => self[*it].is_text(),
-            false => !self[*it].axes.is_empty() && self[*it].record.is_none(),
+            false => {
+                !self[*it].axes.is_empty() && self[*it].record.is_none() && !self[*it].is_text()
+            }
         };
         let found: Vec<_> = self.ids().filter(is_meant).map(|it| Value(it, Vec::new())).collect();
-        let is_noun = !["all", "each", "every", "both", "the", "of", "in", "input"].contains(&noun);
+        let is_noun =
+            !["all", "each", "every", "both", "the", "of", "in", "input", "line"].contains(&noun);
         (is_noun && (found.len() == 1 || is_text && !found.is_empty())).then_some(found)
     }
 
@@ -146,6 +154,7 @@ impl Outline {
         self.quantities.iter().any(|it| match what {
             "arrays" => !it.axes.is_empty() && !it.is_text(),
             "guessed text" => it.is_text() && it.domain.is_none(),
+            "tests" => self.tests.is_some(),
             "graphs" => it.columns.len() > 1 || self.lines.is_empty() && it.name.starts_with("par"),
             "distinct"
                 if self.conditions.iter().any(|it| matches!(it, Apply("distinct" | "!=", _))) =>

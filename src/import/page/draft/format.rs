@@ -19,7 +19,7 @@ static PROSE: LazyLock<Regex> =
 static NUMBERED: LazyLock<Regex> = LazyLock::new(|| compiled(r"([A-Za-z]+)[0-9]"));
 /// A kind of query, as a statement lists it: `1 x y: ...`
 static LISTED_KIND: LazyLock<Regex> =
-    LazyLock::new(|| compiled(r"^(?:Type [0-9] ?[:,] ?)?([0-9](?: [A-Za-z](?:_\{i\})?)*) ?:"));
+    LazyLock::new(|| compiled(r"^(?:Type [0-9] ?[:,] ?)?([-+0-9](?: [A-Za-z](?:_\{i\})?)*) ?:"));
 
 /// A name with its subscripts, or a run of one name from the first subscripts to the last.
 #[derive(Clone)]
@@ -33,11 +33,16 @@ struct Symbol {
 type SymbolRow = Vec<Symbol>;
 
 /// The outline that the lines of an `Input` section draw, and the sentences among them.
-pub fn outline(lines: &[String], statement: &[String]) -> Option<(Outline, Vec<String>)> {
+/// With `has_runs`, `C_1 C_2 C_3` is one array, which may be a string.
+pub fn outline(
+    lines: &[String],
+    statement: &[String],
+    has_runs: bool,
+) -> Option<(Outline, Vec<String>)> {
     let (mut pictures, mut prose): (Vec<Vec<SymbolRow>>, _) = (vec![Vec::new()], Vec::new());
     for line in with_subscripts(lines) {
         match row(&line).filter(|_| !PROSE.is_match(&line)) {
-            Some(row) => pictures.last_mut()?.push(row),
+            Some(row) => pictures.last_mut()?.push(if has_runs { as_run(row) } else { row }),
             None => {
                 prose.extend(sentences(&line));
                 pictures.push(Vec::new());
@@ -112,6 +117,15 @@ fn row(line: &str) -> Option<SymbolRow> {
         }
     }
     (!after_dots && symbols.len() <= 32).then_some(symbols)
+}
+
+fn as_run(row: SymbolRow) -> SymbolRow {
+    match &row[..] {
+        [first, .., last] if row.iter().all(|it| it.name == first.name && it.last.is_none()) => {
+            vec![Symbol { last: Some(last.first.clone()), ..first.clone() }]
+        }
+        _ => row,
+    }
 }
 
 impl Outline {

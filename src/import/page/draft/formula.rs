@@ -170,6 +170,7 @@ impl<'a> FormulaParser<'a> {
     }
 
     fn atom(&mut self) -> Option<Formula> {
+        self.rest = self.rest.trim_start();
         for (open, close) in [("(", ")"), ("{", "}"), ("[", "]"), ("|", "|")] {
             if self.eat(open) {
                 let mut items = self.list(close)?;
@@ -186,7 +187,6 @@ impl<'a> FormulaParser<'a> {
             self.rest = self.rest[1..].strip_prefix('\'')?;
             return Some(Character(c));
         }
-        self.rest = self.rest.trim_start();
         if self.rest.starts_with(|c: char| c.is_ascii_digit()) {
             self.number()
         } else {
@@ -229,7 +229,7 @@ impl<'a> FormulaParser<'a> {
             at.append(&mut self.list("]")?);
         }
         let named = Name(name.to_owned(), at);
-        if [".length()", ".length", ".size()"].iter().any(|it| self.eat(it)) {
+        if [".length()", ".length", ".size()", ".size"].iter().any(|it| self.eat(it)) {
             return Some(Apply("len", vec![named]));
         }
         self.eat(".val");

@@ -35,7 +35,7 @@ use arguments::FunctionEvidence;
 use claim::Claim;
 pub use judging::JudgingRules;
 use outline::Outline;
-use prose::Prose;
+use prose::{Prose, ProseReading};
 pub use prototype::Prototype;
 use sections::Sections;
 
@@ -63,6 +63,8 @@ pub struct DraftedPage {
 pub struct FunctionHints {
     /// Given by the user, or defined by the solutions.
     pub name: Option<String>,
+    /// Whether the user gave it, which outranks the page.
+    pub is_given: bool,
     /// To use if nothing else names it.
     pub fallback: String,
     /// Those of the function; for a class, those of its methods, and its constructor under its name.
@@ -143,7 +145,15 @@ fn of_function(
             (evidence.class(&class)?, Vec::new())
         }
         None => {
-            let stated = prototype::topcoder_name(page).or_else(|| hints.name.clone());
+            let stated = prototype::topcoder_name(page);
+            // The page may add the class.
+            let is_same = |stated: &String| {
+                hints
+                    .name
+                    .as_ref()
+                    .is_none_or(|name| !hints.is_given || stated.ends_with(&format!(".{name}")))
+            };
+            let stated = stated.filter(is_same).or_else(|| hints.name.clone());
             let name = stated
                 .or_else(|| prototype::mentioned_name(page))
                 .unwrap_or_else(|| hints.fallback.clone());
@@ -177,17 +187,20 @@ fn of_program(sections: &Sections, examples: &[PastedExample]) -> Result<Draftin
         );
         compiled(&called).is_match(&sentences)
     };
-    let drawn =
-        format::outline(&sections.input, &sections.statement).and_then(|(mut outline, prose)| {
-            outline.observe(&samples, is_string)?;
-            let claims = prose.iter().map(|sentence| Claim::remark(sentence, sentence)).collect();
-            Some(Drafting { outline, claims, unread: Vec::new() })
-        });
-    let told = || {
-        let Prose { mut outline, claims, strings, .. } = Prose::read(&sections.input)?;
+    let drawn = [false, true].into_iter().find_map(|has_runs| {
+        let (mut outline, prose) = format::outline(&sections.input, &sections.statement, has_runs)?;
+        outline.observe(&samples, is_string)?;
+        let claims = prose.iter().map(|sentence| Claim::remark(sentence, sentence)).collect();
+        Some(Drafting { outline, claims, unread: Vec::new() })
+    });
+    let told = |(has_tests, needs_names)| {
+        let reading = ProseReading { has_tests, needs_names };
+        let Prose { mut outline, claims, strings, .. } = Prose::read(&sections.input, reading)?;
         outline.observe(&samples, |name| strings.iter().any(|it| it == name))?;
         Some(Drafting { outline, claims, unread: Vec::new() })
     };
+    let told =
+        || [(false, false), (true, false), (false, true), (true, true)].into_iter().find_map(told);
     drawn.or_else(told).context("no reading of the page's Input section fits its samples")
 }
 

@@ -64,6 +64,11 @@ impl Outline {
         let spelled = |it: &Formula| match it {
             Name(name, at) if at.is_empty() => Some(name.clone()),
             Number(number) => Some(number.to_string()),
+            // `x_{1i}` is a name, though it reads as a product.
+            Apply("*", parts) => match &parts[..] {
+                [Number(number), Name(letter, _)] => Some(format!("{number}{letter}")),
+                _ => None,
+            },
             _ => None,
         };
         let whole = at.iter().map(spelled).collect::<Option<String>>().map(|it| key(name) + &it);
@@ -74,7 +79,15 @@ impl Outline {
         found = self.named(name);
         found.retain(|it| self.rank(*it) > 0);
         if !found.is_empty() {
-            let at = self.subscripts(at)?;
+            // `S_{HW}` and `S_{11}` are two subscripts each.
+            let both = at
+                .first()
+                .and_then(spelled)
+                .filter(|it| at.len() == 1 && it.len() == 2 && self.rank(found[0]) == 2);
+            let both = both.filter(|it| it != "ij" && !self.lines.is_empty());
+            let both: Option<Vec<_>> =
+                both.and_then(|it| it.split_inclusive(|_| true).map(Formula::parse).collect());
+            let at = self.subscripts(both.as_deref().unwrap_or(at))?;
             return found.into_iter().map(|it| self.subscripted(it, at.clone())).collect();
         }
         let is_word = |it: &String| [it.clone(), format!("{it}i")].contains(&key(name));

@@ -9,8 +9,7 @@ use super::super::compiled;
 
 /// Patterns and what replaces them, applied in order.
 const RESPELLINGS: &[(&str, &str)] = &[
-    (r"`([^`\w\s]| )`", "'$1'"),
-    (r"\*\*|`|\$+|\\[()\[\]]|</?span[^<>]*>|<br>", ""),
+    (r"\*\*|\\[()\[\]]|</?span[^<>]*>|<br>", ""),
     (r"\\(?:hspace|color|textcolor|phantom)\{[^{}]*\}", " "),
     (r"\\(?:text[a-z]*|math[a-z]+|operatorname|rm|it|tt|bf)\s*\{([^{}]*)\}", "$1"),
     (r"\\(?:left|right|[bB]igg?[lr]?|displaystyle|limits|rm|it|bf)\b", ""),
@@ -30,6 +29,8 @@ const RESPELLINGS: &[(&str, &str)] = &[
     (r"\\lt", " < "),
     (r"\\gt", " > "),
     (r"\\in\b|∈", " in "),
+    (r"\\(?:Rightarrow|implies)|[⇒⟹]", " implies "),
+    (r"\{ *(min|max) *\}", "$1"),
     (r"\\sum|[∑Σ]", " sum "),
     (r"\\(min|max|[_%#*<>.-])", "$1"),
     (r"\s[–—]\s+([A-Za-z]{2})|\s*—\s*|\s-\s(the\b)", " -- $1$2"),
@@ -48,7 +49,10 @@ const RESPELLINGS: &[(&str, &str)] = &[
     (r"\\lfloor|⌊", "("),
     (r"\\rfloor|⌋", ")"),
     (r"\b(min|max)\s*\{((?:[^{}]|\{[^{}]*\})*)\}", "$1($2)"),
-    (r"\^\{(?:th|\s*)\}", ""),
+    (r"[_^]\{(?:th|\s*)\}", ""),
+    (r" +\}", "} "),
+    (r"\b([0-9])\.([0-9]) ?\* ?10\^\{([0-9]+)\}", "$1$2*10^{$3-1}"),
+    (r"\. ?(\((?:for )?[01] <)", " $1"),
     (r"([0-9]) ?x ?(10)", "$1*$2"),
     (r"\s+", " "),
 ];
@@ -57,6 +61,7 @@ static RESPELLERS: LazyLock<Vec<(Regex, &str)>> =
     LazyLock::new(|| RESPELLINGS.iter().map(|(from, to)| (compiled(from), *to)).collect());
 static GROUPED: LazyLock<Regex> =
     LazyLock::new(|| compiled(r"(^|[^0-9{,\[])([0-9]{1,3}(?:(?:,[0-9]{3})+|(?: [0-9]{3})+))\b"));
+static CODE: LazyLock<Regex> = LazyLock::new(|| compiled("`([^`]*)`"));
 static RAISED: LazyLock<Regex> = LazyLock::new(|| compiled("[⁻⁰¹²³⁴⁵⁶⁷⁸⁹]+"));
 /// `104` to `1018`, `10-5`, and those powers of two that are no round numbers.
 static FLATTENED: LazyLock<Regex> = LazyLock::new(|| {
@@ -90,6 +95,15 @@ pub fn respelled(text: &str) -> String {
     // Some archives escape their Markdown twice.
     let text = html_escape::decode_html_entities(text);
     let text: String = html_escape::decode_html_entities(&text).chars().filter_map(plain).collect();
+    // A sign in code type is a character of the input, and dollars come in pairs around TeX.
+    let text = CODE.replace_all(&text, |code: &Captures| match code[1].parse::<char>() {
+        Ok(sign) if !sign.is_alphanumeric() => format!("'{sign}'"),
+        _ => code[1].to_owned(),
+    });
+    let is_tex = text.replace("'$'", "").matches('$').count().is_multiple_of(2);
+    let parts =
+        text.split("'$'").map(|part| if is_tex { part.replace('$', "") } else { part.to_owned() });
+    let text = parts.collect::<Vec<_>>().join("'$'");
     let mut text = RAISED
         .replace_all(&text, |raised: &Captures| {
             let lowered = |c| "⁻⁰¹²³⁴⁵⁶⁷⁸⁹".chars().zip("-0123456789".chars()).find(|it| it.0 == c);

@@ -70,6 +70,9 @@ impl Outline {
             if claim.force == Force::Story { "story" } else { "remark" },
             claim.text
         );
+        let text = text
+            .replace("number of different", "number of")
+            .replace("number of distinct", "number of");
         let mut outline = self.clone();
         for row in PROMISES.iter() {
             for found in row.pattern.captures_iter(text.as_bytes()) {
@@ -121,12 +124,16 @@ impl Outline {
             return Some(outline);
         }
         let parts = split_outside(sentence, &[", and ", " and ", ",", ";"]);
-        parts.iter().take(parts.len().saturating_sub(1)).zip(parts.iter().skip(1)).find_map(
-            |(before, after)| {
-                let at = |part: &str| part.as_ptr() as usize - sentence.as_ptr() as usize;
-                let first = self.with_sentence(&sentence[..at(before) + before.len()], fuel)?;
-                first.with_sentence(&sentence[at(after)..], fuel)
-            },
-        )
+        parts.windows(2).find_map(|pair| {
+            let at = |part: &str| part.as_ptr() as usize - sentence.as_ptr() as usize;
+            let (before, after) =
+                (&sentence[..at(pair[0]) + pair[0].len()], &sentence[at(pair[1])..]);
+            // The comma of `1 <= n, m <= 9` ends no formula.
+            let is_list = before.matches('<').count() == 1
+                && before.starts_with(|c: char| c.is_ascii_digit() || c == '-')
+                && after.starts_with(char::is_alphabetic)
+                && !before.ends_with(|c: char| c.is_ascii_digit());
+            self.with_sentence(Some(before).filter(|_| !is_list)?, fuel)?.with_sentence(after, fuel)
+        })
     }
 }

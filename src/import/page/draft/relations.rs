@@ -122,7 +122,10 @@ impl Outline {
 
     /// Gives a meaning to the new name in `n == grid.length` or `2 * n == s.length`.
     fn introduce(&mut self, new: &Formula, known: &Formula) -> Option<()> {
-        self.resolve(new).is_none().then_some(())?;
+        // In "s consists of lowercase letters", `lowercase` is no name for a length.
+        let is_word =
+            self.placeholder.is_some() && !matches!(new, Name(name, _) if name.len() == 1);
+        (self.resolve(new).is_none() && !is_word).then_some(())?;
         let meant = self.resolve(known)?.pop()?;
         let meant = self.expanded(&meant);
         let Name(name, at) = new else {
@@ -136,11 +139,11 @@ impl Outline {
             return Some(());
         };
         match meant.bare() {
-            Some(it) if self[it].length_of.is_some() && at.is_empty() => {
+            Some(it) if self[it].length_of.is_some() && at.is_empty() && self.lines.is_empty() => {
                 if self[it].aliases.is_empty() {
                     self[it].name = self.fresh(name);
                 }
-                self[it].is_unprinted &= !self.lines.is_empty();
+                self[it].is_unprinted &= self.rank(it) == 0;
                 self[it].aliases.push(key(name));
             }
             Some(it) if self[it].record.is_some() => self[it].aliases.push(column_name(name, at)),

@@ -25,8 +25,9 @@ impl Outline {
             reader.sample()?;
         }
         for (quantity, words) in reader.words.iter().enumerate() {
+            let is_row = layout[quantity].record.is_none() && !layout[quantity].axes.is_empty();
             let is_called_string =
-                layout[quantity].aliases.first().is_some_and(|name| is_string(name));
+                !is_row && layout[quantity].aliases.first().is_some_and(|name| is_string(name));
             let is_integer =
                 |word: &&str| word.parse::<i64>().is_ok_and(|it| it.to_string() == *word);
             let decimals = |word: &&str| {
@@ -58,7 +59,7 @@ impl Outline {
             self[quantity].seen =
                 vec![words.iter().flat_map(|word| word.bytes()).map(i128::from).collect()];
             if !is_joined {
-                if self[quantity].record.is_none() && !self[quantity].axes.is_empty() {
+                if is_row {
                     self[quantity].modify("inline");
                 }
                 let length = self.add_axis(quantity, None);

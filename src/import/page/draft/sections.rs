@@ -14,7 +14,7 @@ const LONGEST_LINE: usize = 2000;
 static HEADING: LazyLock<Regex> = LazyLock::new(|| {
     compiled(
         r"(?ix)^(?:
-          (?<constraints>constraints?|restrictions)
+          (?<constraints>constraints?|constrains|restrictions)
         | (?<note>notes?)
         | (?<input>input(?:\ format|\ specification)?)
         | (?<output>output(?:\ format|\ specification)?)

@@ -177,6 +177,8 @@ impl SpecWriter {
                 self.outline.guessed_class(quantity)
             }
             (None, Holds::Reals(decimals)) => {
+                let is_printed = !self.outline.lines.is_empty();
+                self.guessed.extend(is_printed.then(|| format!("the decimals of {}", it.name)));
                 format!("{} decimals {decimals}", self.range(quantity))
             }
             (None, Holds::Integers) => self.range(quantity),
