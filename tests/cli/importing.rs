@@ -77,3 +77,22 @@ fn a_zip_overwrites_nothing_and_stays_inside_the_problem() {
         .exits(2)
         .says("cut.zip");
 }
+
+#[test]
+fn a_page_describes_a_problem_that_has_no_spec_and_leaves_one_that_has() {
+    let page = |limit: u32| {
+        format!(
+            "Time Limit: 3 sec\nConstraints\n1 ≤ N ≤ {limit}\nInput\nN\nOutput\nPrint it.\n\
+             Sample Input 1\n2\nSample Output 1\n4\n"
+        )
+    };
+    let workspace = Workspace::problem("");
+    workspace.case("big", "50\n", "100\n");
+    workspace.pipe("import p -", page(9)).exits(0).says("was not saved");
+    assert!(!workspace.path("cases/p/input.spec").exists());
+    for limit in [99, 77] {
+        workspace.pipe("import p -", page(limit)).exits(0);
+        assert!(workspace.read("cases/p/input.spec").contains("N : 1..99"));
+    }
+    assert_eq!(workspace.read("cases/p/problem.toml"), "time_limit = 3.0\n");
+}

@@ -43,3 +43,47 @@ fn a_topcoder_statement_gives_the_call_its_class_and_names() {
     assert!(workspace.read("cases/tiles/input.spec").contains("call Tiles.count(rows, k) -> int"));
     assert_eq!(workspace.read("cases/tiles/sample/1.ans"), "3\n");
 }
+
+const SHELVES: &str = "Return the lightest gap between two shelves.\n\nExample 1:\nInput: loads = [9,2,6]\n\
+    Output: 3\n\nExample 2:\nInput: loads = [1,2,...,40]\nOutput: 1\n\nConstraints:\n\
+    2 <= loads.length <= 40\n-50 <= loads[i] <= 50\n";
+
+#[test]
+fn a_search_keeps_to_the_constraints_of_the_page_and_reaches_them() {
+    needs!("python3");
+    let workspace = Workspace::new();
+    let gap = |of: &str| {
+        format!(
+            "def gap(loads):\n    a = sorted({of})\n    return min(y - x for x, y in zip(a, a[1:]))\n"
+        )
+    };
+    workspace
+        .file("page.txt", SHELVES)
+        .file("brute.py", gap("loads"))
+        .file("right.py", gap("loads[::-1]"));
+    workspace.file("unsigned.py", gap("map(abs, loads)"));
+    let made = workspace.run("new p --example page.txt -s brute.py -s right.py -s unsigned.py");
+    made.exits(0).says("could not read page.txt:8");
+    let report = workspace.judge("exhaust p --max-size 2", 1);
+    assert_eq!(report["findings"].as_array().unwrap().len(), 1);
+    assert_eq!(report["findings"][0]["variant"], "unsigned.py");
+}
+
+#[test]
+fn the_solutions_give_the_function_and_its_types() {
+    let workspace = Workspace::new();
+    workspace.file("page.txt", "Input: chain = [4,1], by = 2\nOutput: [8,2]\n").file(
+        "a.cpp",
+        "class Solution {\n  int twice(int x) { return 2 * x; }\npublic:\n  \
+         ListNode* scale(ListNode* chain, int by) { return chain; }\n};",
+    );
+    workspace
+        .run("new p --example page.txt -s a.cpp")
+        .exits(0)
+        .says("// unread: the page has no Constraints");
+    let spec = workspace.read("cases/p/input.spec");
+    assert!(
+        spec.contains(" linked\n") && spec.contains("call scale(chain, by) -> linked"),
+        "{spec}"
+    );
+}

@@ -1,6 +1,7 @@
 mod drafting;
 mod files;
 mod listening;
+mod pages;
 mod pasting;
 
 use super::from_page::drafted_files;

@@ -61,6 +61,50 @@ fn descriptions_and_explanations_are_not_data() {
 }
 
 #[test]
+fn explanations_and_tables_around_a_page_add_nothing() {
+    let (first, second) = ("Input: a = [1], k = 2\nOutput: 3\n", "a = [4], k = 5\nOutput: 6\n");
+    let page = format!("{first}Input: {second}");
+    for text in [
+        format!(
+            "{first}Explanation: it calls itself with\na = [9], k = 9\nreturns: 9\nInput: {second}"
+        ),
+        format!("{first}Explanation:\na: [1]\nexpected: [2]\nInput: {second}"),
+        format!("{first}Explanation: here\nx = 3\n\n{second}"),
+        page.lines().flat_map(|line| ["| ", line, " |\n"]).collect(),
+        page.replace('\n', "\n|\n||\n|\n"),
+        "assert f([1], 2) == 3\nprint(f([4], k=5))  # 6".to_owned(),
+    ] {
+        assert_eq!(taken(Some(LIST), &text), ["1/1/2=3", "1/4/5=6"], "{text}");
+    }
+    let tutorial = "Input: A list is given with a number to look for.\nExample: a = [1], k = 2\n\
+                    Constraints:\nOutput: Give the number of its neighbours here.\nExample: Output: 3";
+    assert_eq!(taken(Some(LIST), tutorial), ["1/1/2=3"]);
+}
+
+#[test]
+fn plain_samples_keep_exactly_their_lines() {
+    for (text, input, answer) in [
+        ("Sample Input 1\n1\nSample Output 1\n2\nExplanation of sample 1\n1 + 1", "1\n", "2\n"),
+        ("Sample Input 1\n1\nSample Output 1\n", "1\n", ""),
+        ("Sample Input 1\n1\nSample Output 1\n2\n\nNONE\n\n3", "1\n", "2\n\nNONE\n\n3\n"),
+        ("Sample Input 1\n```\nab\n\n```\nSample Output 1\n```\n2\n```", "ab\n\n", "2\n"),
+        ("```output1\n2\n\n```\n```input1|2\n1\n```", "1\n", "2\n"),
+        (
+            "<div class=\"title\">Input</div><pre>\n<div>1</div><div>a &lt; b</div></pre><div>Output</div><pre>\n2\n</pre>",
+            "1\na < b\n",
+            "2\n",
+        ),
+    ] {
+        let cases = pasted(None, text, "paste");
+        let [case] = &cases.examples[..] else { panic!("{text}: {cases:?}") };
+        assert_eq!(
+            (&case.input[..], case.answer.as_deref()),
+            (input.as_bytes(), Some(answer.as_bytes()))
+        );
+    }
+}
+
+#[test]
 fn what_cannot_be_read_is_named_with_its_line() {
     for (bad, reason) in [
         ("Input: a = [1,, k = 1\nOutput: 1", "expected a value"),
