@@ -16,6 +16,8 @@ pub struct Claim {
     /// The page's own words, to be shown if it is not understood.
     pub words: String,
     pub force: Force,
+    /// The name that a remark follows.
+    pub subject: Option<String>,
 }
 
 impl Claim {
@@ -24,7 +26,7 @@ impl Claim {
     }
 
     pub fn implied(text: &str, words: &str) -> Self {
-        Self { text: text.to_owned(), words: words.to_owned(), force: Force::Stated }
+        Self { text: text.to_owned(), words: words.to_owned(), force: Force::Stated, subject: None }
     }
 
     pub fn remark(text: &str, words: &str) -> Self {

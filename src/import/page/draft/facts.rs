@@ -7,7 +7,8 @@ use super::notation::split_outside;
 use super::outline::{Holds, Outline, only};
 
 /// Words that stand around the name of what a sentence is about.
-const AROUND: [&str; 38] = [
+const AROUND: [&str; 39] = [
+    "this",
     "word",
     "matrix",
     "line",
@@ -154,8 +155,9 @@ impl Outline {
         self.quantities.iter().any(|it| match what {
             "arrays" => !it.axes.is_empty() && !it.is_text(),
             "guessed text" => it.is_text() && it.domain.is_none(),
+            "text" => it.is_text(),
             "tests" => self.tests.is_some(),
-            "graphs" => it.columns.len() > 1 || self.lines.is_empty() && it.name.starts_with("par"),
+            "graphs" => self.has_edges() || self.lines.is_empty() && it.name.starts_with("par"),
             "distinct"
                 if self.conditions.iter().any(|it| matches!(it, Apply("distinct" | "!=", _))) =>
             {

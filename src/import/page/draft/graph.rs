@@ -27,6 +27,10 @@ impl Outline {
         found.into_iter().try_for_each(|(list, edges)| self.mark(list, edges, kind))
     }
 
+    pub fn has_edges(&self) -> bool {
+        self.ids().any(|it| self.edge_list(it).is_some())
+    }
+
     /// The vertices, if the first two columns of `record` are bounded as the ends of edges are.
     fn edge_list(&self, record: usize) -> Option<EdgeList> {
         let [from, to, ..] = self[record].columns[..] else { return None };

@@ -5,6 +5,7 @@ use std::sync::LazyLock;
 
 use regex::bytes::{Captures, Regex, RegexBuilder};
 
+use super::super::compiled;
 use super::claim::{Claim, Force};
 use super::notation::split_outside;
 use super::outline::Outline;
@@ -17,6 +18,13 @@ static PHRASES: LazyLock<Vec<Rewriting>> =
     LazyLock::new(|| table(include_str!("phrases.txt"), "^(?:", ")$"));
 static PROMISES: LazyLock<Vec<Rewriting>> =
     LazyLock::new(|| table(include_str!("promises.txt"), "", ""));
+
+/// Words that look like a promise, and are none.
+static IDLE: LazyLock<regex::Regex> = LazyLock::new(|| {
+    compiled(
+        r"number of (?:different|distinct)|(?:numbered|numerated|indexed|labell?ed)[a-z ]* from [01]|without (?:any )?spaces|non-distinct",
+    )
+});
 
 struct Rewriting {
     pattern: Regex,
@@ -76,7 +84,7 @@ impl Outline {
         let mut outline = self.clone();
         for row in PROMISES.iter() {
             for found in row.pattern.captures_iter(text.as_bytes()) {
-                let subject = self.only_array_in(&claim.text);
+                let subject = claim.subject.clone().or_else(|| self.only_array_in(&claim.text));
                 let filled = row.filled(&found).replace('?', subject.as_deref().unwrap_or("?"));
                 outline =
                     filled.split(" || ").find_map(|it| outline.with_all(it, &mut FUEL.clone()))?;

@@ -54,8 +54,14 @@ static PATTERNS: LazyLock<ProsePatterns> = LazyLock::new(|| ProsePatterns {
     ),
     word: compiled(r"\.\.\.|[A-Za-z][A-Za-z0-9]*(?:_\{(?:[^{}]|\{[^{}]*\})*\}|-[a-z]+|'s)?"),
     word_noun: compiled(r"\b(?:string|word)s?\b"),
+    pronoun: compiled(
+        r"^(?:Each of them|This (?:string|line|integer|number))\b|^It\b( cons)|\bboth( are)",
+    ),
+    string_length: compiled(
+        r"^ --(?: the)? (?:length of (?:the |a )?(?:given )?(?:strings?|word|s)|number of (?:characters|letters))\b",
+    ),
     explains: compiled(
-        r"^(?:If|Otherwise|Consider)\b[^<>]*$| -- |\b(?:denot|represent|means?\b|stands? for|defin|describ|correspond|indicat|numbered|numerated|indexed|separated)",
+        r"^(?:If|Otherwise|Consider)\b[^<>]*$| -- |\b(?:denot|represent|means?\b|stands? for|defin|describ|correspond|indicat|numbered|numerated|indexed|separated|listed in|in the order)",
     ),
     qualities: QUALITIES
         .map(|(adjective, rule)| (compiled(&format!(r"(?:^| ){adjective}\b")), rule)),
@@ -74,6 +80,9 @@ struct ProsePatterns {
     test_count: Regex,
     word: Regex,
     word_noun: Regex,
+    /// What stands for the latest names.
+    pronoun: Regex,
+    string_length: Regex,
     explains: Regex,
     qualities: [(Regex, &'static str); QUALITIES.len()],
 }
@@ -147,12 +156,20 @@ impl Prose {
         } else if announced || PATTERNS.explains.is_match(&bare) && !bare.contains("guarantee") {
             self.claims.push(Claim::remark(if announced { remark } else { &bare }, sentence));
         } else {
-            let text =
-                sentence.replacen("Its length", &format!("the length of {}", self.latest), 1);
-            let text = text.replacen("Each of them", &self.latest, 1);
+            let text = self.with_names(sentence);
+            let text = text.replacen("Its length", &format!("the length of {}", self.latest), 1);
             return self.claims.push(Claim::implied(&text, sentence));
         }
-        self.claims.extend(rules.iter().map(|rule| Claim::stated(rule)));
+        self.claims.extend(
+            rules
+                .iter()
+                .map(|rule| Claim::implied(&self.with_names(rule), rule))
+                .collect::<Vec<_>>(),
+        );
+    }
+
+    fn with_names(&self, text: &str) -> String {
+        PATTERNS.pronoun.replace(text, format!("{}${{1}}${{2}}", self.latest)).into_owned()
     }
 
     fn count(&mut self, text: &str) -> Option<Formula> {
@@ -302,7 +319,7 @@ impl Prose {
             let end = text.rfind(&format!(" {subject}")).filter(|_| names > 0);
             text[..end.unwrap_or(text.len())].trim_matches([' ', ',', ':']).to_owned()
         };
-        let of_text = ["consisting", "of length", "containing", "of the characters"];
+        let of_text = ["consisting", "made of", "of length", "containing", "of the characters"];
         let of_text = of_text.iter().filter_map(|it| rest.find(it)).min();
         let letters = PATTERNS
             .many
@@ -327,13 +344,22 @@ impl Prose {
                 .filter(|it| !it.is_empty())
                 .map(|it| format!("{subject} is {it}")),
         );
+        if PATTERNS.string_length.is_match(account.remark) {
+            said.extend(
+                subject
+                    .split(',')
+                    .next()
+                    .map(|length| format!("the length of strings is {length}")),
+            );
+        }
         for part in account.remark.split(" -- ").map(|part| part.trim_matches([',', ' '])) {
             let clause = part.strip_prefix("which ").or(part.strip_prefix("that "));
             said.push(clause.map_or(part.to_owned(), |clause| format!("{subject} {clause}")));
         }
-        self.claims.extend(
-            said.iter().filter(|it| !it.is_empty()).map(|it| Claim::remark(it, account.sentence)),
-        );
+        self.claims.extend(said.iter().filter(|it| !it.is_empty()).map(|it| Claim {
+            subject: Some(subject.clone()),
+            ..Claim::remark(it, account.sentence)
+        }));
     }
 }
 
@@ -344,7 +370,7 @@ fn formulas(aside: &str) -> Vec<String> {
         let between = end.get(1).unwrap_or(end.get_match());
         let before = &aside[start..between.start()];
         if before.contains(['<', '>', '='])
-            && before.matches('(').count() == before.matches(')').count()
+            && before.matches(['(', '{']).count() == before.matches([')', '}']).count()
         {
             found.push(before.trim().to_owned());
             start = between.end();
