@@ -78,9 +78,7 @@ impl Outline {
             if claim.force == Force::Story { "story" } else { "remark" },
             claim.text
         );
-        let text = text
-            .replace("number of different", "number of")
-            .replace("number of distinct", "number of");
+        let text = IDLE.replace_all(&text, "");
         let mut outline = self.clone();
         for row in PROMISES.iter() {
             for found in row.pattern.captures_iter(text.as_bytes()) {

@@ -43,7 +43,10 @@ static PATTERNS: LazyLock<ProsePatterns> = LazyLock::new(|| ProsePatterns {
         r"(?:^|\s)({COUNT}) (?:following |next |subsequent |more )?(?:lines|rows)\b"
     )),
     verb: compiled(
-        r"(?i)\b(?:lines?|input|case|testcase|test|set|query|description|them|these|string|next|then)\b.*?\b(?:contains?|containing|consists? of|consisting of|has|have|holds?|with|there (?:is|are)|given(?: by)?|described by|follows?|includes?|gives?|are|is)\b:? ",
+        r"(?i)\b(?:lines?|input|case|testcase|test|set|query|description|them|these|string|next|then)\b.*?\b(?:contains?|containing|consists? of|consisting of|has|have|holds?|with|there (?:is|are)|given(?: by)?|described by|follows?|includes?|gives?|are|is)\b:? |^It contains |followed by \w lines, ",
+    ),
+    passive: compiled(
+        r"^(?:In|On) the [a-z ]*?line(?: of (?:the )?input)?,? (.*) (?:is|are) (?:given|written)$",
     ),
     repeated: compiled(r"(?i)\b(?:each|every|i-?th|j-?th)\b"),
     many: compiled(&format!(
@@ -75,6 +78,7 @@ struct ProsePatterns {
     remark: Regex,
     rows: Regex,
     verb: Regex,
+    passive: Regex,
     repeated: Regex,
     many: Regex,
     test_count: Regex,
@@ -142,11 +146,15 @@ impl Prose {
         let (head, remark) =
             bare.split_at(PATTERNS.remark.find(&bare).map_or(bare.len(), |it| it.start()));
         let announced = self.announced(head);
-        let is_layout = PATTERNS.verb.find(head).is_some_and(|verb| {
-            let (lead, body) = head.split_at(verb.end());
-            let rows = self.rows.clone().filter(|_| announced || PATTERNS.repeated.is_match(lead));
-            self.declare(&LineAccount { sentence, body, remark, rules: &rules, rows }).is_some()
-        });
+        let passive = PATTERNS.passive.captures(head).and_then(|found| Some(found.get(1)?.range()));
+        let is_layout = passive
+            .or(PATTERNS.verb.find(head).map(|verb| verb.end()..head.len()))
+            .is_some_and(|body| {
+                let (lead, body) = (&head[..body.start], &head[body]);
+                let rows =
+                    self.rows.clone().filter(|_| announced || PATTERNS.repeated.is_match(lead));
+                self.declare(&LineAccount { sentence, body, remark, rules: &rules, rows }).is_some()
+            });
         if is_layout {
             self.rows = None;
             let count = self.outline.element(0);
@@ -205,7 +213,8 @@ impl Prose {
             let is_symbol = word.len() == 1
                 || word.contains(['_', '.'])
                 || word.ends_with(|c: char| c.is_ascii_digit())
-                || word.len() == 2 && word.ends_with('i');
+                || word.len() == 2
+                    && (word.ends_with('i') || text[end..].starts_with(&format!(", {word},")));
             let is_name = !is_article && (is_symbol || is_in(rules, word));
             let is_known =
                 self.outline.named(word).iter().any(|it| Some(*it) != self.outline.tests);
