@@ -29,7 +29,7 @@ impl SolutionFile {
         let extension = self.path.extension()?.to_str()?;
         let language =
             language::BUILT_IN.iter().find(|it| it.about().extensions.contains(&extension))?;
-        Some((*language, language::source_text(&self.bytes)))
+        Some((*language, text::lossy(&self.bytes)))
     }
 }
 
