@@ -1,7 +1,10 @@
 //! What an enumeration leaves out, so that a report claims no more than was tried.
 
+use super::dial::alphabet;
 use super::enumerate::Enumeration;
-use crate::spec::{Domain, Values};
+use super::fit::is_regular;
+use super::part::built_rows;
+use crate::spec::Values;
 
 /// The most sizes that are searched for one with no input.
 const MAX_PROBED_SIZES: usize = 2000;
@@ -9,7 +12,7 @@ const MAX_PROBED_SIZES: usize = 2000;
 impl Enumeration<'_> {
     /// What the enumeration leaves out, one phrase each.
     pub fn cuts(&self) -> Vec<String> {
-        let spec = self.plan.outlook.spec;
+        let spec = self.plan.prospects.spec;
         let mut cuts = Vec::new();
         match &spec.tests {
             Some(tests) if tests.low != 1 || tests.high != 1 => cuts.push(match self.copies {
@@ -31,29 +34,43 @@ impl Enumeration<'_> {
     }
 
     fn value_cut(&self, index: usize) -> Option<String> {
-        let (spec, cut) = (self.plan.outlook.spec, self.plan.cut);
+        let (spec, cut) = (self.plan.prospects.spec, self.plan.cut);
         let variable = &spec.variables[index];
-        let all = match &variable.domain {
-            Domain::Class(set) => Values::Set(set),
-            _ => Values::between(variable.hull.low, variable.hull.high),
-        };
+        let hull = Values::between(variable.hull.low, variable.hull.high);
+        let all = variable.domain.listed().map_or(hull, Values::Set);
+        let matched = variable.pattern.as_ref().map(|pattern| alphabet(pattern, cut));
+        let kept = matched.as_deref().map_or(all.narrowed(cut), Values::Set);
         let gives_lengths = spec.ragged_on(index).next().is_some();
-        if !variable.wide || variable.is_scalar() || gives_lengths || all.count() <= cut {
+        if !variable.wide || variable.is_scalar() || gives_lengths || kept.count() == all.count() {
             return None;
         }
-        let kept = match all.narrowed(cut) {
-            _ if variable.bounds().any(|bound| !bound.variables().is_empty()) => {
+        let text = |value: &i64| variable.spelling.text(*value);
+        let kept = match kept {
+            _ if variable
+                .bounds()
+                .any(|bound| !bound.variables().is_empty() || bound.varies_by_row()) =>
+            {
                 format!("its {cut} simplest values")
             }
-            Values::Range(low, high) => format!("{low}..{high}"),
-            Values::Set(set) => {
-                format!("[{}]", String::from_iter(set.iter().map(|c| *c as u8 as char)))
+            Values::Range(low, high) => format!("{}..{}", text(&low), text(&high)),
+            Values::Set(set) if variable.is_text() => {
+                format!("[{}]", String::from_iter(set.iter().map(text)))
             }
+            Values::Set(set) => format!("{{{}}}", Vec::from_iter(set.iter().map(text)).join(", ")),
         };
-        let widened = match (variable.sum.is_some(), variable.distinct) {
-            (true, _) => ", widened as far as its sum needs",
-            (false, true) => ", widened as far as distinct values need",
-            (false, false) => "",
+        let is_distinct = variable.order.distinct
+            || variable.row_order.distinct
+            || self.plan.distinct_with(index).next().is_some();
+        let widened = if variable.pattern.is_some() {
+            ""
+        } else if variable.sum.is_some() && is_regular(spec, index) {
+            ", widened as far as its sum needs"
+        } else if is_distinct {
+            ", widened as far as distinct values need"
+        } else if built_rows(spec, &spec.blocks[variable.block]).contains(&index) {
+            ", widened as far as distinct rows need"
+        } else {
+            ""
         };
         Some(format!("{} only in {kept}{widened}", variable.name))
     }
@@ -78,7 +95,7 @@ impl Enumeration<'_> {
 
     /// Whether the spec has no input larger than `size`, not even among those that are cut.
     pub fn ends_at(&self, size: u64) -> bool {
-        let tests = self.plan.outlook.spec.tests.as_ref();
+        let tests = self.plan.prospects.spec.tests.as_ref();
         let is_last =
             |all: &Self| size.checked_add(1).and_then(|from| all.next_size(from)).is_none();
         tests.is_none_or(|tests| tests.high <= self.copies)
@@ -88,10 +105,10 @@ impl Enumeration<'_> {
 
     /// The same enumeration with all values; none if no values or edges are cut.
     fn uncut(&self) -> Option<Self> {
-        let spec = self.plan.outlook.spec;
+        let spec = self.plan.prospects.spec;
         let is_cut = (0..spec.variables.len()).any(|index| self.value_cut(index).is_some())
             || spec.blocks.iter().any(|block| block.graph().is_some());
-        is_cut.then(|| Self::with_cut(&self.plan.outlook, u128::MAX, self.copies))
+        is_cut.then(|| Self::with_cut(&self.plan.prospects, u128::MAX, self.copies))
     }
 
     /// The stretches of sizes that have candidates, but no valid one within the cuts.

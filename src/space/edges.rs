@@ -42,6 +42,9 @@ pub fn store(graph: &Graph, edges: &[Edge], test: &mut Test) {
 
 /// `count` edges, which must be among `graph.edge_counts(vertices)`.
 pub fn draw(graph: &Graph, vertices: u64, count: usize, random: &mut Random) -> Vec<Edge> {
+    if graph.acyclic {
+        return draw_acyclic(graph, vertices, count, random);
+    }
     let mut edges = Vec::with_capacity(count);
     if graph.connected || (count as u64 + 1 >= vertices && random.one_in(3)) {
         draw_tree(vertices, random, &mut edges);
@@ -68,6 +71,29 @@ pub fn draw(graph: &Graph, vertices: u64, count: usize, random: &mut Random) -> 
         }
     }
     edges
+}
+
+fn draw_acyclic(graph: &Graph, vertices: u64, count: usize, random: &mut Random) -> Vec<Edge> {
+    let plain = Graph { acyclic: false, directed: false, simple: true, ..graph.clone() };
+    if !graph.directed {
+        // Any edges of a tree are a forest.
+        let used = vertices.min(2 * count as u64 + 1);
+        let mut edges = draw(
+            &Graph { connected: true, ..plain },
+            used,
+            used.saturating_sub(1) as usize,
+            random,
+        );
+        edges.truncate(count);
+        return edges;
+    }
+    let different = plain.slots(vertices).min(count as u128) as usize;
+    let mut edges = draw(&plain, vertices, different, random);
+    (different..count).for_each(|_| edges.push(edges[random.index(different)]));
+    // Each edge goes forward in one order of the vertices: theirs, its reverse, or any.
+    let factor = [1, u64::MAX, random.bits() | 1, random.bits() | 1][random.index(4)];
+    let place = |vertex: u64| (vertex + 1).wrapping_mul(factor);
+    edges.into_iter().map(|(a, b)| if place(a) < place(b) { (a, b) } else { (b, a) }).collect()
 }
 
 fn flip_some(edges: &mut [Edge], random: &mut Random) {

@@ -1,15 +1,18 @@
 //! Smaller versions of one test: deleting positions from an axis, and making the rest fit again.
 
-use std::collections::HashSet;
+use std::collections::{HashMap, HashSet};
 use std::ops::Range;
 
+use super::distribution::reach_sum;
+use super::fit::{Fitter, is_regular};
 use super::random::Random;
-use super::style::reach_sum;
-use crate::spec::{Components, Dim, Domain, Graph, Spec, Test, Values, Variable};
+use crate::spec::{
+    Components, Dim, Domain, Evaluator, Graph, Node, Spec, Structure, Test, Values, Variable,
+};
 
 /// What a deletion does with the values that remain.
 #[derive(Clone, Copy, PartialEq)]
-pub enum Mode {
+pub enum Refit {
     /// Renumbers references; those to a deleted position go to the next one.
     Forward,
     /// The same, but they go to the one before, and a graph loses the edges of deleted vertices.
@@ -19,18 +22,20 @@ pub enum Mode {
     /// Renumbers, and moves other arrays to their high bounds: an overflow then needs fewer.
     Raise,
     Lower,
+    /// Renumbers, and gives a scalar that is an array's `sum` the sum that is left.
+    FollowSums,
 }
 
 /// Positions that can be deleted.
 #[derive(Clone, Copy)]
-pub enum Axis {
+pub enum Deletable {
     /// Those counted by a scalar that is a length or a number of vertices.
     Counted(usize),
     /// Those of one ragged row: the array of lengths, and the row.
     Row(usize, usize),
 }
 
-impl Axis {
+impl Deletable {
     pub fn all(spec: &Spec, test: &Test) -> Vec<Self> {
         let graphs = spec.blocks.iter().filter_map(|block| block.graph());
         let vertices: Vec<_> = graphs.flat_map(|graph| graph.vertices.variables()).collect();
@@ -58,7 +63,7 @@ pub struct Edit<'a> {
     /// Gives the layout of `values`.
     old: &'a Test,
     pub values: Test,
-    mode: Mode,
+    pub mode: Refit,
     /// The scalar whose axis loses positions, and those positions.
     deleted: Option<(usize, Range<usize>)>,
     /// For each graph that loses vertices: its block, and which rows stay.
@@ -71,7 +76,7 @@ impl<'a> Edit<'a> {
             spec,
             old,
             values: old.clone(),
-            mode: Mode::Forward,
+            mode: Refit::Forward,
             deleted: None,
             kept_edges: Vec::new(),
         }
@@ -81,21 +86,28 @@ impl<'a> Edit<'a> {
     pub fn delete(
         spec: &Spec,
         old: &Test,
-        axis: Axis,
+        axis: Deletable,
         positions: Range<usize>,
-        mode: Mode,
+        mode: Refit,
     ) -> Option<Test> {
         let (variable, row) = match axis {
-            Axis::Counted(variable) => (variable, 0),
-            Axis::Row(variable, row) => (variable, row),
+            Deletable::Counted(variable) => (variable, 0),
+            Deletable::Row(variable, row) => (variable, row),
         };
         let shorter = (axis.length(old).checked_sub(positions.end)? + positions.start) as i64;
         spec.variables[variable].values(old, row).ok()?.contains(shorter).then_some(())?;
-        if let Axis::Row(..) = axis {
+        if let Deletable::Row(..) = axis {
             let mut cut = old.clone();
             let start = old.values[variable][..row].iter().sum::<i64>() as usize + positions.start;
             for owner in spec.ragged_on(variable) {
-                cut.values[owner].drain(start..start + positions.len());
+                let dims = &spec.variables[owner].dims;
+                let inner = dims.iter().skip_while(|dim| dim.ragged() != Some(variable)).skip(1);
+                let (mut items, mut at) = (start..start + positions.len(), Evaluator::default());
+                for dim in inner {
+                    items = at.start(dim, items.start, old).ok()?
+                        ..at.start(dim, items.end, old).ok()?;
+                }
+                cut.values[owner].drain(items);
             }
             cut.values[variable][row] = shorter;
             return Edit { mode, ..Edit::new(spec, &cut) }.apply();
@@ -135,7 +147,7 @@ impl<'a> Edit<'a> {
         for (row, kept) in kept.iter_mut().enumerate() {
             let [a, b] = ends(row).map(|end| merged.root(end));
             *kept = a.max(b) <= doomed;
-            if !*kept && (graph.tree || self.mode != Mode::Backward) {
+            if !*kept && (graph.tree || self.mode != Refit::Backward) {
                 merged.join(a, b);
             }
         }
@@ -158,9 +170,22 @@ impl<'a> Edit<'a> {
             if !block.graph().is_some_and(|graph| graph.holds(index)) {
                 self.fit(index, &mut array, &new)?;
             }
+            if let Some(scalar) = self.followed_sum(variable) {
+                new.values[scalar][0] =
+                    array.iter().try_fold(0, |sum: i64, it| sum.checked_add(*it))?;
+            }
             new.values[index] = array;
+            Fitter { spec: self.spec, random: &mut Random::new(0, 0), is_plain: true }
+                .variable(index, &mut new)?;
         }
         Some(new)
+    }
+
+    /// The scalar that is to follow this array's sum.
+    fn followed_sum(&self, array: &Variable) -> Option<usize> {
+        let Node::Scalar(scalar) = array.sum.as_ref()?.node else { return None };
+        (self.mode == Refit::FollowSums && !self.spec.variables[scalar].sets_length)
+            .then_some(scalar)
     }
 
     /// The old positions that make up an axis of the new test; none if it would have to grow.
@@ -188,27 +213,40 @@ impl<'a> Edit<'a> {
 
     fn reshape(&self, index: usize, new: &Test) -> Option<Vec<i64>> {
         let (variable, values) = (&self.spec.variables[index], &self.values.values[index]);
-        if let [outer, ragged @ Dim::Ragged(_)] = &variable.dims[..] {
-            let (mut rows, mut array) = (Vec::new(), Vec::new());
-            variable.each_row(self.old, |row| rows.push(row)).ok()?;
-            for (row, old_row) in self.select(variable, outer, new)?.into_iter().enumerate() {
-                array.extend(values[rows[old_row].clone()].get(..ragged.length(new, row).ok()?)?);
-            }
-            return Some(array);
-        }
         if values.is_empty() {
-            return Some(Vec::new());
+            return (variable.element_count(new).ok()? == 0).then(Vec::new);
         }
-        let mut places = vec![0];
+        let (mut places, mut at) = (vec![0], Evaluator::default());
         for dim in variable.dims.iter() {
-            let (width, selected) =
-                (dim.length(self.old, 0).ok()?, self.select(variable, dim, new)?);
-            places = places
-                .iter()
-                .flat_map(|row| selected.iter().map(move |at| row * width + at))
-                .collect();
+            let selected =
+                if dim.ragged().is_none() { self.select(variable, dim, new)? } else { Vec::new() };
+            for (row, old_row) in std::mem::take(&mut places).into_iter().enumerate() {
+                let start = at.start(dim, old_row, self.old).ok()?;
+                if dim.ragged().is_none() {
+                    places.extend(selected.iter().map(|position| start + position));
+                    continue;
+                }
+                let length = dim.length(new, row).ok()?;
+                (length <= dim.length(self.old, old_row).ok()?).then_some(())?;
+                places.extend(start..start + length);
+            }
         }
         Some(places.into_iter().map(|place| values[place]).collect())
+    }
+
+    /// If the variable's range names its own index, as that of parents does, and its axis loses
+    /// positions: the first deleted index, and their number.
+    fn first_deleted_index(&self, variable: &Variable) -> Option<(i128, i128)> {
+        let ((axis, positions), [Dim::Fixed(length)]) =
+            (self.deleted.as_ref()?, &variable.dims[..])
+        else {
+            return None;
+        };
+        let names_index =
+            variable.bounds().any(|end| end.has(|it| matches!(it, Node::Position(..))));
+        let first = variable.axes[0].first_index.as_ref()?.eval(self.old, 0).ok()?;
+        (names_index && length.variables().contains(axis))
+            .then(|| (first.saturating_add(positions.start as i128), positions.len() as i128))
     }
 
     /// If the variable refers to the deleted axis: the value that names the first deleted position.
@@ -227,48 +265,66 @@ impl<'a> Edit<'a> {
     /// Renumbers references, and brings the values within their range and modifiers.
     fn fit(&self, index: usize, array: &mut [i64], new: &Test) -> Option<()> {
         let variable = &self.spec.variables[index];
-        let block = &self.spec.blocks[variable.block];
-        if array.is_empty() {
+        if array.is_empty() || variable.structure == Structure::Depths {
             return Some(());
         }
-        let reference = self.first_deleted(variable, new).filter(|_| !variable.sets_length);
+        let parents = self.first_deleted_index(variable);
+        let reference =
+            parents.or_else(|| self.first_deleted(variable, new)).filter(|_| !variable.sets_length);
         let is_data = !variable.is_scalar() && !variable.sets_length && reference.is_none();
-        let (by_row, mut values) = (variable.varies_by_row(), Values::Range(0, 0));
-        let order = variable.distinct.then(|| array.to_vec());
-        for (row, value) in array.iter_mut().enumerate() {
-            if block.is_kind_column(index) && !block.uses(index, new, row) {
+        let (is_regular, mut values) = (is_regular(self.spec, index), Values::NONE);
+        let order = (variable.order.distinct && is_regular).then(|| array.to_vec());
+        let heirs = parents
+            .filter(|_| self.mode == Refit::Forward)
+            .map(|(first, _)| self.heirs(index, first));
+        let mut ranges = self.spec.ranges(index);
+        for (position, value) in array.iter_mut().enumerate() {
+            let Some(allowed) = ranges.at(new, position) else {
                 *value = 0;
                 continue;
-            }
-            if by_row || row == 0 || block.is_kind_column(index) {
-                values = variable.values(new, row).ok()?;
-            }
-            let old = i128::from(*value);
+            };
+            values = allowed;
+            let old =
+                i128::from(*heirs.as_ref().and_then(|heirs| heirs.get(value)).unwrap_or(value));
             let moved = match (reference, self.mode, values) {
-                (Some((first, count)), Mode::Backward, _) if old >= first => {
+                (Some((first, count)), Refit::Backward, _) if old >= first => {
                     (old - count).max(first - 1)
                 }
-                (Some((first, count)), mode, _) if old >= first && mode != Mode::Clamp => {
+                (Some((first, count)), mode, _) if old >= first && mode != Refit::Clamp => {
                     (old - count).max(first)
                 }
-                (_, Mode::Raise, Values::Range(_, high)) if is_data => high.into(),
-                (_, Mode::Lower, Values::Range(low, _)) if is_data => low.into(),
+                (_, Refit::Raise, Values::Range(_, high)) if is_data => high.into(),
+                (_, Refit::Lower, Values::Range(low, _)) if is_data => low.into(),
                 _ => old,
             };
             *value = values.nearest(moved.max(i64::MIN.into()) as i64);
         }
         if let Some(order) = order {
-            separate(array, &order, values, self.mode == Mode::Raise)?;
+            separate(array, &order, values, self.mode == Refit::Raise)?;
         }
-        if let (Some(sum), Values::Range(low, high)) = (&variable.sum, values) {
+        if let (Some(sum), Values::Range(low, high)) = (&variable.sum, values)
+            && is_regular
+            && self.followed_sum(variable).is_none()
+        {
             let random = &mut Random::new(0, 0);
             (low <= high).then_some(())?;
             reach_sum(array, low, high, sum.eval(new, 0).ok()?, random);
         }
-        if variable.sorted {
-            array.sort_unstable();
+        if is_regular {
+            variable.order.sort(array);
         }
         Some(())
+    }
+
+    /// For each deleted index from `first` on, its nearest ancestor that stays.
+    fn heirs(&self, parents: usize, first: i128) -> HashMap<i64, i64> {
+        let (mut heirs, positions) =
+            (HashMap::new(), self.deleted.as_ref().map_or(0..0, |it| it.1.clone()));
+        let deleted = self.old.values[parents].iter().take(positions.end).skip(positions.start);
+        for (parent, index) in deleted.zip(first..) {
+            heirs.insert(index as i64, *heirs.get(parent).unwrap_or(parent));
+        }
+        heirs
     }
 }
 

@@ -2,9 +2,10 @@
 
 use std::ops::{ControlFlow, Range};
 
-use super::layout::{Plan, Search, Stop};
-use super::outlook::Outlook;
+use super::layout::{Halt, ShapeSearch};
 use super::part::Part;
+use super::plan::ShapePlan;
+use super::prospects::Prospects;
 use super::sequence::{TOO_MANY, take_digit};
 use crate::diagnostic::Diagnostic;
 use crate::spec::{Clause, Condition, Fault, Input, Interval, Spec, Test};
@@ -13,16 +14,16 @@ const DEFAULT_VALUES: usize = 3;
 const MAX_COPIES: u64 = 100_000;
 
 pub struct Enumeration<'a> {
-    pub(super) plan: Plan<'a>,
+    pub(super) plan: ShapePlan<'a>,
     /// A plan with fewer shapes, for a size at which the first has too many.
-    fallback: Option<Plan<'a>>,
+    fallback: Option<ShapePlan<'a>>,
     /// The tests in each input, all the same: one, unless the spec demands more.
     pub(super) copies: u64,
 }
 
 /// The candidates of one size.
 pub struct Level<'a> {
-    plan: &'a Plan<'a>,
+    plan: &'a ShapePlan<'a>,
     copies: u64,
     /// For each shape, the rank after its last and where it starts in `fixed`.
     shapes: Vec<(u128, usize)>,
@@ -47,11 +48,12 @@ impl<'a> Enumeration<'a> {
             return Err(spec.explain(Fault::new(&tests.span, message)).hint("let it start at 1"));
         }
         let cut = values.unwrap_or(DEFAULT_VALUES) as u128;
-        Ok(Self::with_cut(&Outlook::new(spec, filter, copies), cut, copies))
+        Ok(Self::with_cut(&Prospects::new(spec, filter, copies), cut, copies))
     }
 
-    pub(super) fn with_cut(outlook: &Outlook<'a>, cut: u128, copies: u64) -> Self {
-        let [plan, loose] = [true, false].map(|prunes| Plan::new(outlook.clone(), cut, prunes));
+    pub(super) fn with_cut(prospects: &Prospects<'a>, cut: u128, copies: u64) -> Self {
+        let [plan, loose] =
+            [true, false].map(|prunes| ShapePlan::new(prospects.clone(), cut, prunes));
         let fallback = (loose.fixed != plan.fixed).then_some(loose);
         Self { plan, fallback, copies }
     }
@@ -61,20 +63,22 @@ impl<'a> Enumeration<'a> {
     pub fn next_size(&self, from: u64) -> Option<u64> {
         let (low, mut best) = (from.div_ceil(self.copies).into(), None);
         // The very next size usually has candidates, and is much the quickest to search.
-        let any = &mut |_: &Test, _, _| ControlFlow::Break(Stop::Enough);
-        if Search::run(&self.plan, Interval::point(low), any) == ControlFlow::Break(Stop::Enough) {
+        let any = &mut |_: &Test, _, _| ControlFlow::Break(Halt::Enough);
+        if ShapeSearch::run(&self.plan, Interval::point(low), any)
+            == ControlFlow::Break(Halt::Enough)
+        {
             return u64::try_from(low).ok()?.checked_mul(self.copies);
         }
         let wanted = Interval { low, high: (u64::MAX / self.copies).into() };
-        let end = Search::run(&self.plan, wanted, &mut |_, size, _| {
+        let end = ShapeSearch::run(&self.plan, wanted, &mut |_, size, _| {
             best = Some(size);
             match size == low {
-                true => ControlFlow::Break(Stop::Enough),
+                true => ControlFlow::Break(Halt::Enough),
                 false => ControlFlow::Continue(Interval { low, high: size - 1 }),
             }
         });
-        if end == ControlFlow::Break(Stop::TooLarge) {
-            best = Some(low.max(self.plan.outlook.elements().low));
+        if end == ControlFlow::Break(Halt::TooLarge) {
+            best = Some(low.max(self.plan.prospects.elements().low));
         }
         u64::try_from(best?).ok()?.checked_mul(self.copies)
     }
@@ -85,11 +89,11 @@ impl<'a> Enumeration<'a> {
         Ok(fallback.map_or(level, |plan| self.lay_out(plan, size)))
     }
 
-    fn lay_out<'p>(&self, plan: &'p Plan<'p>, size: u64) -> Level<'p> {
+    fn lay_out<'p>(&self, plan: &'p ShapePlan<'p>, size: u64) -> Level<'p> {
         let (mut shapes, mut fixed, mut total) = (Vec::new(), Vec::new(), 0_u128);
         let wanted =
             Interval { low: size.div_ceil(self.copies).into(), high: (size / self.copies).into() };
-        let end = Search::run(plan, wanted, &mut |test, _, count| {
+        let end = ShapeSearch::run(plan, wanted, &mut |test, _, count| {
             total = total.saturating_add(count);
             shapes.push((total, fixed.len()));
             for (values, _) in test.values.iter().zip(&plan.fixed).filter(|(_, is)| **is) {
@@ -97,7 +101,7 @@ impl<'a> Enumeration<'a> {
                 fixed.extend_from_slice(values);
             }
             match total {
-                TOO_MANY => ControlFlow::Break(Stop::TooLarge),
+                TOO_MANY => ControlFlow::Break(Halt::TooLarge),
                 _ => ControlFlow::Continue(wanted),
             }
         });
@@ -113,7 +117,7 @@ impl<'a> Enumeration<'a> {
 
 impl Level<'_> {
     /// The number of ranks; none if there are too many to count or to lay out. A rank has no
-    /// input where a condition on its arrays fails, or a `connected` graph is not.
+    /// input where a condition on its arrays fails, or a rule that is not built, such as `connected`.
     pub fn count(&self) -> Option<u128> {
         self.count
     }
@@ -129,14 +133,15 @@ impl Level<'_> {
             return Err(error.hint("narrow them with --where, or use `stress`"));
         };
         let plan = self.plan;
-        let mut input = Input { tests: vec![plan.outlook.spec.blank_test(); self.copies as usize] };
+        let mut input =
+            Input { tests: vec![plan.prospects.spec.blank_test(); self.copies as usize] };
         let (mut odometer, mut clauses) = (Odometer(Vec::new()), Vec::new());
         let (mut rank, last) = (ranks.start, ranks.end.min(count));
         let mut shape = self.shapes.partition_point(|(end, _)| *end <= rank);
         while rank < last {
             let test = &mut input.tests[0];
             self.load(shape, test);
-            let all = plan.outlook.clauses.iter().zip(&plan.settled);
+            let all = plan.prospects.clauses.iter().zip(&plan.settled);
             let open =
                 all.filter(|((clause, _), settled)| !**settled || clause.holds(test).is_err());
             clauses.clear();
@@ -160,12 +165,15 @@ impl Level<'_> {
     }
 
     fn admits(&self, clauses: &[(&Clause, &Condition)], test: &Test) -> Result<bool, Diagnostic> {
+        if self.plan.needs_check && self.plan.prospects.spec.check_values(test).is_err() {
+            return Ok(false);
+        }
         for (clause, condition) in clauses {
             if !clause.holds(test).map_err(|fault| condition.explain(fault))? {
                 return Ok(false);
             }
         }
-        Ok(self.plan.outlook.within_shares(test))
+        Ok(self.plan.prospects.within_shares(test))
     }
 
     fn load(&self, shape: usize, test: &mut Test) {
@@ -184,7 +192,7 @@ impl Level<'_> {
 struct Odometer<'a>(Vec<(Part<'a>, u128, bool)>);
 
 impl<'a> Odometer<'a> {
-    fn start(&mut self, plan: &Plan<'a>, mut rank: u128, test: &mut Test) {
+    fn start(&mut self, plan: &ShapePlan<'a>, mut rank: u128, test: &mut Test) {
         self.0.clear();
         self.0.extend(plan.parts(test).flatten().map(|part| (part, 0, true)));
         for (part, position, valid) in self.0.iter_mut().rev() {

@@ -1,82 +1,30 @@
 //! Finds the shapes of a given size.
-//!
-//! A shape gives values to the *fixed* variables: those that a length, a bound or the size depends
-//! on. The other variables are then independent, so a shape's inputs are a product of parts.
 
 use std::ops::ControlFlow;
 
-use super::outlook::Outlook;
+use super::fit::is_regular;
 use super::part::Part;
+use super::plan::ShapePlan;
+use super::prospects::Prospects;
 use super::sequence::TOO_MANY;
-use crate::spec::{Clause, Form, Interval, Test, Values};
+use crate::spec::{Clause, Dim, Form, Interval, Test, Values};
 
 /// Steps after which a search gives up: a fraction of a second.
 const MAX_STEPS: u64 = 1_500_000;
 
-/// How a spec's variables divide into shapes and parts.
-pub struct Plan<'a> {
-    pub outlook: Outlook<'a>,
-    pub fixed: Vec<bool>,
-    /// Whether each clause of the outlook is decided by the shape alone.
-    pub settled: Vec<bool>,
-    /// How many values a wide array takes.
-    pub cut: u128,
-}
-
-impl<'a> Plan<'a> {
-    /// With `prunes`, scalars that a condition on scalars names are fixed too: counts are then
-    /// exact, but there are more shapes.
-    pub fn new(outlook: Outlook<'a>, cut: u128, prunes: bool) -> Self {
-        let spec = outlook.spec;
-        let mut fixed: Vec<_> = spec.variables.iter().map(|v| v.counts_distance()).collect();
-        let mut fix = |variable: usize| fixed[variable] = true;
-        spec.variables.iter().for_each(|variable| variable.each_dependency(&mut fix));
-        let clauses = outlook.clauses.iter().map(|(clause, _)| &clause.expr);
-        for expr in clauses.chain(outlook.shares.iter().map(|(term, _)| *term)) {
-            if prunes && expr.variables().iter().all(|index| spec.variables[*index].is_scalar()) {
-                expr.each_variable(&mut fix);
-            }
-        }
-        for block in &spec.blocks {
-            fixed[block.variables.start] |= matches!(block.form, Form::Either(_));
-            if let Some(graph) = block.graph() {
-                graph.vertices.each_variable(&mut |variable| fixed[variable] = true);
-                let either_end = fixed[graph.from] || fixed[graph.from + 1];
-                fixed[graph.from..graph.from + 2].fill(either_end);
-            }
-        }
-        let settles = |clause: &Clause| clause.expr.variables().iter().all(|index| fixed[*index]);
-        let settled = outlook.clauses.iter().map(|(clause, _)| settles(clause)).collect();
-        Self { outlook, fixed, settled, cut }
-    }
-
-    /// The second column of a graph has no part: the first one's fills both.
-    fn has_part(&self, index: usize) -> bool {
-        let spec = self.outlook.spec;
-        spec.blocks[spec.variables[index].block].graph().is_none_or(|graph| graph.from + 1 != index)
-    }
-
-    /// The parts of the shape in `test`; none for a variable with no valid values.
-    pub fn parts(&self, test: &Test) -> impl Iterator<Item = Option<Part<'a>>> {
-        let free =
-            (0..self.fixed.len()).filter(|index| !self.fixed[*index] && self.has_part(*index));
-        free.map(|index| Part::new(self.outlook.spec, index, test, Some(self.cut)))
-    }
-}
-
 /// Why a search ended early.
 #[derive(PartialEq)]
-pub enum Stop {
+pub enum Halt {
     Enough,
     TooLarge,
 }
 
 /// Takes a shape, its size and its count, and gives the sizes that are still wanted.
-type Found<'f> = dyn FnMut(&Test, i128, u128) -> ControlFlow<Stop, Interval> + 'f;
+type Found<'f> = dyn FnMut(&Test, i128, u128) -> ControlFlow<Halt, Interval> + 'f;
 
-pub struct Search<'p, 'a> {
-    plan: &'p Plan<'a>,
-    outlook: Outlook<'a>,
+pub struct ShapeSearch<'p, 'a> {
+    plan: &'p ShapePlan<'a>,
+    prospects: Prospects<'a>,
     settled: Vec<&'a Clause>,
     test: Test,
     wanted: Interval,
@@ -84,23 +32,23 @@ pub struct Search<'p, 'a> {
     found: &'p mut Found<'p>,
 }
 
-impl<'p, 'a> Search<'p, 'a> {
+impl<'p, 'a> ShapeSearch<'p, 'a> {
     /// Calls `found` with each shape whose size is wanted.
     pub fn run(
-        plan: &'p Plan<'a>,
+        plan: &'p ShapePlan<'a>,
         wanted: Interval,
         found: &'p mut Found<'p>,
-    ) -> ControlFlow<Stop> {
-        let (outlook, test) = (plan.outlook.clone(), plan.outlook.spec.blank_test());
-        let clauses = outlook.clauses.iter().zip(&plan.settled);
+    ) -> ControlFlow<Halt> {
+        let (prospects, test) = (plan.prospects.clone(), plan.prospects.spec.blank_test());
+        let clauses = prospects.clauses.iter().zip(&plan.settled);
         let settled = clauses.filter(|(_, is)| **is).map(|((clause, _), _)| *clause).collect();
-        Self { plan, outlook, settled, test, wanted, steps: 0, found }.variable(0, 0)
+        Self { plan, prospects, settled, test, wanted, steps: 0, found }.variable(0, 0)
     }
 
-    fn step(&mut self, cost: usize) -> ControlFlow<Stop> {
+    fn step(&mut self, cost: usize) -> ControlFlow<Halt> {
         self.steps = self.steps.saturating_add(1 + cost as u64 / 16);
         if self.steps > MAX_STEPS {
-            ControlFlow::Break(Stop::TooLarge)
+            ControlFlow::Break(Halt::TooLarge)
         } else {
             ControlFlow::Continue(())
         }
@@ -108,13 +56,12 @@ impl<'p, 'a> Search<'p, 'a> {
 
     /// Bounds on what the variables from `first` on add to the size, less the `skipped` ones.
     fn rest(&self, first: usize, skipped: &[usize]) -> Interval {
-        let (spec, known) = (self.outlook.spec, &self.outlook.known);
-        let firsts = spec.blocks.iter().map(|block| block.variables.start);
+        let (spec, known) = (self.prospects.spec, &self.prospects.known);
         let sizes =
-            firsts.filter(|index| *index >= first && !skipped.contains(index)).map(|index| {
+            (first..spec.variables.len()).filter(|index| !skipped.contains(index)).map(|index| {
                 let variable = &spec.variables[index];
-                if variable.counts_elements() {
-                    return self.outlook.elements_of(variable);
+                if variable.adds_size {
+                    return self.prospects.elements_of(variable);
                 }
                 let spread = if variable.counts_distance() {
                     known[index].high - known[index].low
@@ -133,8 +80,8 @@ impl<'p, 'a> Search<'p, 'a> {
     }
 
     /// Goes on from variable `index`; the earlier ones make up `size`.
-    fn variable(&mut self, index: usize, mut size: i128) -> ControlFlow<Stop> {
-        let spec = self.outlook.spec;
+    fn variable(&mut self, index: usize, mut size: i128) -> ControlFlow<Halt> {
+        let spec = self.prospects.spec;
         let Some(variable) = spec.variables.get(index) else { return self.shape(size) };
         if variable.is_scalar() && self.plan.fixed[index] {
             return self.scalar(index, size);
@@ -142,60 +89,132 @@ impl<'p, 'a> Search<'p, 'a> {
         let Ok(length) = variable.element_count(&self.test) else {
             return ControlFlow::Continue(());
         };
-        if variable.counts_elements() && spec.blocks[variable.block].variables.start == index {
+        if variable.adds_size {
             size += length as i128;
         }
         if !self.plan.fixed[index] || !self.plan.has_part(index) {
             return self.variable(index + 1, size);
         }
-        if !self.outlook.reopen(index) || !self.room(size, self.rest(index + 1, &[])).contains(0) {
+        if !self.prospects.reopen(index) || !self.room(size, self.rest(index + 1, &[])).contains(0)
+        {
             return ControlFlow::Continue(());
         }
         let owners: Vec<_> = spec.ragged_on(index).collect();
-        let is_plain =
-            matches!(spec.blocks[variable.block].form, Form::Field) && variable.sum.is_none();
-        if owners.is_empty() || !is_plain || length == 0 {
+        let is_last = |owner: &usize| {
+            let owner = &spec.variables[*owner];
+            owner.adds_size && owner.dims.last().and_then(Dim::ragged) == Some(index)
+        };
+        let is_plain = (matches!(spec.blocks[variable.block].form, Form::Field) || variable.hidden)
+            && variable.sum.is_none()
+            && is_regular(spec, index)
+            && owners.iter().all(is_last);
+        if owners.is_empty() || length == 0 || (!is_plain && variable.has_modifier()) {
             let cut = owners.is_empty().then_some(self.plan.cut);
-            return self.array(index, size, Part::new(spec, index, &self.test, cut));
+            self.array(index, size, Part::new(spec, index, &self.test, cut))
+        } else if is_plain {
+            self.lengths_by_sum(index, length, size, &owners)
+        } else {
+            self.lengths_in_turn(index, length, size, &owners)
         }
+    }
+
+    /// Row lengths of any ranges, in dictionary order, as far as the wanted size has room.
+    fn lengths_in_turn(
+        &mut self,
+        index: usize,
+        rows: usize,
+        size: i128,
+        owners: &[usize],
+    ) -> ControlFlow<Halt> {
+        let spec = self.prospects.spec;
+        self.step(rows)?;
+        let mut ranges = spec.ranges(index);
+        let ends = (0..rows).map(|row| match ranges.at(&self.test, row) {
+            Some(Values::Range(low, high)) => (low.max(0), high),
+            _ => (0, 0),
+        });
+        let ends: Vec<_> = ends.collect();
+        // The least that one more item in a row adds to the size.
+        let each = owners
+            .iter()
+            .map(|owner| &spec.variables[*owner])
+            .filter(|it| it.adds_size)
+            .map(|owner| {
+                let inner =
+                    owner.dims.iter().rposition(|dim| dim.ragged() == Some(index)).unwrap_or(0) + 1;
+                Dim::count_bounds(&owner.dims[inner..], &self.prospects.known).low
+            });
+        let (each, rest) = (each.fold(0, i128::saturating_add), self.rest(index + 1, owners));
+        let mut lengths: Vec<_> = ends.iter().map(|(low, _)| *low).collect();
+        let mut goes_on = ends.iter().all(|(low, high)| low <= high);
+        while goes_on {
+            self.test.values[index].clone_from(&lengths);
+            self.take(index, size)?;
+            let most = self.room(size, rest).high.checked_div(each).unwrap_or(i128::MAX);
+            let most = most.min(spec.variables[index].total.unwrap_or(most));
+            let mut sum = Dim::sum(&lengths) as i128;
+            goes_on = lengths.iter_mut().zip(&ends).rev().any(|(length, (low, high))| {
+                let grows = *length < *high && sum < most;
+                sum -= i128::from(*length - low);
+                *length = if grows { *length + 1 } else { *low };
+                grows
+            });
+        }
+        ControlFlow::Continue(())
+    }
+
+    fn lengths_by_sum(
+        &mut self,
+        index: usize,
+        length: usize,
+        size: i128,
+        owners: &[usize],
+    ) -> ControlFlow<Halt> {
+        let spec = self.prospects.spec;
+        let variable = &spec.variables[index];
         // Row lengths are laid out by their sum, which is what the size sees of them.
         let Ok(Values::Range(low, high)) = variable.values(&self.test, 0) else {
             return ControlFlow::Continue(());
         };
         let (values, owned) = (Values::Range(low.max(0), high), owners.len() as i128);
-        let (rest, rows) = (self.rest(index + 1, &owners), length as i128);
+        let (rest, rows) = (self.rest(index + 1, owners), length as i128);
         let mut sum = (self.room(size, rest).low / owned).max(rows * i128::from(low.max(0)));
-        while sum <= (self.room(size, rest).high / owned).min(rows * i128::from(high)) {
+        let most = (rows * i128::from(high)).min(variable.total.unwrap_or(i128::MAX));
+        while sum <= (self.room(size, rest).high / owned).min(most) {
             self.step(length.saturating_mul(sum.min(1 << 20) as usize))?;
-            self.array(
-                index,
-                size,
-                Part::patterned(spec, index, length, values, u128::MAX, Some(sum)),
-            )?;
+            self.array(index, size, Part::lengths(spec, index, length, values, sum))?;
             sum += 1;
         }
         ControlFlow::Continue(())
     }
 
-    fn array(&mut self, index: usize, size: i128, part: Option<Part>) -> ControlFlow<Stop> {
+    fn array(&mut self, index: usize, size: i128, part: Option<Part>) -> ControlFlow<Halt> {
         let Some(mut part) = part else { return self.step(0) };
         self.step(part.table_size())?;
         if part.count == TOO_MANY {
-            return ControlFlow::Break(Stop::TooLarge);
+            return ControlFlow::Break(Halt::TooLarge);
         }
         for rank in 0..part.count {
-            let valid = part.set(rank, &mut self.test);
-            self.step(self.test.values[index].len())?;
-            let values = Interval::around(self.test.values[index].iter().map(|v| (*v).into()));
-            if valid && self.outlook.assume(index, values) {
-                self.variable(index + 1, size)?;
+            match part.set(rank, &mut self.test) {
+                true => self.take(index, size)?,
+                false => self.step(self.test.values[index].len())?,
             }
         }
         ControlFlow::Continue(())
     }
 
-    fn scalar(&mut self, index: usize, size: i128) -> ControlFlow<Stop> {
-        let variable = &self.outlook.spec.variables[index];
+    /// Goes on with the values that an array has been given.
+    fn take(&mut self, index: usize, size: i128) -> ControlFlow<Halt> {
+        self.step(self.test.values[index].len())?;
+        let values = Interval::around(self.test.values[index].iter().map(|v| (*v).into()));
+        if self.prospects.assume(index, values) {
+            self.variable(index + 1, size)?;
+        }
+        ControlFlow::Continue(())
+    }
+
+    fn scalar(&mut self, index: usize, size: i128) -> ControlFlow<Halt> {
+        let variable = &self.prospects.spec.variables[index];
         let Ok(values) = variable.values(&self.test, 0) else { return ControlFlow::Continue(()) };
         let counted = variable.counts_distance();
         let (low, high) = match values {
@@ -211,7 +230,7 @@ impl<'p, 'a> Search<'p, 'a> {
         if !counted {
             return self.split(index, all, None, size);
         }
-        if !self.outlook.reopen(index) {
+        if !self.prospects.reopen(index) {
             return ControlFlow::Continue(());
         }
         let (origin, room) = (values.simplest().into(), self.room(size, self.rest(index + 1, &[])));
@@ -233,9 +252,9 @@ impl<'p, 'a> Search<'p, 'a> {
         values: Interval,
         origin: Option<i128>,
         size: i128,
-    ) -> ControlFlow<Stop> {
+    ) -> ControlFlow<Halt> {
         self.step(2 * self.test.values.len())?;
-        if values.is_empty() || !self.outlook.assume(index, values) {
+        if values.is_empty() || !self.prospects.assume(index, values) {
             return ControlFlow::Continue(());
         }
         let distance = |value: i128| origin.map_or(0, |origin| (value - origin).abs());
@@ -253,7 +272,7 @@ impl<'p, 'a> Search<'p, 'a> {
         halves.into_iter().try_for_each(|half| self.split(index, half, origin, size))
     }
 
-    fn shape(&mut self, size: i128) -> ControlFlow<Stop> {
+    fn shape(&mut self, size: i128) -> ControlFlow<Halt> {
         // A clause that cannot be evaluated is left for `visit` to report.
         let broken = |clause: &&Clause| clause.holds(&self.test).is_ok_and(|holds| !holds);
         if !self.wanted.contains(size) || self.settled.iter().any(broken) {
@@ -264,7 +283,7 @@ impl<'p, 'a> Search<'p, 'a> {
             count = count.saturating_mul(part.as_ref().map_or(0, |part| part.count));
             tables += part.map_or(0, |part| part.table_size());
         }
-        let elements = self.outlook.elements().low.min(1000) as usize;
+        let elements = self.prospects.elements().low.min(1000) as usize;
         self.step(16 * self.test.values.len() + 8 * elements + tables)?;
         if count > 0 {
             self.wanted = (self.found)(&self.test, size, count)?;

@@ -1,8 +1,11 @@
 //! One variable, or the two ends of a graph's edges, as a dial with a known number of positions.
 
+use super::dial::{DistinctRows, Matches, Ordered};
 use super::edges::{self, Edge};
-use super::sequence::{Pattern, Sequence, TOO_MANY, possible_sums, power, take_digit};
-use crate::spec::{Graph, Spec, Test, Values};
+use super::fit::is_regular;
+use super::sequence::{DigitRules, Sequence, TOO_MANY, power, take_digit};
+use super::trees;
+use crate::spec::{Block, Dim, Graph, Spec, Structure, Test, Values};
 
 /// No longer array is laid out, even where it has just one possible content.
 const MAX_LENGTH: usize = 10_000_000;
@@ -11,15 +14,22 @@ pub struct Part<'a> {
     variable: usize,
     length: usize,
     pub count: u128,
-    form: Form<'a>,
+    dial: Dial<'a>,
 }
 
-enum Form<'a> {
+enum Dial<'a> {
     /// Any of these values in each place.
     Free(Values<'a>),
     /// Each row has its own values.
     ByRow(Vec<Values<'a>>),
-    Patterned(Values<'a>, Sequence),
+    Ordered(Ordered<'a>),
+    /// Each line keeps an order of its own.
+    Lines(Vec<Ordered<'a>>),
+    /// Strings of these lengths.
+    Strings(Matches<'a>, Vec<usize>),
+    Rows(DistinctRows<'a>),
+    /// The numbers of tree shapes.
+    Tree(Vec<u128>),
     Edges {
         graph: &'a Graph,
         vertices: u64,
@@ -29,60 +39,112 @@ enum Form<'a> {
     },
 }
 
+/// The variables whose distinct rows are built together. Other such rows are filtered.
+pub fn built_rows<'b>(spec: &Spec, block: &'b Block) -> &'b [usize] {
+    let is_plain = |index: &usize| {
+        let variable = &spec.variables[*index];
+        let has_rules =
+            variable.has_modifier() || variable.row_order.applies() || variable.pattern.is_some();
+        !(has_rules || variable.varies_by_row() || variable.sets_length)
+            && variable.dims.iter().all(|dim| dim.ragged().is_none())
+            && block.graph().is_none_or(|graph| !graph.holds(*index))
+    };
+    if block.distinct_rows.iter().all(is_plain) { &block.distinct_rows } else { &[] }
+}
+
 impl<'a> Part<'a> {
     /// The dial of a variable whose dependencies have their values in `test`; none if it has no
     /// valid values. A wide array is cut to its `cut` simplest values.
     pub fn new(spec: &'a Spec, index: usize, test: &Test, cut: Option<u128>) -> Option<Self> {
         let variable = &spec.variables[index];
         let (block, length) = (&spec.blocks[variable.block], variable.element_count(test).ok()?);
+        let all_cut = cut.unwrap_or(u128::MAX);
         let cut = cut.filter(|_| variable.wide && !variable.is_scalar()).unwrap_or(u128::MAX);
         if let Some(graph) = block.graph().filter(|graph| graph.holds(index)) {
             return Self::edges(graph, length, test);
         }
         let sum = variable.sum.as_ref().map(|sum| sum.eval(test, 0)).transpose().ok()?;
-        if length == 0 {
-            return Self::of(index, 0, Form::ByRow(Vec::new())).filter(|_| sum.unwrap_or(0) == 0);
+        let has_rows = built_rows(spec, block).contains(&index) && variable.dims.len() == 1;
+        if length == 0 && !has_rows {
+            return Self::of(index, 0, Dial::ByRow(Vec::new())).filter(|_| sum.unwrap_or(0) == 0);
+        }
+        if variable.structure == Structure::Depths {
+            return Self::of(index, length, Dial::Tree(trees::shape_counts(length)));
+        }
+        if length > MAX_LENGTH {
+            return Self::of(index, length, Dial::ByRow(Vec::new()));
+        }
+        if built_rows(spec, block).contains(&index) {
+            return Self::rows(spec, block, test, all_cut);
         }
         if variable.varies_by_row() || block.is_kind_column(index) {
+            // An order is left to the check, but distinct values need room.
+            let is_distinct = variable.order.distinct || variable.row_order.distinct;
+            let cut =
+                if is_distinct { cut.max(Self::most_in_order(spec, index, test)?) } else { cut };
             // A row with no value to take leaves a count of 0.
-            let row = |row| match block.uses(index, test, row) {
-                true => variable.values(test, row).ok().map(|values| values.narrowed(cut)),
-                false => Some(Values::Range(0, 0)),
-            };
-            let rows = (0..length.min(MAX_LENGTH)).map(row).collect::<Option<_>>()?;
-            return Self::of(index, length, Form::ByRow(rows));
+            let mut ranges = spec.ranges(index);
+            let row = |at| ranges.at(test, at).map_or(Values::Range(0, 0), |it| it.narrowed(cut));
+            return Self::of(index, length, Dial::ByRow((0..length).map(row).collect()));
         }
         let values = variable.values(test, 0).ok()?;
-        if !variable.has_modifier() {
-            return Self::of(index, length, Form::Free(values.narrowed(cut)));
-        }
-        Self::patterned(spec, index, length, values, cut, sum)
+        let lengths =
+            || Some(Vec::from_iter(spec.lines(index, test).ok()?.iter().map(|it| it.len())));
+        let dial = if let Some(pattern) = &variable.pattern {
+            let lengths = lengths()?;
+            Dial::Strings(Matches::new(pattern, *lengths.iter().max()?, cut), lengths)
+        } else if variable.has_modifier() {
+            let sum = sum.filter(|_| is_regular(spec, index));
+            let cut = if variable.row_order.distinct {
+                cut.max(*lengths()?.iter().max()? as u128)
+            } else {
+                cut
+            };
+            Dial::Ordered(Ordered::new(variable.order, length, values, cut, sum)?)
+        } else if variable.row_order.applies() {
+            let line = |length| Ordered::new(variable.row_order, length, values, cut, None);
+            Dial::Lines(lengths()?.into_iter().map(line).collect::<Option<_>>()?)
+        } else {
+            Dial::Free(values.narrowed(cut))
+        };
+        Self::of(index, length, dial)
     }
 
-    /// An array that keeps its modifiers and has this sum, with `cut` widened as far as it needs.
-    pub fn patterned(
+    /// The most values of a variable that one of its orders covers.
+    fn most_in_order(spec: &Spec, index: usize, test: &Test) -> Option<u128> {
+        let variable = &spec.variables[index];
+        if !variable.order.distinct {
+            return spec.lines(index, test).ok()?.iter().map(|line| line.len() as u128).max();
+        }
+        let (block, length) = (&spec.blocks[variable.block], variable.element_count(test).ok()?);
+        Some((0..length).filter(|at| block.uses(index, test, *at)).count() as u128)
+    }
+
+    /// Row lengths that keep their modifiers and have this sum.
+    pub fn lengths(
         spec: &Spec,
         index: usize,
-        length: usize,
+        rows: usize,
         values: Values<'a>,
-        cut: u128,
-        sum: Option<i128>,
+        sum: i128,
     ) -> Option<Self> {
-        let variable = &spec.variables[index];
-        let sums = |count: u128| possible_sums(variable, values.narrowed(count), length);
-        let suffices = |count| sum.map_or(!sums(count).is_empty(), |sum| sums(count).contains(sum));
-        let (mut low, mut high) = (cut.min(values.count()), values.count());
-        while low < high && !suffices(low) {
-            let middle = low + (high - low) / 2;
-            (low, high) = if suffices(middle) { (low + 1, middle) } else { (middle + 1, high) };
+        let ordered =
+            Ordered::new(spec.variables[index].order, rows, values, u128::MAX, Some(sum))?;
+        Self::of(index, rows, Dial::Ordered(ordered))
+    }
+
+    fn rows(spec: &'a Spec, block: &Block, test: &Test, cut: u128) -> Option<Self> {
+        let (first, mut cells) = (block.distinct_rows[0], Vec::new());
+        let dims = &spec.variables[first].dims;
+        let (outer, inner) = dims.split_at((dims.len() - 1).max(1));
+        let [rows, width] = [outer, inner].map(|dims| Dim::element_count(dims, test).ok());
+        for &index in &block.distinct_rows {
+            let variable = &spec.variables[index];
+            let values =
+                if rows? == 0 { Values::Range(0, 0) } else { variable.values(test, 0).ok()? };
+            cells.extend(std::iter::repeat_n((index, values, variable.wide), width?));
         }
-        if !suffices(low) {
-            return None;
-        }
-        let excess = sum.map(|sum| sum.abs_diff(sums(low).low));
-        let (sorted, distinct) = (variable.sorted, variable.distinct);
-        let sequence = Sequence::new(Pattern { length, radix: low, sorted, distinct, excess });
-        Self::of(index, length, Form::Patterned(values.narrowed(low), sequence))
+        Self::of(first, rows?, Dial::Rows(DistinctRows::new(&cells, rows?, cut)?))
     }
 
     fn edges(graph: &'a Graph, length: usize, test: &Test) -> Option<Self> {
@@ -91,37 +153,48 @@ impl<'a> Part<'a> {
             return None;
         }
         let (distinct, radix) = (graph.simple, graph.slots(vertices));
-        let mut pattern = Pattern { length, radix, sorted: true, distinct, excess: None };
+        let mut pattern = DigitRules { length, radix, sorted: true, distinct, excess: None };
         if graph.tree {
             (pattern.length, pattern.radix) = (length.saturating_sub(1), vertices.into());
             (pattern.sorted, pattern.distinct) = (false, false);
         }
         let (code, edges, degrees) = (Sequence::new(pattern), Vec::new(), Vec::new());
         let mut part =
-            Self::of(graph.from, length, Form::Edges { graph, vertices, code, edges, degrees })?;
+            Self::of(graph.from, length, Dial::Edges { graph, vertices, code, edges, degrees })?;
         if length > 0 && radix > u64::MAX.into() {
             part.count = TOO_MANY;
         }
         Some(part)
     }
 
-    fn of(variable: usize, length: usize, form: Form<'a>) -> Option<Self> {
-        let count = match &form {
-            Form::Free(values) => power(values.count(), length),
-            Form::ByRow(rows) => rows.iter().map(|row| row.count()).fold(1, u128::saturating_mul),
-            Form::Edges { graph, code, .. } if graph.tree && graph.directed => {
+    fn of(variable: usize, length: usize, dial: Dial<'a>) -> Option<Self> {
+        let count = match &dial {
+            Dial::Free(values) => power(values.count(), length),
+            Dial::ByRow(rows) => rows.iter().map(|row| row.count()).fold(1, u128::saturating_mul),
+            Dial::Edges { graph, code, .. } if graph.tree && graph.directed => {
                 code.count().saturating_mul(power(2, length))
             }
-            Form::Patterned(_, code) | Form::Edges { code, .. } => code.count(),
+            Dial::Ordered(Ordered { sequence: code, .. }) | Dial::Edges { code, .. } => {
+                code.count()
+            }
+            Dial::Lines(lines) => {
+                lines.iter().map(|it| it.sequence.count()).fold(1, u128::saturating_mul)
+            }
+            Dial::Strings(all, lengths) => {
+                lengths.iter().map(|it| all.count(*it)).fold(1, u128::saturating_mul)
+            }
+            Dial::Rows(rows) => rows.count,
+            Dial::Tree(counts) => counts.get(length).copied().unwrap_or(TOO_MANY),
         };
         let capped = if length > MAX_LENGTH { TOO_MANY } else { count };
-        (count > 0).then_some(Self { variable, length, count: capped, form })
+        (count > 0).then_some(Self { variable, length, count: capped, dial })
     }
 
     /// A measure of the work that counting it took.
     pub fn table_size(&self) -> usize {
-        match &self.form {
-            Form::Patterned(_, sequence) => sequence.table.len(),
+        match &self.dial {
+            Dial::Ordered(ordered) => ordered.sequence.table.len(),
+            Dial::Strings(matches, _) => matches.table_size(),
             _ => 0,
         }
     }
@@ -131,24 +204,29 @@ impl<'a> Part<'a> {
         let out = &mut test.values[self.variable];
         out.clear();
         let mut next = |values: &Values| values.nth(take_digit(&mut rank, values.count()) as u64);
-        match &mut self.form {
-            Form::Free(values) => out.extend((0..self.length).map(|_| next(values))),
-            Form::ByRow(rows) => out.extend(rows.iter().rev().map(next)),
-            Form::Patterned(values, sequence) => {
-                let digits = sequence.unrank(rank);
-                match values {
-                    // `sorted` goes by character code, whatever order the class has.
-                    Values::Set(set) if !set.is_sorted() => {
-                        let mut ascending = [0; 128];
-                        ascending[..set.len()].copy_from_slice(set);
-                        ascending[..set.len()].sort_unstable();
-                        out.extend(digits.iter().map(|digit| ascending[*digit as usize]));
-                    }
-                    _ => out.extend(digits.iter().map(|digit| values.nth(*digit))),
-                }
-                return true;
+        match &mut self.dial {
+            Dial::Free(values) => {
+                out.extend((0..self.length).map(|_| next(values)));
+                out.reverse();
             }
-            Form::Edges { graph, vertices, code, edges, degrees } => {
+            Dial::ByRow(rows) => {
+                out.extend(rows.iter().rev().map(next));
+                out.reverse();
+            }
+            Dial::Ordered(ordered) => ordered.write(rank, out),
+            Dial::Lines(lines) => {
+                lines
+                    .iter_mut()
+                    .for_each(|it| it.write(take_digit(&mut rank, it.sequence.count()), out));
+            }
+            Dial::Strings(all, lengths) => {
+                lengths
+                    .iter()
+                    .for_each(|it| all.write(*it, take_digit(&mut rank, all.count(*it)), out));
+            }
+            Dial::Rows(rows) => rows.write(rank, &mut test.values),
+            Dial::Tree(counts) => trees::unrank(counts, self.length, rank, 0, out),
+            Dial::Edges { graph, vertices, code, edges, degrees } => {
                 edges.clear();
                 if !graph.tree {
                     edges.extend(
@@ -165,14 +243,13 @@ impl<'a> Part<'a> {
                 return graph.tree || !graph.connected || connects(*vertices, edges, degrees);
             }
         }
-        out.reverse();
         true
     }
 
     /// Like `set`, where `test` holds the values of the rank before, or of the last if `rank` is 0.
     #[inline]
     pub fn advance(&mut self, rank: u128, test: &mut Test) -> bool {
-        let Form::Free(values) = self.form else { return self.set(rank, test) };
+        let Dial::Free(values) = self.dial else { return self.set(rank, test) };
         let (first, last) = (values.nth(0), values.nth((values.count() - 1) as u64));
         for value in test.values[self.variable].iter_mut().rev() {
             if *value != last {

@@ -1,32 +1,97 @@
 //! Changes a few values of a random test so that a clause about its arrays holds.
 
+use super::distribution::{Distribution, reach_sum};
 use super::random::Random;
-use super::style::{Style, reach_sum};
-use crate::spec::{Clause, Expr, Fold, Interval, List, Node, Operator, Spec, Test, Values};
+use super::steer::Steering;
+use crate::diagnostic::Diagnostic;
+use crate::spec::{
+    Block, Clause, Condition, Domain, Evaluator, Expr, Fold, Interval, List, Node, Operator, Spec,
+    Test, Values,
+};
 
 /// Draws for one row of a record before it is given up.
 const ROW_TRIES: usize = 100;
+/// Elements that the repair of one clause on rows may visit.
+const MAX_ROW_STEPS: u64 = 200_000_000;
+/// Steps after which the steering of one test is given up.
+const MAX_STEERED: u64 = 20_000_000;
+
+/// The clause that was last found broken.
+pub type Blame<'a> = Option<(&'a Clause, &'a Condition)>;
 
 pub struct Repair<'a> {
-    pub spec: &'a Spec,
-    pub test: &'a mut Test,
-    pub random: &'a mut Random,
+    spec: &'a Spec,
+    test: &'a mut Test,
+    random: &'a mut Random,
     /// Values that `count` clauses watch, and that are best not used as filling.
-    pub counted: Vec<i128>,
+    counted: Vec<i128>,
+    /// The work that steering has taken, and that has been wasted on rows.
+    pub steps: u64,
 }
 
-impl Repair<'_> {
+impl<'a> Repair<'a> {
+    pub fn new(spec: &'a Spec, test: &'a mut Test, random: &'a mut Random) -> Self {
+        Self { spec, test, random, counted: Vec::new(), steps: 0 }
+    }
+
+    /// Repairs the test until every clause holds, and tells whether that worked. Unless it
+    /// `needs_check`, the test keeps the rest of the spec to begin with.
+    pub fn all<'c>(
+        &mut self,
+        clauses: &[(&'c Clause, &'c Condition)],
+        needs_check: bool,
+        blame: &mut Blame<'c>,
+    ) -> Result<bool, Diagnostic> {
+        let spec = self.spec;
+        for round in 0..4 + 3 * clauses.len() {
+            let mut results = clauses.iter().map(|pair| (pair, pair.0.holds(self.test)));
+            let first = results.find(|(_, holds)| !matches!(holds, Ok(true)));
+            let is_valid =
+                |test: &Test| (round == 0 && !needs_check) || spec.check_values(test).is_ok();
+            let Some((&(clause, condition), holds)) = first else { return Ok(is_valid(self.test)) };
+            if let Err(fault) = holds {
+                return if is_valid(self.test) { Err(condition.explain(fault)) } else { Ok(false) };
+            }
+            *blame = Some((clause, condition));
+            if self.steps > MAX_STEERED || self.clause(clause).is_none() {
+                break;
+            }
+        }
+        Ok(false)
+    }
+
     /// Moves towards the clause; none if it sees no way. The test may be left invalid.
-    pub fn clause(&mut self, clause: &Clause) -> Option<()> {
+    fn clause(&mut self, clause: &Clause) -> Option<()> {
+        if self.needs_steering(&clause.expr) {
+            let mut steering = Steering::new(self.spec, self.test, self.random);
+            let moved = steering.clause(clause);
+            self.steps += steering.steps();
+            return moved;
+        }
         match clause.rows {
             Some(column) => self.rows(&clause.expr, column),
             None => self.comparison(&clause.expr).or_else(|| self.redraw_scalar(&clause.expr)),
         }
     }
 
-    fn redraw(&mut self, index: usize, row: usize, style: Style) -> Option<()> {
-        let values = self.spec.variables[index].values(self.test, row).ok()?;
-        self.test.values[index][row] =
+    /// The direct repairs below know plain arrays and comparisons. What they make of a seed is fixed.
+    fn needs_steering(&self, expr: &Expr) -> bool {
+        let is_plain = |index: usize| {
+            let (variable, spec) = (&self.spec.variables[index], self.spec);
+            !matches!(variable.domain, Domain::Set(_))
+                && variable.spelling.decimals() == 0
+                && !variable.bounds().any(|end| end.has(|node| matches!(node, Node::Position(..))))
+                && spec.blocks[variable.block].arrays.is_empty()
+        };
+        let is_in_kind =
+            |index: usize| self.spec.blocks[self.spec.variables[index].block].is_in_kind(index);
+        expr.has(|node| matches!(node, Node::Over(_) | Node::Distinct(_) | Node::Before(..)))
+            || expr.variables().into_iter().any(|index| !is_plain(index) || is_in_kind(index))
+    }
+
+    fn redraw(&mut self, index: usize, at: &mut Evaluator, style: Distribution) -> Option<()> {
+        let values = self.spec.variables[index].values_at(self.test, at).ok()?;
+        self.test.values[index][at.row] =
             (values.count() > 0).then(|| style.draw(values, self.random))?;
         Some(())
     }
@@ -37,38 +102,57 @@ impl Repair<'_> {
             self.spec.variables[*v].is_scalar() && !self.spec.variables[*v].sets_length
         });
         let index = *scalars.get(self.random.index(scalars.len()))?;
-        self.redraw(index, 0, Style::Uniform)
+        self.redraw(index, &mut Evaluator::default(), Distribution::Uniform)
     }
 
     fn rows(&mut self, expr: &Expr, column: usize) -> Option<()> {
         let block = &self.spec.blocks[self.spec.variables[column].block];
-        let named = expr.variables();
+        let (named, mut at, mut before) = (expr.variables(), Evaluator::default(), Vec::new());
         for row in 0..self.test.values[column].len() {
             let mut tries = 0;
-            while expr.eval(self.test, row).ok()? == 0 {
+            at.row = row;
+            while at.eval(expr, self.test).ok()? == 0 {
                 tries += 1;
-                if tries > ROW_TRIES {
+                if tries > ROW_TRIES || at.steps > MAX_ROW_STEPS {
+                    self.steps += if at.steps > MAX_ROW_STEPS { MAX_STEERED } else { 0 };
                     return None;
                 }
-                if let Some(graph) = block.graph().filter(|graph| graph.simple || graph.connected) {
-                    let (from, to) = self.test.values[graph.from..].split_at_mut(1);
-                    std::mem::swap(&mut from[0][row], &mut to[0][row]);
-                }
-                let style = [Style::Uniform, Style::AnyMagnitude, Style::Corners][tries / 4 % 3];
-                for index in block.variables.clone() {
-                    let variable = &self.spec.variables[index];
-                    let is_end =
-                        block.graph().is_some_and(|g| g.holds(index) && (g.simple || g.connected));
-                    let involved = named.contains(&index) || variable.varies_by_row();
-                    if (involved || block.is_kind_column(index))
-                        && !is_end
-                        && !variable.has_modifier()
-                    {
-                        self.test.values[index][row] = 0;
-                        if block.uses(index, self.test, row) {
-                            self.redraw(index, row, style)?;
-                        }
-                    }
+                let columns = block.variables.clone().filter(|index| !block.arrays.contains(index));
+                before.clear();
+                before.extend(columns.map(|index| (index, self.test.values[index][row])));
+                self.redraw_row(block, &named, &mut at, tries)?;
+                before.iter().for_each(|(index, old)| {
+                    at.changed(*index, *old, self.test.values[*index][row])
+                });
+            }
+        }
+        Some(())
+    }
+
+    fn redraw_row(
+        &mut self,
+        block: &Block,
+        named: &[usize],
+        at: &mut Evaluator,
+        tries: usize,
+    ) -> Option<()> {
+        let (row, graph) = (at.row, block.graph().filter(|graph| graph.ties_edges()));
+        if let Some(graph) = graph {
+            let (from, to) = self.test.values[graph.from..].split_at_mut(1);
+            std::mem::swap(&mut from[0][row], &mut to[0][row]);
+        }
+        let style = [Distribution::Uniform, Distribution::AnyMagnitude, Distribution::Corners]
+            [tries / 4 % 3];
+        for index in block.variables.clone() {
+            let variable = &self.spec.variables[index];
+            let involved = named.contains(&index) || variable.varies_by_row();
+            if (involved || block.is_kind_column(index))
+                && !graph.is_some_and(|graph| graph.holds(index))
+                && !variable.has_modifier()
+            {
+                self.test.values[index][row] = 0;
+                if block.uses(index, self.test, row) {
+                    self.redraw(index, at, style)?;
                 }
             }
         }
@@ -114,8 +198,10 @@ impl Repair<'_> {
         let list = expr.node.lists().next()?;
         let List::Slice { variable: index, .. } = list else { return None };
         let variable = &self.spec.variables[*index];
-        let (stretch, values) =
-            (list.stretch(self.test, 0).ok()?, variable.values(self.test, 0).ok()?);
+        let (stretch, values) = (
+            Evaluator::default().stretch(list, self.test).ok()?,
+            variable.values(self.test, 0).ok()?,
+        );
         let target = expr.eval(self.test, 0).ok()?.clamp(wanted.low, wanted.high);
         if stretch.is_empty() || values.count() == 0 {
             return None;
@@ -129,7 +215,7 @@ impl Repair<'_> {
             Values::Range(low, high) => {
                 let range =
                     Values::between(allowed.low.max(low.into()), allowed.high.min(high.into()));
-                (range.count() > 0).then(|| Style::Uniform.draw(range, random))
+                (range.count() > 0).then(|| Distribution::Uniform.draw(range, random))
             }
             Values::Set(set) => {
                 let fits = || set.iter().copied().filter(|code| allowed.contains((*code).into()));
@@ -157,15 +243,13 @@ impl Repair<'_> {
                     stretch.start + self.random.index(stretch.len()),
                     fitting(wanted, self.random)?,
                 );
-                match array.iter().position(|other| variable.distinct && *other == value) {
+                match array.iter().position(|other| variable.order.distinct && *other == value) {
                     Some(other) => array.swap(at, other),
                     None => array[at] = value,
                 }
             }
         }
-        if variable.sorted {
-            array.sort_unstable();
-        }
+        variable.order.sort(array);
         Some(())
     }
 
@@ -190,7 +274,7 @@ impl Repair<'_> {
         others.iter().take(target.saturating_sub(hits.len())).for_each(|at| array[*at] = counted);
         for at in hits.into_iter().skip(target) {
             let mut draws =
-                (0..ROW_TRIES).map(|turn| (turn, Style::Uniform.draw(values, self.random)));
+                (0..ROW_TRIES).map(|turn| (turn, Distribution::Uniform.draw(values, self.random)));
             let is_free =
                 |turn, value: i64| turn > ROW_TRIES / 2 || !self.counted.contains(&value.into());
             array[at] = draws.find(|(turn, value)| *value != counted && is_free(*turn, *value))?.1;

@@ -3,7 +3,7 @@
 //! A strictly rising sequence is a sorted one with `i` added to item `i`, and a distinct one is a
 //! rising one in some order. Counts saturate: `TOO_MANY` stands for any that is too large.
 
-use crate::spec::{Interval, Values, Variable};
+use crate::spec::{Interval, Values};
 
 pub const TOO_MANY: u128 = u128::MAX;
 const MAX_TABLE: u128 = 1 << 20;
@@ -39,15 +39,15 @@ fn multisets(radix: u128, length: u128) -> u128 {
 }
 
 /// The sums that `length` of these values can have; empty if there are too few values.
-pub fn possible_sums(variable: &Variable, values: Values, length: usize) -> Interval {
+pub fn possible_sums(distinct: bool, values: Values, length: usize) -> Interval {
     let (length, count) = (length as i128, values.count() as i128);
     if length == 0 {
         return Interval::point(0);
     }
-    if count < if variable.distinct { length } else { 1 } {
+    if count < if distinct { length } else { 1 } {
         return Interval { low: 1, high: 0 };
     }
-    let steps = if variable.distinct { length.saturating_mul(length - 1) / 2 } else { 0 };
+    let steps = if distinct { length.saturating_mul(length - 1) / 2 } else { 0 };
     let end = |index: i128| length.saturating_mul(values.nth(index as u64).into());
     match values {
         Values::Set(_) => Interval::ANY,
@@ -59,7 +59,7 @@ pub fn possible_sums(variable: &Variable, values: Values, length: usize) -> Inte
 }
 
 #[derive(Clone, Copy)]
-pub struct Pattern {
+pub struct DigitRules {
     pub length: usize,
     pub radix: u128,
     pub sorted: bool,
@@ -69,7 +69,7 @@ pub struct Pattern {
 }
 
 pub struct Sequence {
-    pattern: Pattern,
+    pattern: DigitRules,
     /// The digits have been mirrored, as the sum is then smaller and so is the table.
     mirrored: bool,
     pub table: Vec<u128>,
@@ -82,7 +82,7 @@ pub struct Sequence {
 }
 
 impl Sequence {
-    pub fn new(mut pattern: Pattern) -> Self {
+    pub fn new(mut pattern: DigitRules) -> Self {
         let length = pattern.length as u128;
         let mut orders = 1;
         if pattern.distinct {
@@ -120,7 +120,7 @@ impl Sequence {
 
     fn tabulate(&mut self, excess: u128) -> u128 {
         self.pattern.excess = Some(excess);
-        let Pattern { length, sorted, .. } = self.pattern;
+        let DigitRules { length, sorted, .. } = self.pattern;
         if length < 2 || excess == 0 {
             return 1;
         }
@@ -194,7 +194,7 @@ impl Sequence {
     }
 
     fn unrank_plain(&self, mut rank: u128, base: &mut Vec<u64>) {
-        let Pattern { length, radix, sorted, .. } = self.pattern;
+        let DigitRules { length, radix, sorted, .. } = self.pattern;
         base.clear();
         if !sorted {
             base.extend((0..length).map(|_| take_digit(&mut rank, radix) as u64));
@@ -217,7 +217,7 @@ impl Sequence {
     }
 
     fn unrank_sum(&self, mut rank: u128, excess: u128, base: &mut Vec<u64>) {
-        let Pattern { length, radix, sorted, .. } = self.pattern;
+        let DigitRules { length, radix, sorted, .. } = self.pattern;
         base.clear();
         if self.table.is_empty() {
             base.resize(length, excess as u64);

@@ -5,13 +5,14 @@ use std::ops::Range;
 
 use anyhow::Result;
 
-use super::edit::{Axis, Edit, Mode};
+use super::edit::{Deletable, Edit, Refit};
 use super::trials::{Trials, distances};
-use crate::spec::{Condition, Input, Spec, Test, Values};
+use crate::spec::{Condition, Input, Node, Ranges, Spec, Test, Values};
 
 /// How many places a pass tries at each chunk size. It rises when a round makes no progress.
 const PATIENCE: [usize; 3] = [4, 32, usize::MAX];
-const MODES: [Mode; 5] = [Mode::Forward, Mode::Raise, Mode::Backward, Mode::Clamp, Mode::Lower];
+const MODES: [Refit; 5] =
+    [Refit::Forward, Refit::Raise, Refit::Backward, Refit::Clamp, Refit::Lower];
 /// Two changes at once are tried only on inputs of at most this many values.
 const FEW_VALUES: usize = 60;
 
@@ -38,7 +39,7 @@ struct Shrinker<'a> {
 }
 
 /// A variable, and a position among its values.
-type Place = (usize, usize);
+type Position = (usize, usize);
 
 impl Shrinker<'_> {
     /// Runs the passes, cheapest first, and tells whether any made progress.
@@ -92,9 +93,10 @@ impl Shrinker<'_> {
     fn delete(&mut self, at: usize) -> Result<()> {
         let spec = self.trials.spec;
         let modes = if self.patience == PATIENCE[0] { &MODES[..2] } else { &MODES[..] };
-        for axis in Axis::all(spec, &self.trials.best.tests[at]) {
+        let modes = [&keeping_sums(spec)[1..], modes].concat();
+        for axis in Deletable::all(spec, &self.trials.best.tests[at]) {
             self.chunks(&|best| axis.length(&best.tests[at]), &mut |trials, positions| {
-                for mode in modes {
+                for mode in &modes {
                     let delete =
                         |test: &Test| Edit::delete(spec, test, axis, positions.clone(), *mode);
                     if trials.offer_test(at, delete)? {
@@ -110,8 +112,8 @@ impl Shrinker<'_> {
     /// Deletes from two axes at once, which a condition such as `h == w` can demand.
     fn delete_in_pairs(&mut self, at: usize) -> Result<()> {
         let spec = self.trials.spec;
-        let mut axes = Axis::all(spec, &self.trials.best.tests[at]);
-        axes.retain(|axis| matches!(axis, Axis::Counted(_)) && self.trials.has_conditions());
+        let mut axes = Deletable::all(spec, &self.trials.best.tests[at]);
+        axes.retain(|axis| matches!(axis, Deletable::Counted(_)) && self.trials.has_conditions());
         for (index, first) in axes.iter().enumerate() {
             for second in &axes[index + 1..] {
                 let length = |best: &Input| {
@@ -119,7 +121,7 @@ impl Shrinker<'_> {
                 };
                 self.chunks(&length, &mut |trials, positions| {
                     let delete = |test: &Test, axis| {
-                        Edit::delete(spec, test, axis, positions.clone(), Mode::Forward)
+                        Edit::delete(spec, test, axis, positions.clone(), Refit::Forward)
                     };
                     trials.offer_test(at, |test| delete(&delete(test, *first)?, *second))
                 })?;
@@ -138,7 +140,8 @@ impl Shrinker<'_> {
                     return Ok(false);
                 }
                 let places: Vec<_> = rows.map(|row| (index, row)).collect();
-                trials.offer_test(at, |test| lowered(spec, test, &places, u64::MAX))
+                let start = test.clone();
+                offer_lowered(trials, at, &start, &places, u64::MAX)
             })?;
             self.trials.offer_test(at, |test| {
                 let mut ranked = test.values[index].clone();
@@ -159,7 +162,7 @@ impl Shrinker<'_> {
     /// Lowers all wide values together, then equal ones together, then each alone.
     fn lower(&mut self, at: usize) -> Result<()> {
         let (spec, test) = (self.trials.spec, &self.trials.best.tests[at]);
-        let (mut places, mut equal) = (Vec::new(), BTreeMap::<i64, Vec<Place>>::new());
+        let (mut places, mut equal) = (Vec::new(), BTreeMap::<i64, Vec<Position>>::new());
         for index in (0..spec.variables.len()).filter(|index| !spec.variables[*index].hidden) {
             for (row, _) in
                 distances(spec, test, index, 0..usize::MAX).enumerate().filter(|(_, d)| *d > 0)
@@ -186,17 +189,18 @@ impl Shrinker<'_> {
     }
 
     /// Searches for the longest step towards the simplest that these values can take together.
-    fn lower_group(&mut self, at: usize, group: &[Place]) -> Result<()> {
+    fn lower_group(&mut self, at: usize, group: &[Position]) -> Result<()> {
         let (spec, start) = (self.trials.spec, self.trials.best.tests[at].clone());
-        let distance = |(index, row): &Place| {
+        let mut ranges = all_ranges(spec);
+        let distance = |(index, row): &Position| {
             let value = start.values[*index].get(*row)?;
-            Some(spec.variables[*index].values(&start, *row).ok()?.distance(*value))
+            Some(ranges[*index].at(&start, *row)?.distance(*value))
         };
         let most = group.iter().filter_map(distance).min().unwrap_or(0);
         // A condition such as `n % 7 == 3` can rule out the very simplest values.
         let near = if self.trials.has_conditions() && self.patience > PATIENCE[0] { 16 } else { 2 };
         let mut step = |step: u64| match (1..=most).contains(&step) {
-            true => self.trials.offer_test(at, |_| lowered(spec, &start, group, step)),
+            true => offer_lowered(&mut self.trials, at, &start, group, step),
             false => Ok(false),
         };
         // The last probes tell whether a search is worth its thirty runs.
@@ -233,12 +237,40 @@ impl Shrinker<'_> {
     }
 }
 
+fn all_ranges(spec: &Spec) -> Vec<Ranges<'_>> {
+    (0..spec.variables.len()).map(|index| spec.ranges(index)).collect()
+}
+
+/// The ways to keep each `sum`: by the other elements, and by the scalar that it is, if one is.
+fn keeping_sums(spec: &Spec) -> &'static [Refit] {
+    let mut sums = spec.variables.iter().filter_map(|variable| variable.sum.as_ref());
+    let has_scalar = sums.any(|sum| matches!(sum.node, Node::Scalar(_)));
+    if has_scalar { &[Refit::Forward, Refit::FollowSums] } else { &[Refit::Forward] }
+}
+
+fn offer_lowered(
+    trials: &mut Trials,
+    at: usize,
+    start: &Test,
+    places: &[Position],
+    step: u64,
+) -> Result<bool> {
+    let spec = trials.spec;
+    for mode in keeping_sums(spec).iter().rev() {
+        if trials.offer_test(at, |_| lowered(spec, start, places, step, *mode))? {
+            return Ok(true);
+        }
+    }
+    Ok(false)
+}
+
 /// The test with each of these values moved up to `step` towards its simplest.
-fn lowered(spec: &Spec, test: &Test, places: &[Place], step: u64) -> Option<Test> {
-    let mut edit = Edit::new(spec, test);
+fn lowered(spec: &Spec, test: &Test, places: &[Position], step: u64, mode: Refit) -> Option<Test> {
+    let (mut edit, mut ranges) = (Edit::new(spec, test), all_ranges(spec));
+    edit.mode = mode;
     for &(index, row) in places {
         let value = edit.values.values[index].get_mut(row)?;
-        let Ok(values) = spec.variables[index].values(test, row) else { continue };
+        let Some(values) = ranges[index].at(test, row) else { continue };
         let distance = values.distance(*value).saturating_sub(step);
         *value = match values {
             Values::Set(_) => values.nth(distance),
@@ -250,7 +282,7 @@ fn lowered(spec: &Spec, test: &Test, places: &[Place], step: u64) -> Option<Test
 }
 
 fn single_deletions(spec: &Spec, test: &Test) -> impl Iterator<Item = Test> {
-    Axis::all(spec, test).into_iter().flat_map(move |axis| {
+    Deletable::all(spec, test).into_iter().flat_map(move |axis| {
         let positions = 0..axis.length(test).min(FEW_VALUES);
         let ways = positions.flat_map(|at| MODES[..2].iter().map(move |mode| (at, *mode)));
         ways.filter_map(move |(at, mode)| Edit::delete(spec, test, axis, at..at + 1, mode))
@@ -261,7 +293,7 @@ fn scalar_changes(spec: &Spec, test: &Test) -> impl Iterator<Item = Test> {
     let scalars = spec.variables.iter().enumerate();
     let narrow = scalars.filter(|(_, v)| v.is_scalar() && !v.wide && !v.sets_length);
     narrow.flat_map(move |(index, variable)| {
-        let values = variable.values(test, 0).map_or(Values::Range(1, 0), |all| all.narrowed(10));
+        let values = variable.values(test, 0).map_or(Values::NONE, |all| all.narrowed(10));
         (0..values.count() as u64).filter_map(move |choice| {
             let mut edit = Edit::new(spec, test);
             edit.values.values[index][0] = values.nth(choice);

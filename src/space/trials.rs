@@ -6,6 +6,7 @@ use std::ops::Range;
 
 use anyhow::Result;
 
+use super::ties::Ties;
 use crate::spec::{Condition, Input, Spec, Test};
 
 /// Work is counted in values. This allows some 5,000 runs of a small input, or 200 of 2e5 values.
@@ -26,6 +27,7 @@ pub struct Trials<'a> {
     weight: Weight,
     filter: Option<&'a Condition>,
     fails: &'a mut dyn FnMut(&Input) -> Result<bool>,
+    ties: Ties<'a>,
     tried: HashSet<u64>,
     budget: u64,
 }
@@ -37,13 +39,9 @@ pub fn distances(
     index: usize,
     rows: Range<usize>,
 ) -> impl Iterator<Item = u64> {
-    let variable = &spec.variables[index];
-    let shared = variable.values(test, 0).ok().filter(|_| !variable.varies_by_row());
-    (rows.start..rows.end.min(test.values[index].len())).map(move |row| {
-        let block = &spec.blocks[variable.block];
-        let unused = block.is_kind_column(index) && !block.uses(index, test, row);
-        let values = shared.or_else(|| variable.values(test, row).ok()).filter(|_| !unused);
-        values.map_or(0, |values| values.distance(test.values[index][row]))
+    let mut ranges = spec.ranges(index);
+    (rows.start..rows.end.min(test.values[index].len())).map(move |at| {
+        ranges.at(test, at).map_or(0, |values| values.distance(test.values[index][at]))
     })
 }
 
@@ -65,7 +63,17 @@ impl<'a> Trials<'a> {
     ) -> Self {
         let weight = weigh(spec, &best);
         let budget = BUDGET + 40 * weight.3.len() as u64;
-        Self { spec, best, successes: 0, weight, filter, fails, tried: HashSet::new(), budget }
+        Self {
+            spec,
+            best,
+            successes: 0,
+            weight,
+            filter,
+            fails,
+            ties: Ties::new(spec, filter),
+            tried: HashSet::new(),
+            budget,
+        }
     }
 
     pub fn is_spent(&self) -> bool {
@@ -112,23 +120,28 @@ impl<'a> Trials<'a> {
         Ok(true)
     }
 
-    /// Offers the best input with one test replaced.
+    /// Offers the best input with one test replaced. If the change breaks a tie between values,
+    /// it is offered with the others changed to match.
     pub fn offer_test(
         &mut self,
         at: usize,
         make: impl FnOnce(&Test) -> Option<Test>,
     ) -> Result<bool> {
-        self.offer(|best| {
-            let (before, after) = (&best.tests[..at], &best.tests[at + 1..]);
-            let changed = make(&best.tests[at])?;
-            Some(Input {
-                tests: before
-                    .iter()
-                    .cloned()
-                    .chain([changed])
-                    .chain(after.iter().cloned())
-                    .collect(),
-            })
-        })
+        if self.is_spent() {
+            return Ok(false);
+        }
+        let Some(changed) = make(&self.best.tests[at]) else { return self.offer(|_| None) };
+        let mended = self.ties.mend(&self.best.tests[at], &changed);
+        for test in if mended.is_empty() { vec![changed] } else { mended } {
+            let replaced = |best: &Input| {
+                let (before, after) =
+                    (best.tests[..at].iter().cloned(), best.tests[at + 1..].iter().cloned());
+                Some(Input { tests: before.chain([test]).chain(after).collect() })
+            };
+            if self.offer(replaced)? {
+                return Ok(true);
+            }
+        }
+        Ok(false)
     }
 }

@@ -1,6 +1,6 @@
 //! Which bounds of a spec a set of inputs reaches.
 
-use super::{Domain, Input, Spec, Values};
+use super::{Domain, Input, Spec, Structure, Values};
 
 pub struct Coverage<'a> {
     spec: &'a Spec,
@@ -20,16 +20,13 @@ impl<'a> Coverage<'a> {
             self.test_counts[1] |= input.tests.len() as u64 == tests.high;
         }
         for test in &input.tests {
-            for (index, variable) in self.spec.variables.iter().enumerate() {
-                let (block, reached) =
-                    (&self.spec.blocks[variable.block], &mut self.reached[index]);
-                for (row, value) in test.values[index].iter().enumerate() {
+            for (index, reached) in self.reached.iter_mut().enumerate() {
+                let mut ranges = self.spec.ranges(index);
+                for (position, value) in test.values[index].iter().enumerate() {
                     if *reached == [true; 2] {
                         break;
                     }
-                    if block.uses(index, test, row)
-                        && let Ok(Values::Range(low, high)) = variable.values(test, row)
-                    {
+                    if let Some(Values::Range(low, high)) = ranges.at(test, position) {
                         reached[0] |= *value == low;
                         reached[1] |= *value == high;
                     }
@@ -55,7 +52,8 @@ impl<'a> Coverage<'a> {
         for (index, variable) in self.spec.variables.iter().enumerate() {
             // Which end of an edge a vertex is on says nothing about the graph.
             let is_end = self.spec.blocks[variable.block].graph().is_some_and(|g| g.holds(index));
-            if let (Domain::Range { written, .. }, false) = (&variable.domain, is_end) {
+            let is_shape = variable.structure == Structure::Depths;
+            if let (Domain::Range { written, .. }, false) = (&variable.domain, is_end || is_shape) {
                 add(&variable.name, written, self.reached[index]);
             }
         }

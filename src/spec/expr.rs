@@ -1,24 +1,26 @@
-//! Expressions, evaluated in checked 128-bit arithmetic. Truth is 1 and falsehood 0.
+//! The syntax tree of lengths, bounds and conditions. Truth is 1 and falsehood 0.
 
 use std::cmp::Ordering;
 use std::ops::Range;
 use std::sync::Arc;
 
-use super::{Dim, Test};
+use super::Dim;
 
-/// Something wrong with an input, and the place in the spec or condition that says so.
-#[derive(Debug, Clone)]
-pub struct Fault {
-    pub span: Range<usize>,
-    pub message: String,
-}
+/// How deep `all`, `any`, `count` and `sum` may nest.
+pub const MAX_INDICES: usize = 6;
+/// The bit of `Expr::free` for the row at hand. The lower ones are for indices, by depth.
+const ROW: u8 = 1 << MAX_INDICES;
 
 #[derive(Debug, Clone)]
 pub struct Expr {
     pub node: Node,
     pub span: Range<usize>,
-    /// The nodes that one evaluation can visit. The parser bounds it, and so the recursion.
+    /// Its value is a real number times ten to this power.
+    pub decimals: u32,
+    /// Its number of nodes. The parser bounds it, and so the recursion.
     weight: usize,
+    /// What it takes from its surroundings: the row at hand, and indices.
+    free: u8,
 }
 
 #[derive(Debug, Clone)]
@@ -27,12 +29,30 @@ pub enum Node {
     Scalar(usize),
     /// A record's column, in the row at hand.
     Cell(usize),
+    /// The position at hand, from 0, along the first or second axis, and a bound on its length.
+    Position(usize, Box<Expr>),
+    /// The index of the quantifier at this depth.
+    Index(usize),
     Binary(Operator, Box<Expr>, Box<Expr>),
     Not(Box<Expr>),
     Fold(Fold, List),
     Count(List, Box<Expr>),
+    /// The rows of an `either` that have this kind and come before the row at hand.
+    Before(List, i64),
     /// Compares two lists in dictionary order.
     Order(Operator, List, List),
+    Distinct(Vec<List>),
+    Over(Box<Quantifier>),
+}
+
+/// `all(i in low..high, body)` and its like. A `count` is the sum of a condition.
+#[derive(Debug, Clone)]
+pub struct Quantifier {
+    pub fold: Fold,
+    pub depth: usize,
+    pub low: Expr,
+    pub high: Expr,
+    pub body: Expr,
 }
 
 #[derive(Debug, Clone, Copy, PartialEq)]
@@ -61,11 +81,15 @@ pub enum Fold {
     Min,
     Max,
     Length,
+    /// Of a binary tree, from the depths of its nodes.
+    Height,
+    All,
+    Any,
 }
 
 #[derive(Debug, Clone)]
 pub enum List {
-    /// The elements of an array that lie under the given leading indices.
+    /// The elements of an array that lie under the given leading positions.
     Slice {
         variable: usize,
         dims: Arc<[Dim]>,
@@ -82,34 +106,13 @@ pub struct Clause {
     pub rows: Option<usize>,
 }
 
-impl Fault {
-    pub fn new(span: &Range<usize>, message: impl Into<String>) -> Self {
-        Self { span: span.clone(), message: message.into() }
-    }
-}
-
-impl Clause {
-    pub fn holds(&self, test: &Test) -> Result<bool, Fault> {
-        for row in 0..self.row_count(test) {
-            if self.expr.eval(test, row)? == 0 {
-                return Ok(false);
-            }
-        }
-        Ok(true)
-    }
-
-    pub fn row_count(&self, test: &Test) -> usize {
-        self.rows.map_or(1, |column| test.values[column].len())
-    }
-}
-
 impl Operator {
     pub fn compares(self) -> bool {
         use Operator::{AtLeast, AtMost, Equal, Greater, Less, Unequal};
         matches!(self, Equal | Unequal | Less | AtMost | Greater | AtLeast)
     }
 
-    pub(super) fn accepts(self, order: Ordering) -> bool {
+    pub fn accepts(self, order: Ordering) -> bool {
         match self {
             Self::Equal => order.is_eq(),
             Self::Less => order.is_lt(),
@@ -120,7 +123,7 @@ impl Operator {
         }
     }
 
-    pub(super) fn apply(self, a: i128, b: i128) -> Option<i128> {
+    pub fn apply(self, a: i128, b: i128) -> Option<i128> {
         match self {
             Self::Add => a.checked_add(b),
             Self::Subtract => a.checked_sub(b),
@@ -138,8 +141,19 @@ impl Operator {
 impl Expr {
     pub fn new(node: Node, span: Range<usize>) -> Self {
         let mut weight = 1_usize;
-        node.each_child(&mut |child| weight = weight.saturating_add(child.weight));
-        Self { node, span, weight }
+        let mut free = match node {
+            Node::Cell(_) | Node::Position(..) | Node::Before(..) => ROW,
+            Node::Index(depth) => 1 << depth,
+            _ => 0,
+        };
+        node.each_child(&mut |child| {
+            weight = weight.saturating_add(child.weight);
+            free |= child.free;
+        });
+        if let Node::Over(quantifier) = &node {
+            free &= !(1 << quantifier.depth);
+        }
+        Self { node, span, decimals: 0, weight, free }
     }
 
     pub fn binary(operator: Operator, left: Self, right: Self) -> Self {
@@ -147,87 +161,43 @@ impl Expr {
         Self::new(Node::Binary(operator, Box::new(left), Box::new(right)), span)
     }
 
-    /// `self + amount`, at the same place.
+    /// `self` and a number under `operator`, at the same place.
+    pub fn with(self, operator: Operator, number: i128) -> Self {
+        let number = Self::new(Node::Number(number), self.span.clone());
+        Self::binary(operator, self, number)
+    }
+
     pub fn plus(self, amount: i128) -> Self {
-        let amount = Self::new(Node::Number(amount), self.span.clone());
-        Self::binary(Operator::Add, self, amount)
+        self.with(Operator::Add, amount)
+    }
+
+    pub fn with_decimals(self, decimals: u32) -> Self {
+        Self { decimals, ..self }
     }
 
     pub(super) fn weight(&self) -> usize {
         self.weight
     }
 
-    #[inline]
-    pub fn eval(&self, test: &Test, row: usize) -> Result<i128, Fault> {
-        match self.node {
-            Node::Number(number) => Ok(number),
-            Node::Scalar(variable) if !test.values[variable].is_empty() => {
-                Ok(test.values[variable][0].into())
-            }
-            _ => self.eval_compound(test, row),
-        }
+    pub fn varies_by_row(&self) -> bool {
+        self.free & ROW != 0
     }
 
-    fn eval_compound(&self, test: &Test, row: usize) -> Result<i128, Fault> {
-        let fault = |message: &str| Fault::new(&self.span, message);
-        match &self.node {
-            Node::Number(number) => Ok(*number),
-            Node::Scalar(variable) | Node::Cell(variable) => {
-                let value = test.values[*variable].get(row);
-                value.map(|value| (*value).into()).ok_or_else(|| fault("this has no value yet"))
-            }
-            Node::Not(inner) => Ok((inner.eval(test, row)? == 0).into()),
-            Node::Binary(operator, left, right) => match (operator, left.eval(test, row)?) {
-                (Operator::And, 0) => Ok(0),
-                (Operator::Or, 1) => Ok(1),
-                (_, left) => {
-                    let right = right.eval(test, row)?;
-                    operator.apply(left, right).ok_or_else(|| match right {
-                        0 => fault("this divides by zero"),
-                        _ => fault("the result is not an integer of at most 128 bits"),
-                    })
-                }
-            },
-            Node::Fold(fold, list) => {
-                let items = list.items(test, row)?;
-                if *fold == Fold::Length {
-                    return Ok(items.len() as i128);
-                }
-                let mut result = (*fold == Fold::Sum).then_some(0_i128);
-                for index in 0..items.len() {
-                    let item = items.get(index, test, row)?;
-                    result = Some(match (fold, result) {
-                        (Fold::Sum, Some(sum)) => sum.saturating_add(item),
-                        (Fold::Min, Some(least)) => least.min(item),
-                        (Fold::Max, Some(most)) => most.max(item),
-                        _ => item,
-                    });
-                }
-                result.ok_or_else(|| fault("an empty array has no least or greatest element"))
-            }
-            Node::Count(list, wanted) => {
-                let (items, wanted) = (list.items(test, row)?, wanted.eval(test, row)?);
-                (0..items.len()).try_fold(0, |count, index| {
-                    Ok(count + i128::from(items.get(index, test, row)? == wanted))
-                })
-            }
-            Node::Order(operator, left, right) => {
-                let (left, right) = (left.items(test, row)?, right.items(test, row)?);
-                for index in 0..left.len().min(right.len()) {
-                    let order = left.get(index, test, row)?.cmp(&right.get(index, test, row)?);
-                    if order.is_ne() {
-                        return Ok(operator.accepts(order).into());
-                    }
-                }
-                Ok(operator.accepts(left.len().cmp(&right.len())).into())
-            }
-        }
+    /// Whether it has one value in every row and for every index.
+    pub fn is_invariant(&self) -> bool {
+        self.free == 0
     }
 
     /// Calls `visit` with this expression and everything in it.
     pub fn walk<'a>(&'a self, visit: &mut impl FnMut(&'a Self)) {
         visit(self);
         self.node.each_child(&mut |child| child.walk(visit));
+    }
+
+    pub fn has(&self, wanted: impl Fn(&Node) -> bool) -> bool {
+        let mut found = false;
+        self.walk(&mut |expr| found |= wanted(&expr.node));
+        found
     }
 
     pub fn each_variable(&self, visit: &mut impl FnMut(usize)) {
@@ -238,9 +208,7 @@ impl Expr {
             for list in expr.node.lists() {
                 if let List::Slice { variable, dims, .. } = list {
                     visit(*variable);
-                    if let [_, Dim::Ragged(lengths)] = dims[..] {
-                        visit(lengths);
-                    }
+                    dims.iter().filter_map(Dim::ragged).for_each(&mut *visit);
                 }
             }
         });
@@ -266,12 +234,13 @@ impl Expr {
         found
     }
 
-    pub(super) fn is_condition(&self) -> bool {
-        match self.node {
+    pub fn is_condition(&self) -> bool {
+        match &self.node {
             Node::Binary(operator, ..) => {
                 operator.compares() || matches!(operator, Operator::And | Operator::Or)
             }
-            Node::Not(_) | Node::Order(..) => true,
+            Node::Over(quantifier) => matches!(quantifier.fold, Fold::All | Fold::Any),
+            Node::Not(_) | Node::Order(..) | Node::Distinct(_) => true,
             _ => false,
         }
     }
@@ -279,18 +248,24 @@ impl Expr {
 
 impl Node {
     pub fn lists(&self) -> impl Iterator<Item = &List> {
-        let lists = match self {
-            Self::Fold(_, list) | Self::Count(list, _) => [Some(list), None],
-            Self::Order(_, left, right) => [Some(left), Some(right)],
-            _ => [None, None],
+        let (lists, last) = match self {
+            Self::Fold(_, list) | Self::Count(list, _) | Self::Before(list, _) => {
+                (&[][..], Some(list))
+            }
+            Self::Order(_, left, right) => (std::slice::from_ref(left), Some(right)),
+            Self::Distinct(lists) => (&lists[..], None),
+            _ => (&[][..], None),
         };
-        lists.into_iter().flatten()
+        lists.iter().chain(last)
     }
 
-    fn each_child<'a>(&'a self, visit: &mut dyn FnMut(&'a Expr)) {
+    pub fn each_child<'a>(&'a self, visit: &mut dyn FnMut(&'a Expr)) {
         match self {
             Self::Binary(_, left, right) => [left, right].into_iter().for_each(|side| visit(side)),
-            Self::Not(inner) | Self::Count(_, inner) => visit(inner),
+            Self::Not(inner) | Self::Count(_, inner) | Self::Position(_, inner) => visit(inner),
+            Self::Over(over) => {
+                [&over.low, &over.high, &over.body].into_iter().for_each(&mut *visit)
+            }
             _ => {}
         }
         for list in self.lists() {
@@ -306,70 +281,5 @@ impl Node {
                 }
             }
         }
-    }
-}
-
-/// A list with its indices resolved.
-enum Items<'a> {
-    Stored(&'a [i64]),
-    Written(&'a [Expr]),
-}
-
-impl Items<'_> {
-    fn len(&self) -> usize {
-        match self {
-            Self::Stored(values) => values.len(),
-            Self::Written(items) => items.len(),
-        }
-    }
-
-    fn get(&self, index: usize, test: &Test, row: usize) -> Result<i128, Fault> {
-        match self {
-            Self::Stored(values) => Ok(values[index].into()),
-            Self::Written(items) => items[index].eval(test, row),
-        }
-    }
-}
-
-impl List {
-    fn items<'a>(&'a self, test: &'a Test, row: usize) -> Result<Items<'a>, Fault> {
-        Ok(match self {
-            Self::Tuple(items) => Items::Written(items),
-            Self::Slice { variable, .. } => {
-                let stretch = self.stretch(test, row)?;
-                Items::Stored(test.values[*variable].get(stretch).unwrap_or_default())
-            }
-        })
-    }
-
-    /// Where a slice lies among its variable's values.
-    pub fn stretch(&self, test: &Test, row: usize) -> Result<Range<usize>, Fault> {
-        let Self::Slice { variable, dims, indices } = self else { return Ok(0..0) };
-        let (mut stretch, mut outer) = (0..test.values[*variable].len(), 0);
-        for (axis, (index, dim)) in indices.iter().zip(dims.iter()).enumerate() {
-            let (value, length) = (index.eval(test, row)?, dim.length(test, outer)?);
-            let Some(position) = usize::try_from(value).ok().filter(|at| *at < length) else {
-                let message = format!(
-                    "index {value} is outside a length of {length}; indices start at 0, \
-                     and a test of the length can come first, joined by `and` or `or`"
-                );
-                return Err(Fault::new(&index.span, message));
-            };
-            let (skipped, width) = match &dims[axis + 1..] {
-                [] => (position, 1),
-                [ragged @ Dim::Ragged(lengths)] => {
-                    let before = test.values[*lengths].iter().take(position);
-                    let skipped = before.fold(0, |sum: usize, n| sum.saturating_add(*n as usize));
-                    (skipped, ragged.length(test, position)?)
-                }
-                inner => {
-                    let width = Dim::element_count(inner, test)?;
-                    (position.saturating_mul(width), width)
-                }
-            };
-            let start = stretch.start.saturating_add(skipped);
-            (stretch, outer) = (start..start.saturating_add(width), position);
-        }
-        Ok(stretch)
     }
 }

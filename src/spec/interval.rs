@@ -1,6 +1,6 @@
 //! Bounds on an expression, given bounds on its variables: enough to rule whole ranges out.
 
-use super::{Dim, Domain, Expr, Fold, List, Node, Operator, Variable};
+use super::{Dim, Domain, Expr, Fold, List, Node, Operator, Quantifier, Variable};
 
 /// Both ends are included. Arithmetic saturates, so the ends of `i128` stand for no bound.
 #[derive(Debug, Clone, Copy, PartialEq)]
@@ -27,6 +27,11 @@ impl Interval {
 
     pub fn is_empty(self) -> bool {
         self.low > self.high
+    }
+
+    /// How many values it has.
+    pub fn count(self) -> i128 {
+        self.high.saturating_sub(self.low).saturating_add(1).max(0)
     }
 
     pub fn contains(self, value: i128) -> bool {
@@ -107,35 +112,105 @@ impl Interval {
 impl Expr {
     /// Holds every value of the expression while each variable stays within `known`.
     pub fn bounds(&self, known: &[Interval]) -> Interval {
+        self.bounds_within(known, &[])
+    }
+
+    fn bounds_within(&self, known: &[Interval], indices: &[Interval]) -> Interval {
+        let bounds = |inner: &Self| inner.bounds_within(known, indices);
         match &self.node {
             Node::Number(number) => Interval::point(*number),
             Node::Scalar(variable) | Node::Cell(variable) => known[*variable],
-            Node::Not(inner) => Interval::point(1).minus(inner.bounds(known)),
-            Node::Binary(operator, left, right) => {
-                left.bounds(known).apply(*operator, right.bounds(known))
+            Node::Position(_, length) => {
+                Interval { low: 0, high: bounds(length).high.saturating_sub(1).max(0) }
             }
+            Node::Index(depth) => indices.get(*depth).copied().unwrap_or(Interval::ANY),
+            Node::Not(inner) => Interval::point(1).minus(bounds(inner)),
+            Node::Binary(operator, left, right) => bounds(left).apply(*operator, bounds(right)),
             Node::Fold(fold, List::Tuple(items)) => {
                 let combine = |a: Interval, b: Interval| match fold {
                     Fold::Min => a.corners(b, i128::min),
                     Fold::Max => a.corners(b, i128::max),
                     _ => a.plus(b),
                 };
-                let items = items.iter().map(|item| item.bounds(known));
-                items.reduce(combine).unwrap_or(Interval::ANY)
+                items.iter().map(bounds).reduce(combine).unwrap_or(Interval::ANY)
             }
             Node::Fold(Fold::Length, list) => list.length_bounds(known),
+            Node::Fold(Fold::Height, list) => {
+                let nodes = list.length_bounds(known);
+                Interval { low: nodes.low.checked_ilog2().map_or(0, |log| log + 1).into(), ..nodes }
+            }
             Node::Fold(Fold::Sum, list @ List::Slice { variable, .. }) => {
                 list.length_bounds(known).times(known[*variable])
             }
             Node::Fold(_, List::Slice { variable, .. }) => known[*variable],
-            Node::Count(list, _) => Interval { low: 0, ..list.length_bounds(known) },
+            Node::Count(list, _) | Node::Before(list, _) => {
+                Interval { low: 0, ..list.length_bounds(known) }
+            }
             Node::Order(..) => Interval::UNDECIDED,
+            Node::Distinct(lists) => {
+                let (mut count, mut ends) = (0_i128, Vec::new());
+                for list in lists {
+                    count = count.saturating_add(list.length_bounds(known).low);
+                    match list {
+                        List::Slice { variable, .. } => ends.push(known[*variable]),
+                        List::Tuple(items) => ends.extend(items.iter().map(bounds)),
+                    }
+                }
+                let all = Interval::around(ends.iter().flat_map(|it| [it.low, it.high]));
+                Interval { low: 0, high: (count <= all.count()).into() }
+            }
+            Node::Over(over) => {
+                let (count, indices) = over.reach(known, indices);
+                let body = over.body.bounds_within(known, &indices);
+                match over.fold {
+                    Fold::Sum => count.times(body),
+                    Fold::All if count.low == 0 => Interval { high: 1, ..body },
+                    Fold::Any if count.low == 0 => Interval { low: 0, ..body },
+                    _ => body,
+                }
+            }
         }
+    }
+
+    /// About how many indices its quantifiers visit in so many rows, at most.
+    pub fn steps(&self, known: &[Interval], rows: i128) -> i128 {
+        let mut once = 0;
+        self.steps_within(known, &[], &mut once).saturating_mul(rows).saturating_add(once)
+    }
+
+    /// What is invariant is worked out `once`, however often it is met.
+    fn steps_within(&self, known: &[Interval], indices: &[Interval], once: &mut i128) -> i128 {
+        let mut steps = 0_i128;
+        if let Node::Over(over) = &self.node {
+            let (count, indices) = over.reach(known, indices);
+            steps = over.body.steps_within(known, &indices, once).max(1).saturating_mul(count.high);
+        } else {
+            self.node.each_child(&mut |child| {
+                steps = steps.saturating_add(child.steps_within(known, indices, once));
+            });
+            if !self.is_invariant() && !matches!(self.node, Node::Fold(Fold::Length, _)) {
+                let lengths = self.node.lists().map(|list| list.length_bounds(known).high - 1);
+                steps = lengths.fold(steps, i128::saturating_add);
+            }
+        }
+        if self.is_invariant() {
+            *once = once.saturating_add(std::mem::take(&mut steps));
+        }
+        steps
+    }
+}
+
+impl Quantifier {
+    /// How many values its index takes, and `outer` with those values added.
+    fn reach(&self, known: &[Interval], outer: &[Interval]) -> (Interval, Vec<Interval>) {
+        let [low, high] = [&self.low, &self.high].map(|end| end.bounds_within(known, outer));
+        let count = high.minus(low).plus(Interval::point(1)).not_negative();
+        (count, [outer, &[Interval { low: low.low, high: high.high.max(low.low) }]].concat())
     }
 }
 
 impl List {
-    fn length_bounds(&self, known: &[Interval]) -> Interval {
+    pub fn length_bounds(&self, known: &[Interval]) -> Interval {
         match self {
             Self::Tuple(items) => Interval::point(items.len() as i128),
             Self::Slice { dims, indices, .. } => Dim::count_bounds(&dims[indices.len()..], known),
@@ -162,7 +237,7 @@ impl Domain {
     /// Holds every value of the domain; empty if it can have none.
     pub fn bounds(&self, known: &[Interval]) -> Interval {
         match self {
-            Self::Class(set) | Self::Kinds(set) => {
+            Self::Class(set) | Self::Set(set) | Self::Kinds(set) => {
                 Interval::around(set.iter().map(|c| (*c).into()))
             }
             Self::Range { low, high, .. } => Interval {

@@ -1,23 +1,22 @@
 //! `input.spec`: the description of a problem's input, and typed inputs that follow it.
 
-mod call;
+mod arguments;
+mod automaton;
+pub mod binary;
+mod block;
 mod coverage;
-mod cursor;
+mod edge_rules;
+mod eval;
 mod expr;
 mod interval;
+mod memo;
 mod model;
 mod parse;
-mod parse_call;
-mod parse_dims;
-mod parse_domain;
-mod parse_expr;
-mod pasted;
 mod print;
 mod read;
-mod reader;
 mod rules;
-mod scanner;
 mod signature;
+mod spelling;
 #[cfg(test)]
 mod tests;
 mod values;
@@ -25,14 +24,18 @@ mod values;
 use std::ops::Range;
 use std::sync::Arc;
 
+pub use automaton::Automaton;
+pub use block::{Block, Form, Graph, Kind};
 pub use coverage::Coverage;
-pub use expr::{Clause, Expr, Fault, Fold, List, Node, Operator};
+pub use edge_rules::Components;
+pub use eval::{Evaluator, Fault};
+pub use expr::{Clause, Expr, Fold, List, Node, Operator, Quantifier};
 pub use interval::Interval;
-pub use model::{Block, Dim, Domain, Form, Graph, Kind, Tests, Variable};
+pub use model::{Dim, Domain, OrderRule, Structure, Tests, Variable};
 pub use print::Grid;
-pub use rules::Components;
 pub use signature::{Argument, Call, CallOutput, Operation, Type};
-pub use values::Values;
+pub use spelling::Spelling;
+pub use values::{Ranges, Values};
 
 use crate::diagnostic::Diagnostic;
 
@@ -48,7 +51,7 @@ pub struct Spec {
     pub warnings: Vec<Diagnostic>,
     /// The texts of the `// unread:` comments: promises of the statement that the spec lacks.
     pub unread: Vec<String>,
-    call: Option<(Call, Vec<call::Passed>)>,
+    call: Option<(Call, Vec<arguments::Passed>)>,
 }
 
 /// The values of one whole input.
@@ -57,7 +60,7 @@ pub struct Input {
     pub tests: Vec<Test>,
 }
 
-/// One test: each variable's values, row after row. A character is its ASCII code.
+/// One test: each variable's values, row after row. See [`Spelling`] for what is no integer.
 #[derive(Debug, Clone, PartialEq, Eq, Hash)]
 pub struct Test {
     pub values: Vec<Vec<i64>>,
@@ -99,7 +102,7 @@ impl Spec {
 
     /// The arrays whose rows take their lengths from this variable.
     pub fn ragged_on(&self, lengths: usize) -> impl Iterator<Item = usize> {
-        let is_ragged = move |dims: &[Dim]| matches!(dims, [_, Dim::Ragged(on)] if *on == lengths);
+        let is_ragged = move |dims: &[Dim]| dims.iter().any(|dim| dim.ragged() == Some(lengths));
         (lengths..self.variables.len()).filter(move |index| is_ragged(&self.variables[*index].dims))
     }
 
@@ -111,18 +114,27 @@ impl Spec {
     /// The array elements, plus the distance of each wide lone scalar from its simplest value.
     pub fn size(&self, input: &Input) -> u64 {
         let sizes = input.tests.iter().flat_map(|test| {
-            self.blocks.iter().map(move |block| self.block_size(block, test).unwrap_or(0))
+            self.variables.iter().zip(&test.values).map(move |(variable, values)| {
+                match values.first().filter(|_| variable.counts_distance()) {
+                    Some(value) => variable.values(test, 0).map_or(0, |all| all.distance(*value)),
+                    None if variable.adds_size => values.len() as u64,
+                    None => 0,
+                }
+            })
         });
         sizes.fold(0, u64::saturating_add)
     }
 
-    fn block_size(&self, block: &Block, test: &Test) -> Option<u64> {
-        let variable = &self.variables[block.variables.start];
-        let values = &test.values[block.variables.start];
-        if variable.counts_distance() {
-            return Some(variable.values(test, 0).ok()?.distance(*values.first()?));
-        }
-        variable.counts_elements().then_some(values.len() as u64)
+    /// Where each stretch along an array's last axis lies, less those in rows of another kind.
+    pub fn lines(&self, index: usize, test: &Test) -> Result<Vec<Range<usize>>, Fault> {
+        let (variable, mut lines, mut row) = (&self.variables[index], Vec::new(), 0);
+        let block = &self.blocks[variable.block];
+        let has_gaps = block.is_in_kind(index) && variable.dims.len() == 2;
+        variable.each_row(test, |line| {
+            lines.extend((!has_gaps || block.columns(test, row).contains(&index)).then_some(line));
+            row += 1;
+        })?;
+        Ok(lines)
     }
 }
 

@@ -1,9 +1,9 @@
-//! What a spec declares: variables, and the blocks of text that hold them.
+//! What a spec declares: variables, with their axes, domains and modifiers.
 
 use std::ops::Range;
 use std::sync::Arc;
 
-use super::{Expr, Fault, Interval, Node, Test, Values};
+use super::{Automaton, Evaluator, Expr, Fault, Interval, Node, Spelling, Test, Values};
 
 /// The `tests` line.
 #[derive(Debug, Clone)]
@@ -21,25 +21,65 @@ pub struct Variable {
     pub name: String,
     pub span: Range<usize>,
     pub dims: Arc<[Dim]>,
+    /// How each axis is written.
+    pub axes: Vec<AxisNotation>,
     pub domain: Domain,
-    pub distinct: bool,
-    pub sorted: bool,
+    pub spelling: Spelling,
+    /// Holds over all its values.
+    pub order: OrderRule,
+    /// Holds along each stretch of its last axis.
+    pub row_order: OrderRule,
     pub sum: Option<Expr>,
+    /// Of row lengths: the most that they add up to.
+    pub total: Option<i128>,
+    /// What each of its strings matches.
+    pub pattern: Option<Arc<Automaton>>,
+    pub structure: Structure,
+    /// Whether its last two axes share a line.
+    pub inline: bool,
     /// The index of its block.
     pub block: usize,
-    /// A length written as a range: it has values like any variable, but is not printed.
+    /// A length written as a range, or a tree's shape: it has values like any variable, but is not printed.
     pub hidden: bool,
     pub sets_length: bool,
+    /// Whether its elements count towards the size. Of plain columns, only the first does.
+    pub adds_size: bool,
     /// Has more than ten values when the variables that it names are at their simplest.
     pub wide: bool,
     /// Holds every value that it can take in any input.
     pub hull: Interval,
 }
 
+#[derive(Debug, Clone, Default)]
+pub struct AxisNotation {
+    /// The `2` of `p[i in 2..n]`.
+    pub first_index: Option<Expr>,
+    /// The hidden variable that takes this axis's length when an input is read.
+    pub unprinted: Option<usize>,
+}
+
+#[derive(Debug, Clone, Copy, Default, PartialEq)]
+pub struct OrderRule {
+    pub distinct: bool,
+    pub sorted: bool,
+    pub descending: bool,
+}
+
+/// What an array's last axis is to a function.
+#[derive(Debug, Clone, Copy, Default, PartialEq)]
+pub enum Structure {
+    #[default]
+    Array,
+    Linked,
+    /// A tree's values from left to right. The variable before it has their depths.
+    Binary,
+    Depths,
+}
+
 #[derive(Debug, Clone)]
 pub enum Dim {
     Fixed(Expr),
-    /// The second of two axes, where this array gives each row its own length.
+    /// An inner axis, where this array gives each row its own length.
     Ragged(usize),
 }
 
@@ -49,47 +89,36 @@ pub enum Domain {
     Range { low: Box<Expr>, high: Box<Expr>, written: [String; 2] },
     /// Characters, simplest first.
     Class(Vec<i64>),
+    /// Numbers or the codes of words, simplest first.
+    Set(Vec<i64>),
     /// The codes of the kinds of an `either`.
     Kinds(Vec<i64>),
 }
 
-/// Variables that are printed together.
-#[derive(Debug, Clone)]
-pub struct Block {
-    pub variables: Range<usize>,
-    pub form: Form,
-    /// False where the next block goes on along the same line.
-    pub ends_line: bool,
+impl OrderRule {
+    pub fn applies(self) -> bool {
+        self.distinct || self.sorted
+    }
+
+    /// Sorts the values, if it asks for that.
+    pub fn sort(self, values: &mut [i64]) {
+        if self.sorted {
+            values.sort_unstable();
+        }
+        if self.descending {
+            values.reverse();
+        }
+    }
 }
 
-#[derive(Debug, Clone)]
-pub enum Form {
-    /// One scalar or array.
-    Field,
-    Record(Option<Box<Graph>>),
-    /// The first variable holds each row's kind. A column is 0 in the rows of other kinds.
-    Either(Vec<Kind>),
-}
-
-#[derive(Debug, Clone)]
-pub struct Kind {
-    pub word: String,
-    /// What stands for it in values and expressions.
-    pub code: i64,
-    pub columns: Range<usize>,
-}
-
-/// The edges held by the record columns `from` and `from + 1`.
-#[derive(Debug, Clone)]
-pub struct Graph {
-    pub from: usize,
-    pub vertices: Expr,
-    pub base: i64,
-    pub tree: bool,
-    pub simple: bool,
-    pub connected: bool,
-    pub directed: bool,
-    pub span: Range<usize>,
+impl Domain {
+    /// Its values, unless it is a range.
+    pub fn listed(&self) -> Option<&[i64]> {
+        match self {
+            Self::Class(set) | Self::Set(set) | Self::Kinds(set) => Some(set),
+            Self::Range { .. } => None,
+        }
+    }
 }
 
 impl Variable {
@@ -107,26 +136,32 @@ impl Variable {
     }
 
     pub fn has_modifier(&self) -> bool {
-        self.distinct || self.sorted || self.sum.is_some()
+        self.order.applies() || self.sum.is_some()
     }
 
     pub fn counts_distance(&self) -> bool {
         self.is_scalar() && self.wide && !self.sets_length
     }
 
-    pub fn counts_elements(&self) -> bool {
-        !self.is_scalar() && !self.hidden
+    /// Whether it is a range with one value, as the length of `row[n-i]` is.
+    pub fn is_determined(&self) -> bool {
+        matches!(&self.domain, Domain::Range { written: [low, high], .. } if low == high)
     }
 
-    /// Whether its bounds name another column of the same record.
+    /// How many of its axes lie along one line.
+    pub fn line_axes(&self) -> usize {
+        1 + usize::from(self.inline)
+    }
+
+    /// Whether its bounds name its index, or another column of the same record.
     pub fn varies_by_row(&self) -> bool {
-        self.bounds().any(|bound| bound.row_variable().is_some())
+        self.bounds().any(Expr::varies_by_row)
     }
 
     pub fn bounds(&self) -> impl Iterator<Item = &Expr> {
         let bounds = match &self.domain {
             Domain::Range { low, high, .. } => Some([&**low, high]),
-            Domain::Class(_) | Domain::Kinds(_) => None,
+            _ => None,
         };
         bounds.into_iter().flatten()
     }
@@ -137,12 +172,30 @@ impl Variable {
         self.bounds().chain(&self.sum).for_each(|expr| expr.each_variable(visit));
     }
 
-    /// The values that it may take, given the earlier variables; `row` matters in a record.
-    pub fn values(&self, test: &Test, row: usize) -> Result<Values<'_>, Fault> {
+    /// The values that it may take at one position, given the earlier variables. For many
+    /// positions, `Spec::ranges` is quicker.
+    pub fn values(&self, test: &Test, position: usize) -> Result<Values<'_>, Fault> {
+        self.values_from(test, position, &mut Evaluator::default())
+    }
+
+    pub fn values_from(
+        &self,
+        test: &Test,
+        position: usize,
+        evaluator: &mut Evaluator,
+    ) -> Result<Values<'_>, Fault> {
+        if self.varies_by_row() {
+            evaluator.seek(&self.dims, position, test)?;
+        }
+        self.values_at(test, evaluator)
+    }
+
+    /// The values that it may take in the evaluator's row and column.
+    pub fn values_at(&self, test: &Test, evaluator: &mut Evaluator) -> Result<Values<'_>, Fault> {
         match &self.domain {
-            Domain::Class(set) | Domain::Kinds(set) => Ok(Values::Set(set)),
+            Domain::Class(set) | Domain::Set(set) | Domain::Kinds(set) => Ok(Values::Set(set)),
             Domain::Range { low, high, .. } => {
-                Ok(Values::between(low.eval(test, row)?, high.eval(test, row)?))
+                Ok(Values::between(evaluator.eval(low, test)?, evaluator.eval(high, test)?))
             }
         }
     }
@@ -169,10 +222,8 @@ impl Variable {
 
     /// A value as the user would write it.
     pub fn show(&self, value: i64) -> String {
-        match u8::try_from(value) {
-            Ok(byte) if self.is_text() => format!("`{}`", crate::text::printable(&[byte])),
-            _ => value.to_string(),
-        }
+        let text = self.spelling.text(value);
+        if self.spelling.is_number() { text } else { format!("`{text}`") }
     }
 }
 
@@ -193,11 +244,20 @@ impl Dim {
 
     /// The elements of an array with these axes, or `usize::MAX` if there are more.
     pub fn element_count(dims: &[Self], test: &Test) -> Result<usize, Fault> {
-        if let [_, last @ Self::Ragged(lengths)] = dims {
-            return (0..test.values[*lengths].len())
-                .try_fold(0_usize, |sum, row| Ok(sum.saturating_add(last.length(test, row)?)));
-        }
-        dims.iter().try_fold(1_usize, |count, dim| Ok(count.saturating_mul(dim.length(test, 0)?)))
+        dims.iter().try_fold(1_usize, |count, dim| match dim {
+            Self::Ragged(lengths) => Ok(Self::sum(&test.values[*lengths])),
+            Self::Fixed(_) => Ok(count.saturating_mul(dim.length(test, 0)?)),
+        })
+    }
+
+    /// The elements in rows of these lengths.
+    pub fn sum(lengths: &[i64]) -> usize {
+        lengths.iter().fold(0, |sum, length| sum.saturating_add((*length).max(0) as usize))
+    }
+
+    /// The array that gives its lengths, if it is ragged.
+    pub fn ragged(&self) -> Option<usize> {
+        if let Self::Ragged(lengths) = self { Some(*lengths) } else { None }
     }
 
     /// The variable that alone gives this length, if one does.
@@ -218,64 +278,31 @@ impl Dim {
     }
 }
 
-impl Block {
-    pub fn graph(&self) -> Option<&Graph> {
-        match &self.form {
-            Form::Record(graph) => graph.as_deref(),
-            Form::Field | Form::Either(_) => None,
-        }
-    }
-
-    /// The columns that have a value in this row of a record or an `either`, less the kind.
-    pub fn columns(&self, test: &Test, row: usize) -> Range<usize> {
-        self.kind(test, row).map_or(self.variables.clone(), |kind| kind.columns.clone())
-    }
-
-    pub fn kind(&self, test: &Test, row: usize) -> Option<&Kind> {
-        let Form::Either(kinds) = &self.form else { return None };
-        let code = test.values[self.variables.start].get(row)?;
-        kinds.iter().find(|kind| kind.code == *code)
-    }
-
-    /// Whether the variable is a column of an `either`, and so has gaps.
-    pub fn is_kind_column(&self, variable: usize) -> bool {
-        matches!(self.form, Form::Either(_)) && variable != self.variables.start
-    }
-
-    /// Whether the variable has a value at this position: only an `either` has gaps.
-    pub fn uses(&self, variable: usize, test: &Test, row: usize) -> bool {
-        variable == self.variables.start || self.columns(test, row).contains(&variable)
-    }
+/// An array that is being written, line by line.
+pub struct ArrayLines<'a> {
+    pub variable: &'a Variable,
+    test: &'a Test,
+    rest: &'a [i64],
+    taken: usize,
 }
 
-impl Graph {
-    pub fn holds(&self, variable: usize) -> bool {
-        (self.from..self.from + 2).contains(&variable)
+impl<'a> ArrayLines<'a> {
+    pub fn new(variable: &'a Variable, values: &'a [i64], test: &'a Test) -> Self {
+        Self { variable, test, rest: values, taken: 0 }
     }
 
-    pub fn vertex_count(&self, test: &Test) -> Result<u64, Fault> {
-        let count = self.vertices.eval(test, 0)?;
-        i64::try_from(count).ok().and_then(|count| u64::try_from(count).ok()).ok_or_else(|| {
-            Fault::new(&self.vertices.span, format!("a graph cannot have {count} vertices"))
-        })
+    /// The length of an axis in this row. Those of a valid input can be evaluated.
+    pub fn length(&self, axis: usize, row: usize) -> usize {
+        let row = if axis == 2 { self.taken } else { row };
+        self.variable.dims[axis].length(self.test, row).unwrap_or(0)
     }
 
-    /// The number of different edges among `vertices`.
-    pub fn slots(&self, vertices: u64) -> u128 {
-        let vertices = u128::from(vertices);
-        let ordered = vertices * vertices.saturating_sub(1);
-        let loops = if self.simple { 0 } else { vertices };
-        loops + if self.directed { ordered } else { ordered / 2 }
-    }
-
-    /// The numbers of edges that it can have on `vertices`.
-    pub fn edge_counts(&self, vertices: u64) -> Interval {
-        let spanning = i128::from(vertices) - 1;
-        let slots = self.slots(vertices) as i128;
-        let most = if self.simple || slots == 0 { slots } else { i128::MAX };
-        Interval {
-            low: if self.connected { spanning.max(0) } else { 0 },
-            high: if self.tree { spanning } else { most },
-        }
+    /// The next stretch along the last axis. `row` is its place on the first.
+    pub fn next(&mut self, row: usize) -> &'a [i64] {
+        let length = self.length(self.variable.dims.len() - 1, row);
+        let line;
+        (line, self.rest) = self.rest.split_at(length);
+        self.taken += 1;
+        line
     }
 }

@@ -2,7 +2,9 @@
 
 use serde::{Deserialize, Serialize};
 
-use super::{Block, Form, Input, Spec, Test, Variable};
+use super::model::ArrayLines;
+use super::spelling::push_integer;
+use super::{Block, Form, Input, Spec, Structure, Test, Variable, binary};
 
 /// A two-dimensional array, for drawing.
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
@@ -11,30 +13,13 @@ pub struct Grid {
     pub rows: Vec<Vec<String>>,
 }
 
-#[inline]
-pub fn push_integer(out: &mut Vec<u8>, value: i64) {
-    if (0..10).contains(&value) {
-        return out.push(b'0' + value as u8);
-    }
-    if value < 0 {
-        out.push(b'-');
-    }
-    let (mut digits, mut start, mut rest) = ([0; 20], 20, value.unsigned_abs());
-    while rest > 0 {
-        start -= 1;
-        digits[start] = b'0' + (rest % 10) as u8;
-        rest /= 10;
-    }
-    out.extend_from_slice(&digits[start..]);
-}
-
-struct Lines<'a> {
+struct TextLines<'a> {
     out: &'a mut Vec<u8>,
     /// Whether the line at hand has something on it.
     begun: bool,
 }
 
-impl Lines<'_> {
+impl TextLines<'_> {
     #[inline]
     fn separate(&mut self) {
         if std::mem::replace(&mut self.begun, true) {
@@ -47,11 +32,27 @@ impl Lines<'_> {
         if !variable.is_text() {
             for value in values {
                 self.separate();
-                push_integer(self.out, *value);
+                variable.spelling.push(self.out, *value);
             }
         } else if !values.is_empty() {
             self.separate();
             self.out.extend(values.iter().map(|code| *code as u8));
+        }
+    }
+
+    /// What an array has in one row of its first axis, all on this line.
+    fn row(&mut self, array: &mut ArrayLines, row: usize) {
+        let lines = if array.variable.dims.len() > 2 { array.length(1, row) } else { 1 };
+        (0..lines).for_each(|_| self.values(array.variable, array.next(row)));
+    }
+
+    fn tree(&mut self, variable: &Variable, values: &[i64], depths: &[i64]) {
+        for node in binary::level_order(depths) {
+            self.separate();
+            match node {
+                Some(node) => variable.spelling.push(self.out, values[node]),
+                None => self.out.extend_from_slice(b"null"),
+            }
         }
     }
 
@@ -68,7 +69,7 @@ impl Spec {
             push_integer(out, input.tests.len() as i64);
             out.push(b'\n');
         }
-        let mut lines = Lines { out, begun: false };
+        let mut lines = TextLines { out, begun: false };
         for test in &input.tests {
             for block in &self.blocks {
                 self.print_block(block, test, &mut lines);
@@ -76,37 +77,62 @@ impl Spec {
         }
     }
 
-    fn print_block(&self, block: &Block, test: &Test, lines: &mut Lines) {
-        let variable = &self.variables[block.variables.start];
-        let values = &test.values[block.variables.start];
+    fn print_block(&self, block: &Block, test: &Test, lines: &mut TextLines) {
+        let index = block.variables.start;
+        let (variable, values) = (&self.variables[index], &test.values[index]);
         match block.form {
-            _ if variable.hidden => return,
-            Form::Field if variable.dims.len() < 2 => {
-                lines.values(variable, values);
+            Form::Field if variable.hidden => return,
+            Form::Field if variable.dims.len() <= variable.line_axes() => {
+                if variable.structure == Structure::Binary {
+                    lines.tree(variable, values, &test.values[index - 1]);
+                } else if variable.inline {
+                    let mut array = self.array_lines(index, test);
+                    (0..array.length(0, 0)).for_each(|row| lines.row(&mut array, row));
+                } else {
+                    lines.values(variable, values);
+                }
                 if block.ends_line {
                     lines.end();
                 }
                 return;
+            }
+            Form::Field if variable.inline => {
+                let mut array = self.array_lines(index, test);
+                for row in 0..array.length(0, 0) {
+                    lines.row(&mut array, row);
+                    lines.end();
+                }
             }
             // The lengths of a valid input can be evaluated.
             Form::Field => drop(variable.each_row(test, |row| {
                 lines.values(variable, &values[row]);
                 lines.end();
             })),
-            Form::Record(_) | Form::Either(_) => {
-                for row in 0..values.len() {
-                    if let Some(kind) = block.kind(test, row) {
-                        lines.separate();
-                        lines.out.extend_from_slice(kind.word.as_bytes());
-                    }
-                    for column in block.columns(test, row) {
-                        lines.values(&self.variables[column], &test.values[column][row..=row]);
-                    }
-                    lines.end();
-                }
-            }
+            Form::Record(_) | Form::Either(_) => self.print_records(block, test, lines),
         }
         if self.ends_at_blank_line(block) {
+            lines.end();
+        }
+    }
+
+    pub(super) fn array_lines<'a>(&'a self, index: usize, test: &'a Test) -> ArrayLines<'a> {
+        ArrayLines::new(&self.variables[index], &test.values[index], test)
+    }
+
+    fn print_records(&self, block: &Block, test: &Test, lines: &mut TextLines) {
+        let mut arrays: Vec<_> =
+            block.arrays.iter().map(|it| self.array_lines(*it, test)).collect();
+        for row in 0..test.values[block.variables.start].len() {
+            if let Some(kind) = block.kind(test, row) {
+                lines.separate();
+                lines.out.extend_from_slice(kind.word.as_bytes());
+            }
+            for column in block.columns(test, row).filter(|it| !self.variables[*it].hidden) {
+                match block.arrays.iter().position(|array| *array == column) {
+                    Some(array) => lines.row(&mut arrays[array], row),
+                    None => lines.values(&self.variables[column], &test.values[column][row..=row]),
+                }
+            }
             lines.end();
         }
     }
@@ -116,13 +142,12 @@ impl Spec {
         let mut grids = Vec::new();
         for test in &input.tests {
             for (variable, values) in self.variables.iter().zip(&test.values) {
-                let cell = |value: &i64| match variable.is_text() {
-                    true => char::from(*value as u8).to_string(),
-                    false => value.to_string(),
-                };
+                let cell = |value: &i64| variable.spelling.text(*value);
+                let is_field =
+                    matches!(self.blocks[variable.block].form, Form::Field) && !variable.hidden;
                 let mut rows = Vec::new();
                 let add = |row| rows.push(<[i64]>::iter(&values[row]).map(cell).collect());
-                if variable.dims.len() == 2 && variable.each_row(test, add).is_ok() {
+                if variable.dims.len() == 2 && is_field && variable.each_row(test, add).is_ok() {
                     grids.push(Grid { name: variable.name.clone(), rows });
                 }
             }

@@ -1,5 +1,7 @@
 //! A domain with its bounds worked out, and the order of its values from the simplest.
 
+use super::{Block, Evaluator, Spec, Test, Variable};
+
 #[derive(Debug, Clone, Copy, PartialEq)]
 pub enum Values<'a> {
     /// Both ends are included; empty if the first is the greater.
@@ -8,13 +10,49 @@ pub enum Values<'a> {
     Set(&'a [i64]),
 }
 
+/// The values that one variable may take, position by position, in one test.
+pub struct Ranges<'a> {
+    variable: &'a Variable,
+    index: usize,
+    /// Its block, if it has gaps there.
+    gaps: Option<&'a Block>,
+    /// Its values, once known, unless each position has its own.
+    shared: Option<Values<'a>>,
+    evaluator: Evaluator,
+}
+
+impl Spec {
+    pub fn ranges(&self, index: usize) -> Ranges<'_> {
+        let variable = &self.variables[index];
+        let gaps = Some(&self.blocks[variable.block]).filter(|block| block.is_kind_column(index));
+        Ranges { variable, index, gaps, shared: None, evaluator: Evaluator::default() }
+    }
+}
+
+impl<'a> Ranges<'a> {
+    /// None in a row of another kind, and empty where the bounds cannot be worked out.
+    pub fn at(&mut self, test: &Test, position: usize) -> Option<Values<'a>> {
+        if self.gaps.is_some_and(|block| !block.uses(self.index, test, position)) {
+            return None;
+        }
+        self.shared.or_else(|| {
+            let values = self.variable.values_from(test, position, &mut self.evaluator);
+            let values = Some(values.unwrap_or(Values::NONE));
+            self.shared = values.filter(|_| !self.variable.varies_by_row());
+            values
+        })
+    }
+}
+
 impl Values<'_> {
+    pub const NONE: Self = Self::Range(1, 0);
+
     /// The 64-bit integers from `low` to `high`.
     pub fn between(low: i128, high: i128) -> Self {
         let low = i64::try_from(low.max(i64::MIN.into()));
         match (low, i64::try_from(high.min(i64::MAX.into()))) {
             (Ok(low), Ok(high)) => Self::Range(low, high),
-            _ => Self::Range(1, 0),
+            _ => Self::NONE,
         }
     }
 

@@ -1,11 +1,12 @@
 //! Builds a valid test that is as near as it can be to what is wished for each variable.
 
 use super::Mutator;
+use crate::space::distribution::{Leaning, draw_array, reach_sum};
 use crate::space::edges;
-use crate::space::outlook::Outlook;
+use crate::space::fit::Fitter;
+use crate::space::prospects::Prospects;
 use crate::space::random::Random;
 use crate::space::repair::Repair;
-use crate::space::style::{Leaning, draw_array, reach_sum};
 use crate::spec::{Graph, Interval, Test, Values, Variable};
 
 /// A variable that is about to get its values.
@@ -34,8 +35,8 @@ pub type Wish<'w> = dyn FnMut(&Slot, &mut Random) -> Option<Vec<i64>> + 'w;
 impl Mutator<'_> {
     /// A test of at most `room` elements, unless the spec allows none so small.
     pub(super) fn assemble(&self, room: u64, random: &mut Random, wish: &mut Wish) -> Option<Test> {
-        let (spec, mut outlook) = (self.spec, self.outlook.clone());
-        let room = i128::from(room).max(outlook.elements().low);
+        let (spec, mut prospects) = (self.spec, self.prospects.clone());
+        let room = i128::from(room).max(prospects.elements().low);
         let mut test = spec.blank_test();
         for (index, variable) in spec.variables.iter().enumerate() {
             let length = variable.element_count(&test).ok().filter(|it| *it as i128 <= room)?;
@@ -44,7 +45,7 @@ impl Mutator<'_> {
                 continue;
             }
             let values = match variable.varies_by_row() {
-                true => Values::between(outlook.known[index].low, outlook.known[index].high),
+                true => Values::between(prospects.known[index].low, prospects.known[index].high),
                 false => variable.values(&test, 0).ok()?,
             };
             (values.count() > 0).then_some(())?;
@@ -62,13 +63,19 @@ impl Mutator<'_> {
             };
             self.fit(&slot, &mut array, random)?;
             if variable.is_scalar() || variable.hidden {
-                let most = nearest_allowed(&mut outlook, &slot, *array.iter().max()?, room)?;
+                let most = nearest_allowed(&mut prospects, &slot, *array.iter().max()?, room)?;
                 array.iter_mut().for_each(|value| *value = most.min(*value));
                 array[0] = if variable.is_scalar() { most } else { array[0] };
                 let known = Interval::around(array.iter().map(|value| i128::from(*value)));
-                outlook.assume(index, known);
+                prospects.assume(index, known);
             }
             test.values[index] = array;
+            let mut fitter = Fitter { spec, random, is_plain: false };
+            fitter.variable(index, &mut test)?;
+            let block = &spec.blocks[variable.block];
+            if index + 1 == block.variables.end {
+                fitter.separate_rows(block, &mut test)?;
+            }
         }
         self.mended(test, random)
     }
@@ -94,29 +101,20 @@ impl Mutator<'_> {
             let is_gap = has_gaps && !block.uses(slot.index, test, row);
             *value = if is_gap { 0 } else { values.nearest(*value) };
         }
-        if variable.distinct {
+        if variable.order.distinct {
             spread(array, slot.values)?;
         }
         if let (Some(sum), Values::Range(low, high)) = (&variable.sum, slot.values) {
             reach_sum(array, low, high, sum.eval(test, 0).ok()?, random);
         }
-        if variable.sorted {
-            array.sort_unstable();
-        }
+        variable.order.sort(array);
         Some(())
     }
 
     fn mended(&self, mut test: Test, random: &mut Random) -> Option<Test> {
-        let (spec, clauses) = (self.spec, &self.outlook.clauses);
+        let (spec, clauses) = (self.spec, &self.prospects.clauses);
         spec.check_values(&test).ok()?;
-        let mut repair = Repair { spec, test: &mut test, random, counted: Vec::new() };
-        for round in 0..=2 * clauses.len() {
-            match clauses.iter().find(|(it, _)| !it.holds(repair.test).unwrap_or(false)) {
-                Some((clause, _)) => repair.clause(clause)?,
-                None => return (round == 0 || spec.check_values(&test).is_ok()).then_some(test),
-            }
-        }
-        None
+        Repair::new(spec, &mut test, random).all(clauses, false, &mut None).ok()?.then_some(test)
     }
 }
 
@@ -144,8 +142,9 @@ fn join(
 }
 
 /// The value nearest to `wish`, and below it if there is one, with which a test may still exist.
-fn nearest_allowed(outlook: &mut Outlook, slot: &Slot, wish: i64, room: i128) -> Option<i64> {
-    let mut allows = |values| outlook.assume(slot.index, values) && outlook.elements().low <= room;
+fn nearest_allowed(prospects: &mut Prospects, slot: &Slot, wish: i64, room: i128) -> Option<i64> {
+    let mut allows =
+        |values| prospects.assume(slot.index, values) && prospects.elements().low <= room;
     if allows(Interval::point(wish)) {
         return Some(wish);
     }

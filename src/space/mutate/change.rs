@@ -6,7 +6,7 @@ use super::numbers::Numbers;
 use super::resize::{Growth, remap};
 use super::shapes::{Anchors, Shape, quotes};
 use super::{Mutator, jitter, pick, saturate};
-use crate::space::edit::Axis;
+use crate::space::edit::Deletable;
 use crate::space::random::Random;
 use crate::spec::{Test, Values};
 
@@ -86,8 +86,8 @@ impl<'c, 'a> Change<'c, 'a> {
         self.old.values[index][at].into()
     }
 
-    fn axes(&self) -> Vec<Axis> {
-        Axis::all(self.mutator.spec, self.old)
+    fn axes(&self) -> Vec<Deletable> {
+        Deletable::all(self.mutator.spec, self.old)
     }
 
     fn edited(&self, index: usize, edit: impl FnOnce(&mut Vec<i64>)) -> Test {
@@ -104,7 +104,7 @@ impl<'c, 'a> Change<'c, 'a> {
             return Some(self.edited(index, |values| values[at] = value));
         }
         let is_scalar = self.mutator.spec.variables[index].is_scalar();
-        let axis = if is_scalar { Axis::Counted(index) } else { Axis::Row(index, at) };
+        let axis = if is_scalar { Deletable::Counted(index) } else { Deletable::Row(index, at) };
         let length = usize::try_from(value).ok().filter(|_| value <= LONGEST)?;
         let positions = Growth::choose(self.random).positions(axis.length(self.old), length);
         let mut draft = remap(self.mutator.spec, self.old, axis, &positions)?;

@@ -20,7 +20,7 @@ pub use words::{mutate_text, shrink_text};
 use attacks::Attack;
 use change::Change;
 
-use super::outlook::Outlook;
+use super::prospects::Prospects;
 use super::random::Random;
 use crate::spec::{Condition, Input, Spec, Test};
 
@@ -48,14 +48,14 @@ pub struct Mutator<'a> {
     filter: Option<&'a Condition>,
     constants: &'a Constants,
     /// For an input of as few tests as there can be.
-    outlook: Outlook<'a>,
+    prospects: Prospects<'a>,
     attacks: Vec<Attack>,
 }
 
 impl<'a> Mutator<'a> {
     pub fn new(spec: &'a Spec, filter: Option<&'a Condition>, constants: &'a Constants) -> Self {
-        let outlook = Outlook::new(spec, filter, test_counts(spec).0);
-        Self { spec, filter, constants, outlook, attacks: Attack::all(constants) }
+        let prospects = Prospects::new(spec, filter, test_counts(spec).0);
+        Self { spec, filter, constants, prospects, attacks: Attack::all(constants) }
     }
 
     /// The parent with a few changes, and no more than `room` elements in a test unless it had.

@@ -3,7 +3,7 @@
 use super::assemble::Slot;
 use super::compose::Band;
 use super::{ATTEMPTS, Mutator, saturate};
-use crate::space::edit::Axis;
+use crate::space::edit::Deletable;
 use crate::space::random::Random;
 use crate::spec::{Dim, Input, Spec, Test, Values, Variable};
 
@@ -60,10 +60,10 @@ fn rows<'t>(variable: &Variable, test: &Test, values: &'t [i64]) -> Option<Vec<&
 }
 
 /// A draft in which the axis has these of its old positions, in all arrays that lie along it.
-pub fn remap(spec: &Spec, old: &Test, axis: Axis, positions: &[usize]) -> Option<Test> {
+pub fn remap(spec: &Spec, old: &Test, axis: Deletable, positions: &[usize]) -> Option<Test> {
     let (length, only_row) = match axis {
-        Axis::Counted(length) => (length, None),
-        Axis::Row(length, row) => (length, Some(row)),
+        Deletable::Counted(length) => (length, None),
+        Deletable::Row(length, row) => (length, Some(row)),
     };
     let mut draft = old.clone();
     *draft.values[length].get_mut(only_row.unwrap_or(0))? = positions.len() as i64;

@@ -35,7 +35,7 @@ fn the_bundled_problems_have_their_known_counts() {
 }
 
 #[test]
-fn permutations_trees_graphs_and_partitions_have_their_known_counts() {
+fn combinatorial_objects_have_their_known_counts() {
     for (source, expected) in [
         ("p[7] : 1..7 distinct", 5040),
         ("(u v)[5] : tree(6)", 1296),
@@ -45,6 +45,28 @@ fn permutations_trees_graphs_and_partitions_have_their_known_counts() {
         ("a[9] : 0..9 sorted sum 9", 30),
         ("a[5] : 1..10 sorted distinct", 252),
         ("a[6] : 0..9 sum 27", 55_252),
+        ("p[i in 2..7] : 1..<i", 720),
+        ("p[6] : 1..6 distinct\nwhere all(i in 0..<6, p[i] != i + 1)", 265),
+        ("p[5] : 1..5 distinct\nwhere count(i in 0..<5, j in 0..<i, p[j] > p[i]) == 4", 20),
+        ("t[7] : 0..0 binary", 429),
+        ("t[5] : 1..5 distinct sorted binary", 42),
+        ("t[7] : 0..0 binary\nwhere height(t) == 4", 68),
+        (
+            "g[3][3] : 1..3 distinct in rows\nwhere all(j in 0..2, distinct(g[0][j], g[1][j], g[2][j]))",
+            12,
+        ),
+        ("(x y)[4] : 1..3 distinct rows", 3024),
+        ("(x y)[5] : 1..1, 1..1e9 distinct rows", 120),
+        ("a[2] b[3] : 1..1e9\nwhere distinct(a, b)", 120),
+        ("a[10] : {1, -1} sum 0", 252),
+        ("s[10] : [01] match \"0*(10+)*1?\"", 144),
+        ("s[3] : [a-z ] match \"[a-z]+( [a-z]+)*\"", 36),
+        ("m : 0..6\n(u v)[m] : graph(4) simple directed acyclic", 543),
+        ("m : 0..4\n(u v)[m] : graph(5) acyclic", 291),
+        (
+            "o[8] either\n| push\n| pop if before(push) > before(pop)\nwhere count(o, \"pop\") == 4",
+            14,
+        ),
     ] {
         let texts = texts(source, 100);
         assert_eq!(
@@ -80,7 +102,23 @@ fn each_cut_is_stated() {
         ["each tree in one order of its edges, lower vertex first", "w only in 1..3"]
     );
     assert_eq!(cuts(QUERIES), ["a only in -1..1", "x only in -1..1"]);
+    assert_eq!(cuts("s[1..9] : [a-z ] match \"[a-z]+( [a-z]+)*\""), ["s only in [abc ]"]);
+    assert_eq!(cuts("a[2] : 0..1 decimals 2"), ["a only in 0.00..0.02"]);
     assert!(cuts(CELL_PATH).is_empty() && cuts(STONES).is_empty());
+}
+
+#[test]
+fn sizes_that_a_cut_empties_or_hides_are_told() {
+    let told = |source: &str, size: u64| {
+        let spec = spec(source);
+        let enumeration = Enumeration::new(&spec, None, None).unwrap();
+        (enumeration.cuts_up_to(size).join("; "), enumeration.ends_at(size))
+    };
+    let emptied = "a only in 1..3; no input of size 4 to 6 within these cuts";
+    assert_eq!(told("n : 1..50\na[n] : 1..100\nwhere min(a) >= n", 6), (emptied.into(), false));
+    assert_eq!(told("n : 1..3\na[n] : 1..100", 3), ("a only in 1..3".into(), true));
+    assert!(!told("tests 1..3\nn : 1..4\na[n] : 0..2", 4).1);
+    assert!(!told("a[1] : 1..100\nb[a[0]] : 0..0", 4).1);
 }
 
 #[test]
@@ -128,19 +166,17 @@ fn naive(spec: &Spec, index: usize, test: &mut Test, found: &mut Vec<Input>) {
     let row = test.values[index].len();
     match variable.element_count(test) {
         Ok(length) if row < length => {
-            let used = !spec.blocks[variable.block].is_kind_column(index)
-                || spec.blocks[variable.block].uses(index, test, row);
-            let values = if used {
-                variable.values(test, row).unwrap()
-            } else {
-                crate::spec::Values::Range(0, 0)
-            };
+            let values =
+                spec.ranges(index).at(test, row).unwrap_or(crate::spec::Values::Range(0, 0));
             for choice in 0..values.count() as u64 {
                 test.values[index].push(values.nth(choice));
                 naive(spec, index, test, found);
                 test.values[index].pop();
             }
         }
+        Ok(_)
+            if spec.blocks[variable.block].variables.end == index + 1
+                && spec.check_block(&spec.blocks[variable.block], test).is_err() => {}
         Ok(_) => naive(spec, index + 1, test, found),
         Err(_) => {}
     }

@@ -70,6 +70,53 @@ fn conditions_are_met_at_small_and_at_full_size() {
 }
 
 #[test]
+fn what_retrying_cannot_reach_is_built_at_full_size() {
+    for (source, largest) in [
+        ("n : 2..2e5\np[i in 2..n] : 1..<i", 199_999),
+        ("n : 1..2e5\n(x y)[n] : 1..450 distinct rows", 200_000),
+        ("n : 1..2e4\n(l r)[n] : 1..300, l..300 distinct rows", 20_000),
+        ("n : 1..2e4\nw[n][1..9] : [a-z] distinct rows total 1e5", 50_000),
+        ("n : 1..1e4\nw[n][1..1e4] : [ab] total 1e4", 10_000),
+        ("h w : 1..150\ng[h][w] : 1..150 distinct in rows", 22_500),
+        ("n : 2..2e4\np[n] : 1..n distinct\nwhere all(i in 0..<n, p[i] != i + 1)", 20_000),
+        ("n : 1..2e4\na[n] b[n] : 1..2n\nwhere distinct(a, b)", 40_000),
+        ("n : 1..2e4\na[n] b[n] : 1..1e9\nwhere all(i in 0..<n, a[i] < b[i])", 40_000),
+        ("n : 1..2e4\ns[n] : [abc]\nwhere all(i in 1..<n, s[i] != s[i-1])", 20_000),
+        ("n : 1..2e4\na[n] : 0..1e9\nwhere all(i in 1..<n, abs(a[i] - a[i-1]) <= 1)", 20_000),
+        (
+            "n : 1..2e4\na[n] : 1..1e9\nwhere all(i in 0..<n, a[i] % 2 == 1 and a[i] <= max(a))",
+            20_000,
+        ),
+        ("n : 1..2e4\na[n] : 0..9\nwhere count(i in 1..<n, a[i] != a[i-1]) <= 3", 20_000),
+        ("h w : 1..150\ng[h][w] : 0..9\nwhere all(i in 0..<h, sum(g[i]) == w)", 22_500),
+        ("n : 1..2e4\n(l r)[n] : 1..1e9\nwhere l <= max(r)", 20_000),
+        ("n : 1..1e4\na[2n] : {-1, 1} sum 0", 20_000),
+        ("s[1..2e4] : [0-9+] match \"[0-9](\\+[0-9])*\"", 19_999),
+        ("n : 1..2e4\nt[n] : 1..1e9 distinct sorted binary", 20_000),
+        ("n : 1..99\n(k a[k])[n] : 1..99, 1..99 distinct sorted in rows", 9_000),
+        ("n m : 1..2e4, 0..2e4\n(u v)[m] : graph(n) simple directed acyclic", 20_000),
+        ("class S() o[1..2e4]\n| push(x) : 0..9\n| pop() if before(push) > before(pop)", 20_000),
+    ] {
+        let spec = spec(source);
+        let generator = Generator::new(&spec, None).unwrap();
+        let sizes = [0, 1, 2, 3, 5, 11, 15, 31].map(|index| {
+            let input = generator.generate(3, index).unwrap_or_else(|it| panic!("{source}\n{it}"));
+            assert_round_trip(&spec, &input);
+            spec.size(&input)
+        });
+        assert!(sizes.iter().any(|size| *size >= largest), "{source}\n{sizes:?}");
+    }
+}
+
+#[test]
+fn a_quadratic_condition_keeps_inputs_to_a_size_that_can_be_checked() {
+    let spec =
+        spec("n : 1..2e5\na[n] : 1..1e9\nwhere all(i in 0..<n, j in 0..<i, a[i] + a[j] > 1)");
+    let input = Generator::new(&spec, None).unwrap().generate(1, 15).unwrap();
+    assert!((1000..2000).contains(&spec.size(&input)));
+}
+
+#[test]
 fn a_condition_that_starves_the_generator_is_named() {
     for clause in ["n > 200", "a[0] * a[0] == 2"] {
         let spec = spec(&format!("n : 1..100\na[n] : 1..1e9\nwhere n >= 1 and {clause}"));

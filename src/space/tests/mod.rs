@@ -1,3 +1,4 @@
+mod compatibility;
 mod enumeration;
 mod generation;
 mod shrinking;
@@ -38,11 +39,21 @@ fn assert_round_trip(spec: &Spec, input: &Input) {
 
 fn seeded(cases: u32) -> ProptestConfig {
     let rng_seed = RngSeed::Fixed(1);
-    ProptestConfig { cases, rng_seed, failure_persistence: None, ..ProptestConfig::default() }
+    ProptestConfig {
+        cases,
+        rng_seed,
+        failure_persistence: None,
+        max_shrink_iters: 0,
+        ..ProptestConfig::default()
+    }
 }
 
-/// Lines that can follow `n m`, with `@` for a letter that keeps their names apart.
-const LINES: &[&str] = &[
+const HEADS: [&str; 3] =
+    ["n m : 0..3, 0..2", "n m : 1..3, n-1..2", "tests 1..3 total n <= 2\nn m : 0..3, 1..2"];
+
+/// Lines that can follow a head, with `@` for a letter that keeps their names apart. These are the
+/// forms of the first release, whose inputs are pinned.
+const FIRST_LINES: &[&str] = &[
     "a@[n] : 0..1",
     "a@[n] : -1..1 sorted",
     "a@[n] : 1..3 distinct",
@@ -81,12 +92,58 @@ const LINES: &[&str] = &[
     "where n * m <= 2 or n == 3",
 ];
 
+fn joined(head: &str, first: &str, second: &str) -> String {
+    [head, &first.replace('@', "a"), &second.replace('@', "b")].join("\n")
+}
+
+const LATER_LINES: &[&str] = &[
+    "p@[i in 2..n] : 1..<i",
+    "p@[i in 1..n] : i..3 distinct",
+    "p@[i in 0..<n] : 0..i sorted descending",
+    "p@[i in 1..n] : 0..i sum m",
+    "(u@ v@)[i in 1..m] : 1..i, u@..2",
+    "d@[i in 1..n][n-i] : 0..1",
+    "d@[i in 0..<m][j in i..1] : i..j",
+    "a@[n] : 0..1\nb@[i in 0..<n] : a@[i]..1",
+    "a@[n] : 1..3\nwhere all(i in 0..<n, a@[i] != i + 1)",
+    "a@[n] : 0..2\nwhere count(i in 1..<n, a@[i] < a@[i-1]) <= m / 2",
+    "a@[n] : 0..2\nwhere sum(i in 0..<n, i * a@[i]) <= m or any(i in 0..<n, j in 0..<i, a@[i] == a@[j])",
+    "(x@ y@)[n] : 0..1 distinct rows",
+    "(x@ y@)[m] : 1..2, x@..2 distinct rows",
+    "(x@ y@ z@)[m] : 0..1, 0..0, 0..1 distinct rows (x@ y@)",
+    "(x@ y@)[m] : 0..2 distinct in rows",
+    "g@[m][2] : [ab] distinct rows",
+    "w@[m][0..2] : [ab] distinct rows",
+    "g@[m][2] : 1..3 distinct in rows",
+    "g@[m][0..2] : 0..1 sorted descending in rows linked",
+    "a@[m] k@ : 1..3\nwhere distinct(a@, k@)",
+    "a@[n] : 1..3 distinct sorted descending",
+    "a@[n] : {1, -1}",
+    "a@[n] : {2, 0, -1} sum m",
+    "a@[n] : {5, 0..1} sorted",
+    "o@ f@ : {\"add\", \"x\"}, {false, true}\nwhere o@ == \"add\" or f@ == true",
+    "s@[0..3] : [a ] match \"(a+( a+)*)?\"",
+    "w@[m][1..3] : [ab] match \"a|b+a\"",
+    "x@ : -0.1..<0.15 decimals 1",
+    "a@[m] : 0..0.02 decimals 2\nwhere sum(a@) <= 0.025",
+    "(k@ a@[k@])[m] : 0..2, 1..k@",
+    "(s@[1..2] x@)[m] : [z], 0..1",
+    "(x@ a@[0..2])[0..2] : [a], 0..1 distinct in rows",
+    "(a@[2] s@[0..1])[m] : 1..1, [a ] distinct rows",
+    "w@[n][0..2] : [z] total 3",
+    "w@[m][1..2] : [ab] inline",
+    "w@[m][0..2][1..2] : [z]",
+    "t@[n] : 0..1 binary",
+    "t@[0..3] : 1..3 distinct sorted binary\nwhere height(t@) <= 2",
+    "(u@ v@)[m] : graph(n) directed acyclic",
+    "(u@ v@)[m] : graph(n) acyclic",
+    "o@[n] either\n| push x : 0..1\n| pop if before(push) > before(pop)",
+    "o@[m] either\n| 1 s[1..2] t : [z], 1..2 distinct\n| 2 i : 0..<before(1)",
+];
+
 /// Specs with so few inputs that a naive search can list them all.
 fn small_specs() -> impl Strategy<Value = Spec> {
-    let heads =
-        ["n m : 0..3, 0..2", "n m : 1..3, n-1..2", "tests 1..3 total n <= 2\nn m : 0..3, 1..2"];
-    let line = || prop::sample::select(LINES);
-    (prop::sample::select(heads.to_vec()), line(), line()).prop_map(|(head, first, second)| {
-        spec(&[head, &first.replace('@', "a"), &second.replace('@', "b")].join("\n"))
-    })
+    let line = || prop::sample::select([FIRST_LINES, LATER_LINES].concat());
+    let parts = (prop::sample::select(HEADS.to_vec()), line(), line());
+    parts.prop_map(|(head, first, second)| spec(&joined(head, first, second)))
 }

@@ -110,6 +110,54 @@ fn each_kind_of_structure_shrinks_to_its_minimum() {
 }
 
 #[test]
+fn tied_values_and_later_forms_shrink_to_their_minimum() {
+    type Fails = fn(&[Vec<i64>]) -> bool;
+    let cases: [(&str, Fails, &str); 13] = [
+        ("a b : 1..1e18\nwhere a == b", |v| v[0][0] > 6, "7 7"),
+        ("a b c : 1..1e9\nwhere a + b == c", |v| v[0][0] > 6 && v[1][0] > 2, "7 3 10"),
+        ("n k : 1..999, 1..1e9\na[n] : 1..1e6 sum k", |v| v[2].iter().any(|it| *it > 6), "1 7 7"),
+        ("n k : 1..999, 1..1e9\na[n] : 1..1e6\nwhere sum(a) == k", |v| v[0][0] > 1, "2 2 1 1"),
+        (
+            "n : 1..999\na[n] b[n] : 1..1e6\nwhere sum(a) == sum(b)",
+            |v| v[1].iter().any(|it| *it > 6),
+            "1 7 7",
+        ),
+        (
+            "n : 2..999\np[n] : 1..n distinct\nwhere all(i in 0..<n, p[i] != i + 1)",
+            |_| true,
+            "2 2 1",
+        ),
+        ("n : 2..999\np[i in 2..n] : 1..<i", |v| v[1].iter().any(|it| *it > 2), "4 1 1 3"),
+        (
+            "n : 1..999\n(x y)[n] : 1..1e9 distinct rows",
+            |v| v[0][0] > 1 && v[2][0] < v[2][1],
+            "2 1 1 1 2",
+        ),
+        (
+            "n : 1..999\nt[n] : 0..1e9 binary",
+            |v| v[1].iter().any(|depth| *depth > 1),
+            "3 0 null 0 null 0",
+        ),
+        ("s[1..999] : [a-z ] match \"[a-z]+( [a-z]+)*\"", |v| v[1].contains(&32), "a a"),
+        ("n : 1..99\n(k a[k])[n] : 1..99, 1..1e9", |v| v[1].iter().any(|k| *k > 1), "1 2 1 1"),
+        ("n : 1..30\nw[n][1..30][1..30] : [a-z]", |v| v[1].iter().any(|k| *k > 1), "1 a a"),
+        (
+            "class S() o[1..999]\n| push(x) : 0..1e9\n| pop() if before(push) > before(pop)",
+            |v| v[1].windows(2).any(|two| two[0] == two[1] && two[0] != v[1][0]),
+            "push 0 push 0 pop pop",
+        ),
+    ];
+    for (source, fails, smallest) in cases {
+        let spec = spec(source);
+        for seed in 0..3 {
+            let (input, _) = reduce(&spec, seed, 15, |input| fails(&input.tests[0].values));
+            let words = Vec::from_iter(text(&spec, &input).split_whitespace().map(String::from));
+            assert_eq!(words.join(" "), smallest, "{source}");
+        }
+    }
+}
+
+#[test]
 fn an_input_that_will_not_shrink_takes_bounded_work() {
     let spec = spec("n : 1..2e4\na[n] : 1..1e9");
     let (input, mut runs) =

@@ -2,14 +2,13 @@
 
 use std::ops::Range;
 
+use super::Parser;
 use super::cursor::Parsed;
-use super::parse::Parser;
-use super::{Clause, Dim, Expr, Fold, Form, List, Node, Operator};
-use crate::diagnostic::nearest;
+use super::decimals::align;
+use crate::spec::{Clause, Expr, Form, List, Node, Operator};
 
 const MAX_NESTING: usize = 32;
 const MAX_WEIGHT: usize = 500;
-const FUNCTIONS: [&str; 6] = ["len", "sum", "min", "max", "abs", "count"];
 
 type Signs = &'static [(&'static str, Operator)];
 const OR: Signs = &[("or", Operator::Or), ("||", Operator::Or)];
@@ -28,14 +27,29 @@ const COMPARISON: Signs = &[
 ];
 
 #[derive(Clone)]
-enum Term {
+pub enum Term {
     Value(Expr),
     List(List, Range<usize>),
+}
+
+impl Term {
+    pub fn into_list(self) -> List {
+        match self {
+            Self::Value(value) => List::Tuple(vec![value]),
+            Self::List(list, _) => list,
+        }
+    }
 }
 
 impl Parser<'_> {
     /// Arithmetic, as in a length or a bound.
     pub fn arithmetic(&mut self) -> Parsed<Expr> {
+        let value = self.real()?;
+        self.integer(value)
+    }
+
+    /// Arithmetic that may have decimals.
+    pub fn real(&mut self) -> Parsed<Expr> {
         let term = self.sum()?;
         self.value(term)
     }
@@ -66,17 +80,27 @@ impl Parser<'_> {
         stray.map_or(Ok(()), |part| Err(self.not_a_number(&part.span)))
     }
 
+    /// Refuses what differs from row to row.
+    pub fn require_invariant(&self, expr: &Expr) -> Parsed<()> {
+        self.only_cells_of(expr, None)?;
+        if expr.is_invariant() {
+            return Ok(());
+        }
+        let error = self.cursor.error(&expr.span, "this holds for all rows, so it cannot name one");
+        Err(error.hint("say it in a `where` line below"))
+    }
+
     fn not_a_number(&self, span: &Range<usize>) -> crate::diagnostic::Diagnostic {
         let list = self.cursor.text(span);
         let hint = format!("take one element, or `len({list})`, `sum`, `min`, `max` or `count`");
         self.cursor.error(span, "this is a list, where one number is needed").hint(hint)
     }
 
-    fn value(&self, term: Term) -> Parsed<Expr> {
+    pub fn value(&self, term: Term) -> Parsed<Expr> {
         match term {
             Term::Value(expr) => Ok(expr),
             Term::List(List::Slice { variable, .. }, span) if self.is_column(variable) => {
-                Ok(Expr::new(Node::Cell(variable), span))
+                Ok(Expr::new(Node::Cell(variable), span).with_decimals(self.decimals(variable)))
             }
             Term::List(_, span) => Err(self.not_a_number(&span)),
         }
@@ -86,9 +110,22 @@ impl Parser<'_> {
         // The block that is being declared is not listed yet.
         let block = self.blocks.get(self.variables[variable].block);
         block.is_none_or(|block| !matches!(block.form, Form::Field))
+            && self.variables[variable].dims.len() == 1
     }
 
-    fn truth(&self, term: Term) -> Parsed<Expr> {
+    pub fn decimals(&self, variable: usize) -> u32 {
+        self.variables[variable].spelling.decimals()
+    }
+
+    /// The decimals of a list's items.
+    pub fn decimals_in(&self, list: &List) -> u32 {
+        match list {
+            List::Slice { variable, .. } => self.decimals(*variable),
+            List::Tuple(items) => items.first().map_or(0, |item| item.decimals),
+        }
+    }
+
+    pub fn truth(&self, term: Term) -> Parsed<Expr> {
         let expr = self.value(term)?;
         if expr.is_condition() {
             return Ok(expr);
@@ -105,11 +142,15 @@ impl Parser<'_> {
         Ok(Term::Value(expr))
     }
 
-    fn node(&self, node: Node, start: usize) -> Parsed<Term> {
+    pub fn node(&self, node: Node, start: usize) -> Parsed<Term> {
         self.bounded(Expr::new(node, self.cursor.since(start)))
     }
 
-    fn nested(&mut self, inner: fn(&mut Self) -> Parsed<Term>) -> Parsed<Term> {
+    pub fn real_node(&self, (node, decimals): (Node, u32), start: usize) -> Parsed<Term> {
+        self.bounded(Expr::new(node, self.cursor.since(start)).with_decimals(decimals))
+    }
+
+    pub fn nested(&mut self, inner: fn(&mut Self) -> Parsed<Term>) -> Parsed<Term> {
         if self.nesting == MAX_NESTING {
             let start = self.cursor.start();
             let message = format!("this is nested past the limit of {MAX_NESTING} levels");
@@ -136,12 +177,12 @@ impl Parser<'_> {
         while let Some(operator) = self.sign(signs) {
             let right = operand(self)?;
             let (a, b) = (check(self, left)?, check(self, right)?);
-            left = self.node(Node::Binary(operator, a.into(), b.into()), start)?;
+            left = self.real_node(self.combine(operator, a, b)?, start)?;
         }
         Ok(left)
     }
 
-    fn disjunction(&mut self) -> Parsed<Term> {
+    pub fn disjunction(&mut self) -> Parsed<Term> {
         self.chain(OR, |parser| parser.chain(AND, Self::negation, Self::truth), Self::truth)
     }
 
@@ -161,7 +202,8 @@ impl Parser<'_> {
         while let Some(operator) = self.sign(COMPARISON) {
             let next = self.cursor.start();
             let right = self.sum()?;
-            let link = self.node(self.compare(operator, left, right.clone())?, start)?;
+            let link = self.compare(operator, left, right.clone())?;
+            let link = self.node(link, start)?;
             all = Some(match all {
                 None => link,
                 Some(all) => {
@@ -173,7 +215,8 @@ impl Parser<'_> {
         Ok(all.unwrap_or(left))
     }
 
-    fn compare(&self, operator: Operator, left: Term, right: Term) -> Parsed<Node> {
+    fn compare(&mut self, operator: Operator, left: Term, right: Term) -> Parsed<Node> {
+        let (left, right) = (self.as_word(left.clone(), &right)?, self.as_word(right, &left)?);
         let whole = |list: &List| match list {
             List::Slice { variable, .. } => !self.is_column(*variable),
             List::Tuple(_) => true,
@@ -185,14 +228,22 @@ impl Parser<'_> {
                 let message = format!("this has {} items, and the other has {}", a.len(), b.len());
                 Err(self.cursor.error(&span, message).hint("compare tuples of one length"))
             }
-            (Term::List(a, _), Term::List(b, _)) if whole(&a) || whole(&b) => {
-                Ok(Node::Order(operator, a, b))
+            (Term::List(a, span), Term::List(b, _)) if whole(&a) || whole(&b) => {
+                let decimals = self.decimals_in(&a).max(self.decimals_in(&b));
+                let aligned = |list: List| match list {
+                    List::Tuple(items) => Ok(List::Tuple(
+                        items.into_iter().map(|item| item.rounded(decimals, false)).collect(),
+                    )),
+                    _ if self.decimals_in(&list) == decimals => Ok(list),
+                    _ => Err(self.cursor.error(&span, "these lists differ in their decimals")),
+                };
+                Ok(Node::Order(operator, aligned(a)?, aligned(b)?))
             }
-            (a, b) => Ok(Node::Binary(operator, self.value(a)?.into(), self.value(b)?.into())),
+            (a, b) => Ok(self.combine(operator, self.value(a)?, self.value(b)?)?.0),
         }
     }
 
-    fn sum(&mut self) -> Parsed<Term> {
+    pub fn sum(&mut self) -> Parsed<Term> {
         self.chain(SUM, |parser| parser.chain(PRODUCT, Self::signed, Self::value), Self::value)
     }
 
@@ -200,7 +251,8 @@ impl Parser<'_> {
         let start = self.cursor.start();
         if self.cursor.eat("-") {
             let inner = self.nested(Self::signed)?;
-            return self.node(negated(self.value(inner)?), start);
+            let Expr { node, decimals, .. } = negated(self.value(inner)?);
+            return self.real_node((node, decimals), start);
         }
         self.cursor.eat("+");
         let is_number = self.cursor.peek().is_some_and(|byte| byte.is_ascii_digit());
@@ -214,18 +266,16 @@ impl Parser<'_> {
             return Ok(base);
         };
         let other = self.nested(Self::signed)?;
-        self.node(
-            Node::Binary(operator, self.value(base)?.into(), self.value(other)?.into()),
-            start,
-        )
+        self.real_node(self.combine(operator, self.value(base)?, self.value(other)?)?, start)
     }
 
     fn atom(&mut self) -> Parsed<Term> {
         let start = self.cursor.start();
         match self.cursor.peek() {
             Some(b'0'..=b'9') => {
-                let number = self.cursor.number()?;
-                self.node(Node::Number(number), start)
+                let is_free = |name: &str| self.variables.iter().all(|it| it.name != name);
+                let (number, decimals) = self.cursor.number(is_free("e") && is_free("E"))?;
+                self.real_node((Node::Number(number), decimals), start)
             }
             Some(quote @ (b'\'' | b'"')) => self.quoted(quote, start),
             Some(b'(') => {
@@ -241,7 +291,7 @@ impl Parser<'_> {
             }
             _ => match self.cursor.name() {
                 Some((name, span)) if self.cursor.sees("(") => self.function(&name, span),
-                Some((name, span)) => self.indexed(self.lookup(&name, &span)?, start),
+                Some((name, span)) => self.reference(&name, &span),
                 None => Err(self.cursor.expected("a number or a name").hint(
                     "a range is written `1..n` or `0..<n`, and a condition `n <= 8 and k > 1`",
                 )),
@@ -262,7 +312,7 @@ impl Parser<'_> {
         })
     }
 
-    fn bracketed(&mut self) -> Parsed<Vec<Term>> {
+    pub fn bracketed(&mut self) -> Parsed<Vec<Term>> {
         self.cursor.eat("(");
         let mut items = vec![self.nested(Self::disjunction)?];
         while self.cursor.eat(",") {
@@ -272,98 +322,14 @@ impl Parser<'_> {
         Ok(items)
     }
 
-    fn tuple(&self, items: Vec<Term>) -> Parsed<List> {
-        items.into_iter().map(|item| self.value(item)).collect::<Parsed<_>>().map(List::Tuple)
-    }
-
-    pub fn lookup(&self, name: &str, span: &Range<usize>) -> Parsed<usize> {
-        let visible = || self.variables.iter().enumerate().filter(|(index, _)| self.sees(*index));
-        if let Some((index, _)) = visible().find(|(_, variable)| variable.name == name) {
-            return Ok(index);
-        }
-        let hint = match nearest(name, visible().map(|(_, variable)| variable.name.as_str())) {
-            Some(near) => format!("did you mean `{near}`?"),
-            None => "declare it in the spec first: names refer only backwards".to_owned(),
-        };
-        Err(self.cursor.error(span, format!("`{name}` is not known here")).hint(hint))
-    }
-
-    fn indexed(&mut self, variable: usize, start: usize) -> Parsed<Term> {
-        let dims = self.variables[variable].dims.clone();
-        let mut indices = Vec::new();
-        while self.cursor.eat("[") {
-            let index = self.nested(Self::sum)?;
-            indices.push(self.value(index)?);
-            self.cursor.expect("]", "each index has its own brackets: `grid[r][c]`")?;
-        }
-        let (span, given, axes) = (self.cursor.since(start), indices.len(), dims.len());
-        if given > axes {
-            let message = format!("`{}` has {axes} axes", self.variables[variable].name);
-            return Err(self.cursor.error(&span, message).hint("remove an index"));
-        }
-        let slice = List::Slice { variable, dims, indices };
-        match axes {
-            0 => self.node(Node::Scalar(variable), start),
-            _ if given == axes => self.node(Node::Fold(Fold::Only, slice), start),
-            _ => Ok(Term::List(slice, span)),
-        }
-    }
-
-    fn function(&mut self, name: &str, span: Range<usize>) -> Parsed<Term> {
-        let usage =
-            "there are `len(a)`, `sum(a)`, `min(a)`, `max(x, y)`, `abs(x)` and `count(a, x)`";
-        if !FUNCTIONS.contains(&name) {
-            return Err(self
-                .cursor
-                .error(&span, format!("`{name}` is not a function"))
-                .hint(usage));
-        }
-        let items = self.bracketed()?;
-        let fold = match name {
-            "min" => Fold::Min,
-            "max" => Fold::Max,
-            _ => Fold::Sum,
-        };
-        let node = match (name, &items[..]) {
-            ("abs", [only]) => {
-                let value = self.value(only.clone())?;
-                let opposite = Expr::new(negated(value.clone()), value.span.clone());
-                Node::Fold(Fold::Max, List::Tuple(vec![value, opposite]))
-            }
-            ("count", [Term::List(list, _), wanted]) => {
-                Node::Count(list.clone(), self.value(wanted.clone())?.into())
-            }
-            ("len", [Term::List(list, _)]) => length(list),
-            ("sum" | "min" | "max", [Term::List(list, _)]) => Node::Fold(fold, list.clone()),
-            ("sum" | "min" | "max", [_, _, ..]) => Node::Fold(fold, self.tuple(items)?),
-            _ => {
-                let message = format!("`{name}` does not take these arguments");
-                return Err(self.cursor.error(&self.cursor.since(span.start), message).hint(usage));
-            }
-        };
-        if let Node::Fold(_, List::Slice { variable, .. })
-        | Node::Count(List::Slice { variable, .. }, _) = node
-            && self.variables[variable].block == self.blocks.len()
-        {
-            let error = self.cursor.error(&span, "this column is not complete until its last row");
-            return Err(error.hint("say it in a `where` line below"));
-        }
-        self.node(node, span.start)
+    pub fn tuple(&self, items: Vec<Term>) -> Parsed<List> {
+        let mut items = items.into_iter().map(|item| self.value(item)).collect::<Parsed<_>>()?;
+        align(&mut items);
+        Ok(List::Tuple(items))
     }
 }
 
-fn negated(value: Expr) -> Node {
-    let zero = Expr::new(Node::Number(0), value.span.clone());
-    Node::Binary(Operator::Subtract, zero.into(), value.into())
-}
-
-/// A length is its declared expression where it can be, so that it needs no elements.
-fn length(list: &List) -> Node {
-    match list {
-        List::Tuple(items) => Node::Number(items.len() as i128),
-        List::Slice { dims, indices, .. } => match &dims[indices.len()] {
-            Dim::Fixed(length) => length.node.clone(),
-            Dim::Ragged(_) => Node::Fold(Fold::Length, list.clone()),
-        },
-    }
+pub fn negated(value: Expr) -> Expr {
+    let (zero, decimals) = (Expr::new(Node::Number(0), value.span.clone()), value.decimals);
+    Expr::binary(Operator::Subtract, zero, value).with_decimals(decimals)
 }

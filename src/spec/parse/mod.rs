@@ -1,37 +1,72 @@
 //! Parses the lines of a spec into variables and blocks.
 
+mod call;
+mod cursor;
+mod decimals;
+mod dims;
+mod domain;
+mod expr;
+mod function;
+mod modifiers;
+mod names;
+mod ranges;
+mod rows;
+
 use std::borrow::Cow;
 use std::ops::Range;
 use std::sync::Arc;
 
-use super::cursor::{Cursor, Parsed};
+use cursor::{Cursor, Parsed};
+
+use super::model::AxisNotation;
 use super::{
-    Block, Clause, Condition, Dim, Domain, Expr, Form, Interval, Kind, Spec, Test, Tests, Variable,
+    Block, Clause, Condition, Dim, Domain, Expr, Form, Interval, Kind, OrderRule, Spec, Spelling,
+    Structure, Test, Tests, Variable,
 };
+use crate::diagnostic::Diagnostic;
 
 const MAX_VARIABLES: usize = 200;
 const MAX_CLAUSES: usize = 500;
 const RESERVED: [&str; 7] = ["and", "or", "not", "where", "call", "either", "tests"];
 const LINE_HINT: &str = "a line is names, a colon and their values: `n k : 1..100`, `a[n] : 0..9`";
 
-pub struct Parser<'a> {
-    pub cursor: Cursor,
-    pub variables: Cow<'a, [Variable]>,
-    pub blocks: Cow<'a, [Block]>,
-    pub clauses: Vec<Clause>,
-    pub nesting: usize,
+struct Parser<'a> {
+    cursor: Cursor,
+    variables: Cow<'a, [Variable]>,
+    blocks: Cow<'a, [Block]>,
+    clauses: Vec<Clause>,
+    warnings: Vec<Diagnostic>,
+    nesting: usize,
     /// Each variable at its simplest value, which decides what is wide.
-    pub simplest: Vec<Interval>,
-    /// The columns of earlier kinds in the `either` that is being declared.
-    other_kinds: Range<usize>,
+    simplest: Vec<Interval>,
+    /// The names of the indexed axes of the array at hand, with what they stand for.
+    axis_names: Vec<(String, Expr)>,
+    /// The indices of the quantifiers around the expression at hand.
+    indices: Vec<String>,
+    /// Whether the columns of a record or an `either` are being declared.
+    in_rows: bool,
+    either: Option<OpenEither>,
+}
+
+/// The `either` that is being declared.
+struct OpenEither {
+    tag: usize,
+    kinds: Vec<Kind>,
+    /// The columns of the kind at hand.
+    visible: Range<usize>,
 }
 
 /// A name as written before the colon.
-pub struct Field {
-    pub name: String,
-    pub span: Range<usize>,
-    pub dims: Arc<[Dim]>,
+#[derive(Clone, Default)]
+struct Field {
+    name: String,
+    span: Range<usize>,
+    dims: Arc<[Dim]>,
+    axes: Vec<AxisNotation>,
 }
+
+/// A name, and the position of its brackets. They are parsed late, as they may name earlier fields.
+type Named = (String, Range<usize>, usize);
 
 impl Spec {
     pub fn parse(text: &str, origin: &str) -> Parsed<Self> {
@@ -64,16 +99,20 @@ impl<'a> Parser<'a> {
             clauses: Vec::new(),
             nesting: 0,
             simplest: Vec::new(),
-            other_kinds: 0..0,
+            warnings: Vec::new(),
+            axis_names: Vec::new(),
+            indices: Vec::new(),
+            in_rows: false,
+            either: None,
         })
     }
 
     /// Whether a name can refer to this variable: a kind's columns are its own.
-    pub fn sees(&self, index: usize) -> bool {
+    fn sees(&self, index: usize) -> bool {
         let variable = &self.variables[index];
-        let in_kind =
-            self.blocks.get(variable.block).is_some_and(|block| block.is_kind_column(index));
-        !variable.hidden && !in_kind && !self.other_kinds.contains(&index)
+        let in_kind = self.blocks.get(variable.block).is_some_and(|block| block.is_in_kind(index));
+        let is_open = |it: &OpenEither| index < it.tag || it.visible.contains(&index);
+        !variable.hidden && !in_kind && self.either.as_ref().is_none_or(is_open)
     }
 
     fn spec(mut self) -> Parsed<Spec> {
@@ -93,12 +132,15 @@ impl<'a> Parser<'a> {
                 self.clauses.extend(clauses);
             } else if call.is_none() && self.cursor.eat("call") {
                 call = Some(self.call()?);
+            } else if call.is_none() && self.sees_class() {
+                call = Some(self.class()?);
             } else if self.cursor.eat("(") {
                 self.record()?;
             } else {
                 self.fields()?;
             }
             self.end_line()?;
+            self.axis_names.clear();
             if self.clauses.len() > MAX_CLAUSES {
                 let message = format!("the spec is over the limit of {MAX_CLAUSES} conditions");
                 return Err(self.cursor.error(&self.cursor.since(start), message));
@@ -108,7 +150,8 @@ impl<'a> Parser<'a> {
             return Err(self.cursor.error(&(0..0), "the spec declares nothing").hint(LINE_HINT));
         }
         let tests = tests_at.map(|position| self.tests(position)).transpose()?;
-        let (warnings, unread) = self.cursor.comments();
+        let (mut warnings, unread) = self.cursor.comments();
+        warnings.append(&mut self.warnings);
         let wheres = Condition { source: self.cursor.source, clauses: self.clauses };
         let (variables, blocks) = (self.variables.into_owned(), self.blocks.into_owned());
         let spec = Spec { tests, variables, blocks, wheres, warnings, unread, call };
@@ -120,8 +163,10 @@ impl<'a> Parser<'a> {
         if self.cursor.at_line_end() {
             return Ok(());
         }
-        let hint = "after a range may come `distinct`, `sorted` or `sum N`; after `graph(n)`, \
-                    `simple`, `connected`, `directed` or `base 0`; after a condition, `and` or `or`";
+        let hint = "after a range may come `decimals N`, `distinct`, `distinct rows`, `sorted`, \
+                    `descending`, `in rows`, `sum N`, `total N`, `match`, `inline`, `linked` or \
+                    `binary`; after `graph(n)`, `simple`, `connected`, `directed`, `acyclic` or \
+                    `base 0`; after a condition, `and` or `or`";
         Err(self.cursor.expected("the end of the line").hint(hint))
     }
 
@@ -158,9 +203,9 @@ impl<'a> Parser<'a> {
     }
 
     fn constant(&self, expr: &Expr) -> Parsed<i128> {
-        if !expr.variables().is_empty() {
+        if !expr.variables().is_empty() || !expr.is_invariant() {
             let error = self.cursor.error(&expr.span, "this must be a constant");
-            return Err(error.hint("it covers all tests, so it cannot name a variable of one"));
+            return Err(error.hint("write a number here; it cannot name a variable"));
         }
         let value = expr.eval(&Test { values: Vec::new() }, 0);
         value.map_err(|fault| self.cursor.error(&fault.span, fault.message))
@@ -177,18 +222,16 @@ impl<'a> Parser<'a> {
         Ok((name, span))
     }
 
-    /// Names up to `)`, `:` or the end of the kind.
-    fn names(&mut self) -> Parsed<Vec<(String, Range<usize>)>> {
-        let mut names = Vec::new();
-        while self.cursor.peek().is_some_and(|byte| !b"):|\n".contains(&byte)) {
-            names.push(self.new_name()?);
-            self.cursor.eat(",");
-        }
-        Ok(names)
+    /// A new name, with its brackets passed over.
+    fn named(&mut self) -> Parsed<Named> {
+        let (name, span) = self.new_name()?;
+        let position = self.cursor.position;
+        self.skip_dims();
+        Ok((name, span, position))
     }
 
-    pub fn declare(&mut self, field: &Field, domain: Domain) -> Parsed<usize> {
-        let Field { name, span, dims } = field;
+    fn declare(&mut self, field: &Field, domain: Domain) -> Parsed<usize> {
+        let Field { name, span, dims, axes } = field;
         let index = self.variables.len();
         if index == MAX_VARIABLES {
             let message = format!("the spec is over the limit of {MAX_VARIABLES} variables");
@@ -205,10 +248,20 @@ impl<'a> Parser<'a> {
             span: span.clone(),
             dims: dims.clone(),
             hull: domain.bounds(&self.hulls()),
+            axes: axes.clone(),
+            spelling: match domain {
+                Domain::Class(_) => Spelling::Character,
+                _ => Spelling::Integer,
+            },
             domain,
-            distinct: false,
-            sorted: false,
+            order: OrderRule::default(),
+            row_order: OrderRule::default(),
             sum: None,
+            total: None,
+            pattern: None,
+            structure: Structure::Array,
+            inline: false,
+            adds_size: false,
             block: self.blocks.len(),
             hidden: false,
             sets_length: false,
@@ -218,30 +271,53 @@ impl<'a> Parser<'a> {
         for dim in dims.iter() {
             dim.each_variable(&mut |length| variables[length].sets_length = true);
         }
+        // A length within one kind of an `either` is 0 in the rows of the others.
+        let gaps = self.either.as_ref().map_or(usize::MAX, |either| either.tag);
+        for lengths in dims.iter().filter_map(Dim::ragged).filter(|lengths| *lengths > gaps) {
+            variables[lengths].hull.low = 0;
+        }
         variables.push(variable);
         Ok(index)
     }
 
-    pub fn hulls(&self) -> Vec<Interval> {
+    fn hulls(&self) -> Vec<Interval> {
         self.variables.iter().map(|variable| variable.hull).collect()
     }
 
-    pub fn close_block(&mut self, first: usize, form: Form) {
-        let block = Block { variables: first..self.variables.len(), form, ends_line: true };
-        self.blocks.to_mut().push(block);
+    /// Ends the block that starts at variable `first`.
+    fn close_block(&mut self, first: usize, form: Form, distinct_rows: Vec<usize>) {
+        let (variables, mut arrays, mut is_counted) =
+            (first..self.variables.len(), Vec::new(), false);
+        for (index, variable) in self.variables.to_mut().iter_mut().enumerate().skip(first) {
+            variable.adds_size = match variable.dims.len() {
+                0 => false,
+                _ if variable.hidden => false,
+                1 => !std::mem::replace(&mut is_counted, true),
+                _ => true,
+            };
+            arrays
+                .extend((variable.dims.len() > 1 && !matches!(form, Form::Field)).then_some(index));
+        }
+        self.blocks.to_mut().push(Block {
+            variables,
+            form,
+            ends_line: true,
+            arrays,
+            distinct_rows,
+        });
     }
 
     /// A line of scalars and arrays, or the head of an `either`.
     fn fields(&mut self) -> Parsed<()> {
         let mut written = Vec::new();
         loop {
-            let (name, span) = self.new_name()?;
-            written.push((name, span, self.cursor.position));
-            self.skip_dims();
+            written.push(self.named()?);
             if written.len() == 1 && self.cursor.sees("either") {
                 let (name, span, position) = written.remove(0);
                 self.cursor.position = position;
-                return self.either(name, span);
+                let rows = self.row_count(name, span)?;
+                self.cursor.eat("either");
+                return self.either(&rows, false).map(drop);
             }
             self.cursor.eat(",");
             if !self.cursor.peek().is_some_and(|byte| byte.is_ascii_alphabetic() || byte == b'_') {
@@ -250,21 +326,17 @@ impl<'a> Parser<'a> {
         }
         if !self.cursor.eat(":") {
             // An unclosed bracket is the likelier cause, and has the better message.
-            if let Some((name, _, position)) = written.last().filter(|_| self.cursor.at_line_end())
-            {
-                self.cursor.position = *position;
-                self.dims(name)?;
+            if let Some(named) = written.pop().filter(|_| self.cursor.at_line_end()) {
+                self.field_of(named, &Field::default())?;
             }
             return Err(self.cursor.expected("`:`").hint(LINE_HINT));
         }
         let mut domains = self.domains(written.len());
         let mut declared: Vec<usize> = Vec::new();
-        for (name, span, position) in written {
-            let resume = std::mem::replace(&mut self.cursor.position, position);
-            let field = Field { dims: self.dims(&name)?, name, span };
-            self.cursor.position = resume;
+        for named in written {
+            self.axis_names.clear();
+            let field = self.field_of(named, &Field::default())?;
             let index = self.field(&field, &mut domains)?;
-            self.close_block(index, Form::Field);
             if let Some(&previous) = declared.last() {
                 let block = self.variables[previous].block;
                 self.blocks.to_mut()[block].ends_line = !self.share_line(previous, index);
@@ -280,81 +352,9 @@ impl<'a> Parser<'a> {
         let is_list = |variable: &Variable| !variable.is_scalar() && !variable.is_text();
         let unprinted = left.dims.first().and_then(Dim::variable).map(|v| &self.variables[v]);
         let open_ended = unprinted.is_some_and(|n| n.hidden && (is_list(left) || n.hull.low < 1));
-        [left, right].iter().all(|side| side.dims.len() < 2 && !side.holds_spaces())
+        let is_simple = |it: &&Variable| it.dims.len() < 2 && it.structure != Structure::Binary;
+        [left, right].iter().all(|side| is_simple(side) && !side.holds_spaces())
             && !open_ended
             && (right.is_scalar() || !is_list(left))
-    }
-
-    fn row_count(&mut self, owner: &str) -> Parsed<Arc<[Dim]>> {
-        let (start, dims) = (self.cursor.start(), self.dims(owner)?);
-        if dims.len() != 1 {
-            let error = self.cursor.error(&self.cursor.since(start), "rows need one count");
-            return Err(error.hint("write it as in `(u v)[m] : 1..n` or `ops[q] either`"));
-        }
-        Ok(dims)
-    }
-
-    fn record(&mut self) -> Parsed<()> {
-        let hint = "a record is names in brackets, then a count: `(u v)[m] : 1..n`";
-        let names = self.names()?;
-        let Some((first, _)) = names.first() else {
-            return Err(self.cursor.expected("a name").hint(hint));
-        };
-        self.cursor.expect(")", hint)?;
-        let dims = self.row_count(first)?;
-        self.cursor.expect(":", hint)?;
-        let first = self.variables.len();
-        let graph = self.columns(names, &dims, false)?;
-        self.close_block(first, Form::Record(graph));
-        Ok(())
-    }
-
-    fn either(&mut self, name: String, span: Range<usize>) -> Parsed<()> {
-        let hint = "each kind is a line such as `| 1 i x : 1..n, 0..9`";
-        let dims = self.row_count(&name)?;
-        self.cursor.eat("either");
-        self.cursor.eat(":");
-        let field = Field { name, span, dims: dims.clone() };
-        let first = self.declare(&field, Domain::Kinds(Vec::new()))?;
-        let mut kinds: Vec<Kind> = Vec::new();
-        let mut end = self.cursor.position;
-        while self.cursor.next_line() && self.cursor.eat("|") {
-            let start = self.cursor.start();
-            let word = self.cursor.take_while(|byte| byte.is_ascii_graphic());
-            let word = word.trim_matches(['"', '\'']).to_owned();
-            if word.is_empty() || kinds.iter().any(|kind| kind.word == word) {
-                let message = "each kind starts with a number or word of its own";
-                return Err(self.cursor.error(&self.cursor.since(start), message).hint(hint));
-            }
-            self.other_kinds = first..self.variables.len();
-            let names = self.names()?;
-            if !names.is_empty() {
-                self.cursor.expect(":", hint)?;
-                self.columns(names, &dims, true)?;
-            }
-            // Integers stand for themselves and characters for their codes; other words for neither.
-            let code = match (word.parse::<i32>(), word.as_bytes()) {
-                (Ok(number), _) if number.to_string() == word => number.into(),
-                (_, [only]) => (*only).into(),
-                _ => i64::MIN,
-            };
-            let taken = code == i64::MIN || kinds.iter().any(|kind| kind.code == code);
-            let code = if taken { (1 << 32) + kinds.len() as i64 } else { code };
-            kinds.push(Kind { word, code, columns: self.other_kinds.end..self.variables.len() });
-            end = self.cursor.position;
-            if kinds.len() > MAX_VARIABLES {
-                let message = format!("`either` is over the limit of {MAX_VARIABLES} kinds");
-                return Err(self.cursor.error(&field.span, message));
-            }
-        }
-        if kinds.is_empty() {
-            return Err(self.cursor.error(&field.span, "`either` lists no kinds").hint(hint));
-        }
-        (self.cursor.position, self.other_kinds) = (end, 0..0);
-        let tag = &mut self.variables.to_mut()[first];
-        tag.domain = Domain::Kinds(kinds.iter().map(|kind| kind.code).collect());
-        tag.hull = tag.domain.bounds(&[]);
-        self.close_block(first, Form::Either(kinds));
-        Ok(())
     }
 }

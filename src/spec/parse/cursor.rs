@@ -4,10 +4,12 @@ use std::collections::BTreeMap;
 use std::ops::Range;
 use std::sync::Arc;
 
-use super::Source;
 use crate::diagnostic::Diagnostic;
+use crate::spec::Source;
 
 const MAX_BYTES: usize = 64 << 10;
+/// The most decimals of a number, written or worked out.
+pub const MAX_DECIMALS: u32 = 36;
 
 pub type Parsed<T> = Result<T, Diagnostic>;
 
@@ -148,6 +150,33 @@ impl Cursor {
         seen
     }
 
+    /// Whether `test` passes on what comes next, none of which is taken.
+    pub fn foresees(&mut self, test: impl FnOnce(&mut Self) -> bool) -> bool {
+        let position = self.position;
+        let seen = test(self);
+        self.position = position;
+        seen
+    }
+
+    /// The text between the quotes that come next. A backslash stays, and lets a quote pass.
+    pub fn quoted(&mut self, hint: &str) -> Parsed<String> {
+        let Some(quote @ (b'"' | b'\'')) = self.peek() else {
+            return Err(self.expected("quotes").hint(hint));
+        };
+        self.position += 1;
+        let mut text = String::new();
+        while let Some(byte) = self.ahead(0).filter(|byte| (b' '..=b'~').contains(byte)) {
+            let backslashes = text.bytes().rev().take_while(|byte| *byte == b'\\').count();
+            if byte == quote && backslashes % 2 == 0 {
+                break;
+            }
+            text.push(byte.into());
+            self.position += 1;
+        }
+        self.expect(&char::from(quote).to_string(), hint)?;
+        Ok(text)
+    }
+
     pub fn expect(&mut self, sign: &str, hint: &str) -> Parsed<()> {
         if self.eat(sign) { Ok(()) } else { Err(self.expected(&format!("`{sign}`")).hint(hint)) }
     }
@@ -168,32 +197,32 @@ impl Cursor {
         Some((self.take_while(is_word), self.since(start)))
     }
 
-    /// A number such as `1_000`, `2e5` or `1.5e6`. A digit comes next.
-    pub fn number(&mut self) -> Parsed<i128> {
+    /// A number such as `1_000`, `1.5e6` or `0.25`, less its point, and its decimals. A digit comes
+    /// next. `1e-6` is one number only with `negative_powers`, as `e` can be a variable.
+    pub fn number(&mut self, negative_powers: bool) -> Parsed<(i128, u32)> {
         let start = self.start();
         let digit = |byte: Option<u8>| byte.is_some_and(|byte| byte.is_ascii_digit());
-        let mut digits = self.take_while(|byte| byte.is_ascii_digit() || byte == b'_');
+        let digits = self.take_while(|byte| byte.is_ascii_digit() || byte == b'_');
         let (mut fraction, mut exponent) = (String::new(), Some(0));
         if self.ahead(0) == Some(b'.') && digit(self.ahead(1)) {
             self.position += 1;
             fraction = self.take_while(|byte| byte.is_ascii_digit());
         }
-        let plus = usize::from(self.ahead(1) == Some(b'+'));
-        if matches!(self.ahead(0), Some(b'e' | b'E')) && digit(self.ahead(1 + plus)) {
-            self.position += 1 + plus;
-            exponent = self.take_while(|byte| byte.is_ascii_digit()).parse::<u32>().ok();
+        let is_negative = negative_powers && self.ahead(1) == Some(b'-');
+        let signed = usize::from(is_negative || self.ahead(1) == Some(b'+'));
+        if matches!(self.ahead(0), Some(b'e' | b'E')) && digit(self.ahead(1 + signed)) {
+            self.position += 1 + signed;
+            let size = self.take_while(|byte| byte.is_ascii_digit()).parse::<u16>().ok();
+            exponent = size.map(|size| i64::from(size) * if is_negative { -1 } else { 1 });
         }
-        let span = self.since(start);
-        if exponent.is_some_and(|exponent| (exponent as usize) < fraction.len()) {
-            let hint = "a spec holds integers and characters; a range is written `1..5`";
-            return Err(self.error(&span, "this is not an integer").hint(hint));
-        }
-        digits = digits.replace('_', "") + &fraction;
-        let scale = exponent.and_then(|e| 10_i128.checked_pow(e - fraction.len() as u32));
-        let value = scale.and_then(|scale| digits.parse::<i128>().ok()?.checked_mul(scale));
-        value.ok_or_else(|| {
+        let number = exponent.map(|it| it - fraction.len() as i64).and_then(|power| {
+            let digits = (digits.replace('_', "") + &fraction).parse::<i128>().ok()?;
+            let value = digits.checked_mul(10_i128.checked_pow(power.max(0) as u32)?)?;
+            Some((value, (-power).max(0) as u32)).filter(|(_, decimals)| *decimals <= MAX_DECIMALS)
+        });
+        number.ok_or_else(|| {
             let hint = "describe a huge number as a string of digits: `s[1..100] : [0-9]`";
-            self.error(&span, "this number is too large").hint(hint)
+            self.error(&self.since(start), "this number is too large").hint(hint)
         })
     }
 

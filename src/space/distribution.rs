@@ -18,7 +18,7 @@ pub enum Leaning {
 
 /// A way to draw values, which adapts to any range.
 #[derive(Clone, Copy)]
-pub enum Style {
+pub enum Distribution {
     Uniform,
     /// Among this many of the simplest.
     Simplest(u64),
@@ -34,7 +34,7 @@ pub enum Style {
     Mostly(u64, u64),
 }
 
-impl Style {
+impl Distribution {
     pub fn choose(leaning: Leaning, random: &mut Random) -> Self {
         let pick = match leaning {
             Leaning::Even => 0,
@@ -91,17 +91,17 @@ pub fn draw_array(
     leaning: Leaning,
     random: &mut Random,
 ) -> Option<Vec<i64>> {
-    let sums = possible_sums(variable, values, length);
+    let sums = possible_sums(variable.order.distinct, values, length);
     if sums.is_empty() || sum.is_some_and(|sum| !sums.contains(sum)) {
         return None;
     }
     // Distinct values are sorted ones from a shorter range, with `i` added to item `i`.
-    let steps = if variable.distinct { length.saturating_sub(1) as i64 } else { 0 };
+    let steps = if variable.order.distinct { length.saturating_sub(1) as i64 } else { 0 };
     let (low, high) = match values {
         Values::Range(low, high) => (low, high - steps),
         Values::Set(set) => (0, set.len() as i64 - 1 - steps),
     };
-    let style = Style::choose(leaning, random);
+    let style = Distribution::choose(leaning, random);
     let mut array: Vec<_> =
         (0..length).map(|_| style.draw(Values::Range(low, high), random)).collect();
     if leaning != Leaning::Even {
@@ -110,7 +110,7 @@ pub fn draw_array(
     if let Some(sum) = sum {
         reach_sum(&mut array, low, high, sum - sums.low + length as i128 * i128::from(low), random);
     }
-    if variable.distinct {
+    if variable.order.distinct {
         array.sort_unstable();
         array.iter_mut().zip(0..).for_each(|(value, step)| *value += step);
         match if leaning == Leaning::Even || length == 0 { u64::MAX } else { random.below(10) } {
@@ -123,9 +123,7 @@ pub fn draw_array(
     if let Values::Set(set) = values {
         array.iter_mut().for_each(|value| *value = set[*value as usize]);
     }
-    if variable.sorted {
-        array.sort_unstable();
-    }
+    variable.order.sort(&mut array);
     Some(array)
 }
 

@@ -10,7 +10,7 @@ const CHUNK: usize = 32 << 10;
 /// Longer than any integer or kind: a longer token is cut here, and is wrong either way.
 pub const MAX_TOKEN: usize = 100;
 
-pub struct Scanner<'a> {
+pub struct InputScanner<'a> {
     reader: &'a mut dyn BufRead,
     origin: &'a str,
     buffer: Vec<u8>,
@@ -23,7 +23,7 @@ pub struct Scanner<'a> {
     pub failure: Option<io::Error>,
 }
 
-impl<'a> Scanner<'a> {
+impl<'a> InputScanner<'a> {
     pub fn new(reader: &'a mut dyn BufRead, origin: &'a str) -> Self {
         let (buffer, token) = (Vec::new(), (1, 0, 0));
         Self { reader, origin, buffer, position: 0, base: 0, line: 1, token, failure: None }
@@ -77,6 +77,11 @@ impl<'a> Scanner<'a> {
             self.line += 1;
         }
         taken
+    }
+
+    /// Takes the space that stands between two columns.
+    pub fn take_space(&mut self) {
+        self.position += usize::from(self.peek() == Some(b' '));
     }
 
     pub fn skip_blank_lines(&mut self) {

@@ -3,10 +3,11 @@
 use std::io::BufRead;
 use std::ops::Range;
 
-use super::rules::{Edges, Tally};
-use super::scanner::Scanner;
-use super::{Block, Dim, Fault, Form, Kind, Spec, Test, Variable};
+use super::scanner::InputScanner;
 use crate::diagnostic::Diagnostic;
+use crate::spec::edge_rules::EdgeCheck;
+use crate::spec::rules::ValueCheck;
+use crate::spec::{Block, Dim, Fault, Form, Kind, Spec, Spelling, Structure, Test, Variable};
 use crate::text::printable;
 
 /// Empty rows may be left out of the text, but a huge count of them must not be a hang.
@@ -14,27 +15,27 @@ const MAX_OMITTED: usize = 10_000;
 
 pub type Read<T> = Result<T, Diagnostic>;
 
-pub struct Reader<'a> {
-    spec: &'a Spec,
-    scanner: Scanner<'a>,
-    test: Test,
-    kept: Vec<bool>,
-    tallies: Vec<Tally<'a>>,
+pub struct InputReader<'a> {
+    pub spec: &'a Spec,
+    pub scanner: InputScanner<'a>,
+    pub test: Test,
+    pub kept: Vec<bool>,
+    pub checks: Vec<ValueCheck<'a>>,
     /// Whether something has been taken from the line at hand.
-    begun: bool,
+    pub begun: bool,
     /// An offset, and how many rows and tests have been read there without moving.
     stalled: (u64, usize),
 }
 
-impl<'a> Reader<'a> {
+impl<'a> InputReader<'a> {
     pub fn new(
         spec: &'a Spec,
         reader: &'a mut dyn BufRead,
         origin: &'a str,
         kept: Vec<bool>,
     ) -> Self {
-        let (scanner, test) = (Scanner::new(reader, origin), spec.blank_test());
-        Self { spec, scanner, test, kept, tallies: Vec::new(), begun: false, stalled: (0, 0) }
+        let (scanner, test) = (InputScanner::new(reader, origin), spec.blank_test());
+        Self { spec, scanner, test, kept, checks: Vec::new(), begun: false, stalled: (0, 0) }
     }
 
     pub fn input(mut self, take: &mut dyn FnMut(&mut Test) -> Read<()>) -> Read<()> {
@@ -45,12 +46,12 @@ impl<'a> Reader<'a> {
         }
     }
 
-    fn error(&mut self, span: &Range<usize>, message: impl Into<String>) -> Diagnostic {
+    pub fn error(&mut self, span: &Range<usize>, message: impl Into<String>) -> Diagnostic {
         let source = &self.spec.wheres.source;
         self.scanner.error(message).at(&source.origin, &source.text, span.clone(), "the spec")
     }
 
-    fn or_blame<T>(&mut self, result: Result<T, Fault>) -> Read<T> {
+    pub fn or_blame<T>(&mut self, result: Result<T, Fault>) -> Read<T> {
         result.map_err(|fault| {
             self.error(&fault.span, fault.message)
                 .hint("mend the input, or the spec if it is wrong")
@@ -68,8 +69,8 @@ impl<'a> Reader<'a> {
         let (mut totals, last) = (Vec::new(), &spec.variables[spec.variables.len() - 1]);
         for _ in 0..count {
             self.test.values.iter_mut().for_each(Vec::clear);
-            self.tallies.clear();
-            self.tallies.extend(spec.variables.iter().map(Tally::new));
+            self.checks.clear();
+            self.checks.extend(spec.variables.iter().map(ValueCheck::new));
             spec.blocks.iter().try_for_each(|block| self.block(block))?;
             self.or_blame(spec.check_whole_test(&self.test, &mut totals))?;
             self.advance(last)?;
@@ -102,7 +103,7 @@ impl<'a> Reader<'a> {
     }
 
     /// Moves to the next value, which must be on this line if the line is begun.
-    fn seek(&mut self, name: &str, span: &Range<usize>) -> Read<()> {
+    pub fn seek(&mut self, name: &str, span: &Range<usize>) -> Read<()> {
         if !self.begun {
             self.scanner.skip_blank_lines();
         }
@@ -140,8 +141,8 @@ impl<'a> Reader<'a> {
         Err(self.error(span, message).hint(hint))
     }
 
-    fn store(&mut self, index: usize, value: i64, row: usize) -> Read<()> {
-        let checked = self.tallies[index].push(value, &self.test, row);
+    pub fn store(&mut self, index: usize, value: i64, row: usize) -> Read<()> {
+        let checked = self.checks[index].push(value, &self.test, row);
         self.or_blame(checked)?;
         if self.kept[index] {
             self.test.values[index].push(value);
@@ -149,18 +150,24 @@ impl<'a> Reader<'a> {
         Ok(())
     }
 
-    /// One integer or one character, standing alone.
-    fn cell(&mut self, index: usize, row: usize) -> Read<i64> {
-        let Variable { name, span, .. } = &self.spec.variables[index];
-        let value = if self.spec.variables[index].is_text() {
-            self.seek(name, span)?;
-            let &[only] = self.scanner.token() else {
-                return Err(self.error(span, format!("`{name}` needs one character")));
-            };
-            only.into()
-        } else {
-            self.integer(name, span)?
-        };
+    /// The next token, as a value of this variable.
+    pub fn value(&mut self, variable: &Variable) -> Read<i64> {
+        let Variable { name, span, spelling, .. } = variable;
+        if *spelling == Spelling::Integer {
+            return self.integer(name, span);
+        }
+        self.seek(name, span)?;
+        let token = self.scanner.token();
+        if let Some(value) = str::from_utf8(token).ok().and_then(|text| spelling.parse(text)) {
+            return Ok(value);
+        }
+        let message = format!("`{name}` needs {}, not `{}`", spelling.wanted(), printable(token));
+        Err(self.error(span, message).hint("mend the input, or the spec if it is wrong"))
+    }
+
+    /// One value, standing alone.
+    pub fn cell(&mut self, index: usize, row: usize) -> Read<i64> {
+        let value = self.value(&self.spec.variables[index])?;
         self.store(index, value, row)?;
         Ok(value)
     }
@@ -168,13 +175,15 @@ impl<'a> Reader<'a> {
     fn block(&mut self, block: &'a Block) -> Read<()> {
         let (spec, index) = (self.spec, block.variables.start);
         let variable = &spec.variables[index];
-        match (&block.form, &variable.dims[..]) {
-            _ if variable.hidden => return Ok(()),
-            (Form::Field, [] | [_]) => {
+        match block.form {
+            Form::Field if variable.hidden => return Ok(()),
+            Form::Field if variable.dims.len() <= variable.line_axes() => {
                 if variable.is_scalar() && !variable.holds_spaces() {
                     self.cell(index, 0)?;
+                } else if variable.structure == Structure::Binary {
+                    self.tree(index)?;
                 } else {
-                    self.line(index, 0)?;
+                    self.along(index, 0, 0)?;
                 }
                 if block.ends_line {
                     self.end_field(index)?;
@@ -182,27 +191,33 @@ impl<'a> Reader<'a> {
                     self.end_line(&variable.name, &variable.span)?;
                 }
             }
-            (Form::Field, dims) => {
-                // With no rows, nothing else would refuse a negative width.
-                if let [.., width @ Dim::Fixed(_)] = dims {
-                    self.or_blame(width.length(&self.test, 0))?;
-                }
-                let inner = Dim::element_count(&dims[1..dims.len() - 1], &self.test);
-                let inner = self.or_blame(inner)?;
-                self.rows(block, &mut |reader, row| {
-                    (0..inner).try_for_each(|_| {
-                        reader.line(index, row)?;
-                        reader.end_line(&variable.name, &variable.span)?;
-                        reader.advance(variable)
-                    })
-                })?;
-            }
+            Form::Field => self.grid(block)?,
             _ => self.records(block)?,
         }
-        for column in block.variables.clone() {
-            self.or_blame(self.tallies[column].finish(&self.test))?;
+        let lengths = variable.axes.iter().filter_map(|axis| axis.unprinted);
+        for column in block.variables.clone().chain(lengths) {
+            self.or_blame(self.checks[column].finish(&self.test))?;
         }
-        Ok(())
+        self.or_blame(spec.check_distinct_rows(block, &self.test))
+    }
+
+    /// An array of several lines.
+    fn grid(&mut self, block: &Block) -> Read<()> {
+        let index = block.variables.start;
+        let variable = &self.spec.variables[index];
+        let (dims, axis) = (&variable.dims, variable.dims.len() - variable.line_axes());
+        // With no rows, nothing else would refuse a negative width.
+        if let [.., width @ Dim::Fixed(_)] = &dims[..] {
+            self.or_blame(width.length(&self.test, 0))?;
+        }
+        let inner = self.or_blame(Dim::element_count(&dims[1..axis], &self.test))?;
+        self.rows(block, &mut |reader, row| {
+            (0..inner).try_for_each(|_| {
+                reader.along(index, axis, row)?;
+                reader.end_line(&variable.name, &variable.span)?;
+                reader.advance(variable)
+            })
+        })
     }
 
     /// Whether this array and the next are named on one line of the spec, which can be read
@@ -224,63 +239,6 @@ impl<'a> Reader<'a> {
         self.end_line(&self.spec.variables[index].name, &self.spec.variables[index].span)
     }
 
-    /// The values along an array's last axis.
-    fn line(&mut self, index: usize, row: usize) -> Read<()> {
-        let variable = &self.spec.variables[index];
-        let (Variable { name, span, .. }, spaces) = (variable, variable.holds_spaces());
-        let unprinted = variable.dims.last().and_then(|dim| self.spec.unprinted(dim));
-        let allowed = match (unprinted, variable.dims.last()) {
-            (Some(length), _) => self.allowed_lengths(length)?,
-            (None, dim) => {
-                let length = self.or_blame(dim.map_or(Ok(1), |dim| dim.length(&self.test, row)))?;
-                length..length
-            }
-        };
-        if allowed.start > 0 && !spaces {
-            self.seek(name, span)?;
-        }
-        while allowed.start > 0 && self.scanner.peek() == Some(b'\n') {
-            self.scanner.take_line_end();
-        }
-        let mut length = 0;
-        if !variable.is_text() {
-            let more = |reader: &mut Self| unprinted.is_some() && !reader.scanner.at_line_end();
-            while length <= allowed.end
-                && (unprinted.is_none() && length < allowed.end || more(self))
-            {
-                self.cell(index, 0)?;
-                length += 1;
-            }
-        } else if allowed.end > 0 && (spaces || !self.scanner.at_line_end()) {
-            while let Some(byte) = self.scanner.character(spaces) {
-                self.begun = true;
-                if length == allowed.end && spaces && byte == b' ' {
-                    break;
-                }
-                self.store(index, byte.into(), 0)?;
-                length += 1;
-                if length > allowed.end {
-                    break;
-                }
-            }
-        }
-        if length > allowed.end || (unprinted.is_none() && length < allowed.start) {
-            let found = if length > allowed.end { "more".to_owned() } else { length.to_string() };
-            let message =
-                format!("`{name}` has room for {} here, and the line has {found}", allowed.end);
-            return Err(self
-                .error(span, message)
-                .hint("mend the line, or the length it should have"));
-        }
-        unprinted.map_or(Ok(()), |variable| self.store(variable, length as i64, row))
-    }
-
-    /// The least and the greatest of an unprinted length.
-    fn allowed_lengths(&mut self, length: usize) -> Read<Range<usize>> {
-        let values = self.or_blame(self.spec.variables[length].values(&self.test, 0))?;
-        Ok(values.simplest().max(0) as usize..values.nearest(i64::MAX).max(0) as usize)
-    }
-
     /// Reads each row of a block. Rows of an unprinted count go on to a blank line or the end.
     fn rows(
         &mut self,
@@ -288,13 +246,13 @@ impl<'a> Reader<'a> {
         row: &mut dyn FnMut(&mut Self, usize) -> Read<()>,
     ) -> Read<()> {
         let variable = &self.spec.variables[block.variables.start];
-        let Some(length) = self.spec.unprinted(&variable.dims[0]) else {
+        let Some(length) = variable.axes[0].unprinted else {
             let count = self.or_blame(variable.dims[0].length(&self.test, 0))?;
             return (0..count)
                 .try_for_each(|index| row(self, index).and_then(|()| self.advance(variable)));
         };
-        let allowed = self.allowed_lengths(length)?;
-        let blank_rows = self.spec.may_have_empty_rows(variable) || variable.holds_spaces();
+        let allowed = self.allowed_lengths(length, 0)?;
+        let blank_rows = self.spec.may_have_blank_rows(block);
         let terminated = self.spec.ends_at_blank_line(block);
         let mut count = 0;
         while count < allowed.end {
@@ -313,7 +271,8 @@ impl<'a> Reader<'a> {
     }
 
     fn records(&mut self, block: &'a Block) -> Read<()> {
-        let edges = block.graph().map(|graph| Ok((graph.from, Edges::new(graph, &self.test)?)));
+        let spec = self.spec;
+        let edges = block.graph().map(|graph| Ok((graph.from, EdgeCheck::new(graph, &self.test)?)));
         let mut edges = self.or_blame(edges.transpose())?;
         self.rows(block, &mut |reader, row| {
             let columns = match &block.form {
@@ -321,14 +280,19 @@ impl<'a> Reader<'a> {
                 _ => block.variables.clone(),
             };
             let (mut last, mut previous) = (block.variables.start, 0);
-            for column in columns {
+            for column in columns.filter(|column| !spec.variables[*column].hidden) {
+                if block.arrays.contains(&column) {
+                    reader.along(column, 1, row)?;
+                    last = column;
+                    continue;
+                }
                 let value = reader.cell(column, row)?;
                 if let Some((_, edges)) = edges.as_mut().filter(|(from, _)| column == from + 1) {
                     reader.or_blame(edges.push(previous, value))?;
                 }
                 (last, previous) = (column, value);
             }
-            reader.end_line(&reader.spec.variables[last].name, &reader.spec.variables[last].span)
+            reader.end_line(&spec.variables[last].name, &spec.variables[last].span)
         })?;
         edges.map_or(Ok(()), |(_, edges)| self.or_blame(edges.finish()))
     }
@@ -345,7 +309,8 @@ impl<'a> Reader<'a> {
         };
         self.store(block.variables.start, kind.code, row)?;
         for column in block.variables.clone().skip(1) {
-            if self.kept[column] && !kind.columns.contains(&column) {
+            if self.kept[column] && block.is_kind_column(column) && !kind.columns.contains(&column)
+            {
                 self.test.values[column].push(0);
             }
         }

@@ -1,16 +1,22 @@
 //! Reading and validating inputs, and the rules for lengths that are not printed.
 
+mod arrays;
+mod pasted;
+mod reader;
+mod scanner;
+
 use std::io::BufRead;
 
-use super::reader::{Read, Reader};
-use super::{Block, Condition, Dim, Fault, Form, Input, Spec, Variable};
+use reader::{InputReader, Read};
+
+use super::{Block, Condition, Dim, Fault, Form, Input, Interval, Spec, Variable};
 
 impl Spec {
     /// Parses and validates an input.
     pub fn read(&self, mut reader: impl BufRead, origin: &str) -> Read<Input> {
         let mut tests = Vec::new();
         let kept = vec![true; self.variables.len()];
-        Reader::new(self, &mut reader, origin, kept).input(&mut |test| {
+        InputReader::new(self, &mut reader, origin, kept).input(&mut |test| {
             tests.push(std::mem::replace(test, self.blank_test()));
             Ok(())
         })?;
@@ -27,11 +33,12 @@ impl Spec {
         let mut kept: Vec<_> = self.variables.iter().map(Variable::is_scalar).collect();
         let mut keep = |variable: usize| kept[variable] = true;
         self.variables.iter().for_each(|variable| variable.each_dependency(&mut keep));
+        self.blocks.iter().flat_map(|block| &block.distinct_rows).for_each(|index| keep(*index));
         let clauses = conditions.iter().copied().chain([&self.wheres]).flat_map(|c| &c.clauses);
         let totals = self.tests.iter().flat_map(|tests| &tests.totals).map(|(term, _)| term);
         clauses.map(|clause| &clause.expr).chain(totals).for_each(|e| e.each_variable(&mut keep));
         let mut holding = vec![true; conditions.len()];
-        Reader::new(self, &mut reader, origin, kept).input(&mut |test| {
+        InputReader::new(self, &mut reader, origin, kept).input(&mut |test| {
             for (condition, holds) in conditions.iter().zip(&mut holding).filter(|(_, h)| **h) {
                 *holds = condition.first_broken(test).map_err(|f| condition.explain(f))?.is_none();
             }
@@ -40,38 +47,35 @@ impl Spec {
         Ok(holding)
     }
 
-    /// The variable that holds this length, if the length is not printed.
-    pub(super) fn unprinted(&self, dim: &Dim) -> Option<usize> {
-        dim.variable().filter(|length| {
-            let next = self.variables[*length..].iter().find(|variable| !variable.hidden);
-            let is_own = |owner: &Variable| owner.dims.iter().any(|own| std::ptr::eq(own, dim));
-            self.variables[*length].hidden && next.is_some_and(is_own)
-        })
+    /// Whether the block has rows of an unprinted count.
+    fn is_uncounted(&self, block: &Block) -> bool {
+        let variable = &self.variables[block.variables.start];
+        let has_rows = !matches!(block.form, Form::Field)
+            || (!variable.hidden && variable.dims.len() > variable.line_axes());
+        has_rows && variable.axes[0].unprinted.is_some()
     }
 
     /// Whether the block has rows of an unprinted count, with more input to come after them.
     pub(super) fn ends_at_blank_line(&self, block: &Block) -> bool {
-        let variable = &self.variables[block.variables.start];
         (self.tests.is_some() || block.variables.end < self.variables.len())
-            && variable.dims.len() > usize::from(matches!(block.form, Form::Field))
-            && self.unprinted(&variable.dims[0]).is_some()
+            && self.is_uncounted(block)
     }
 
-    pub(super) fn may_have_empty_rows(&self, variable: &Variable) -> bool {
-        let hulls: Vec<_> = self.variables.iter().map(|variable| variable.hull).collect();
-        variable.dims.iter().skip(1).any(|dim| dim.bounds(&hulls).low < 1)
+    fn may_have_blank_rows(&self, block: &Block) -> bool {
+        let hulls: Vec<Interval> = self.variables.iter().map(|variable| variable.hull).collect();
+        let may_be_empty = |dim: &Dim| dim.bounds(&hulls).low < 1;
+        let mut printed = self.variables[block.variables.clone()].iter().filter(|it| !it.hidden);
+        printed.all(|variable| {
+            variable.holds_spaces() || variable.dims.iter().skip(1).any(may_be_empty)
+        })
     }
 
     /// Refuses a spec whose text could not be read back.
     pub(super) fn check_readable(&self) -> Read<()> {
-        for block in &self.blocks {
+        for block in self.blocks.iter().filter(|block| self.is_uncounted(block)) {
             let variable = &self.variables[block.variables.start];
-            let blank_rows = self.may_have_empty_rows(variable) || variable.holds_spaces();
-            let uncounted = variable.dims.len() > 1 && self.unprinted(&variable.dims[0]).is_some();
-            if uncounted
-                && blank_rows
-                && (self.ends_at_blank_line(block) || variable.dims.len() > 2)
-            {
+            let has_planes = variable.dims.len() > 1 + variable.line_axes();
+            if self.may_have_blank_rows(block) && (self.ends_at_blank_line(block) || has_planes) {
                 let message = "these rows can be blank, so their end cannot be told";
                 let error = self.explain(Fault::new(&variable.span, message));
                 return Err(error.hint("print their count: `n : 1..10`, then `rows[n][0..5]`"));
