@@ -174,13 +174,13 @@ sealed class Image
         if (LibraryName(used) is not string name) return used;
         IsFaithful &= Allowed.IsMatch(name) && !Refused.IsMatch(name);
         UsesChance |= Chance.IsMatch(name);
-        if (name is "System.Environment::Exit" or "System.Threading.Thread::Start")
+        if (standIns.TryGetValue(name[(name.LastIndexOf('.') + 1)..].Replace("::", "_"), out int standIn))
         {
             int parameters = metadata.GetBlobBytes(metadata.GetMemberReference((MemberReferenceHandle)used).Signature)[1];
             IsFaithful &= code == OpCodes.Call.Value || code == OpCodes.Callvirt.Value;
             IsFaithful &= name.EndsWith("Exit") || parameters == 0;
             Bytes[at - 1] = (byte)OpCodes.Call.Value;
-            BitConverter.TryWriteBytes(Bytes.AsSpan(at), standIns[name.Split("::")[1]]);
+            BitConverter.TryWriteBytes(Bytes.AsSpan(at), standIn);
         }
         return used;
     }

@@ -145,6 +145,7 @@ sealed class Loaded
 {
     readonly AssemblyLoadContext context;
     readonly MethodInfo main;
+    readonly FieldInfo clockShift;
     readonly FieldInfo[] statics;
     readonly MethodBase[] initialisers;
 
@@ -155,6 +156,7 @@ sealed class Loaded
         Type standIns = assembly.GetType("Dissent.StandIns");
         standIns.GetField("OnExit").SetValue(null, (Action<int>)Lane.Exit);
         standIns.GetField("OnStart").SetValue(null, (Action<Thread>)Lane.Start);
+        clockShift = standIns.GetField("Shift");
         main = assembly.EntryPoint;
         Module module = assembly.ManifestModule;
         statics = image.CanReset ? image.Statics.Select(module.ResolveField).ToArray() : [];
@@ -166,6 +168,7 @@ sealed class Loaded
     /// <summary>Returns the exit code.</summary>
     public unsafe int Run()
     {
+        clockShift.SetValue(null, TimeSpan.FromDays(10) * Random.Shared.NextDouble());
         // The runtime's own call comes first, lest it come in the middle of ours.
         foreach (MethodBase initialiser in initialisers)
         {

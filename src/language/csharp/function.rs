@@ -61,10 +61,9 @@ fn parameters(code: &Code, list: Node) -> Vec<Parameter> {
 /// `node` is a method, a constructor, or a class with a primary constructor.
 fn definition(code: &Code, node: Node) -> Option<Definition> {
     let list = children(node).into_iter().find(|child| child.kind() == "parameter_list")?;
-    let mut scopes = scopes_of(
-        list.parent().filter(|_| !CLASSES.contains(&node.kind())).unwrap_or(list),
-        |outer| enclosure(code, outer),
-    )?;
+    // A primary constructor lies inside its class, as its list does.
+    let member = if CLASSES.contains(&node.kind()) { list } else { node };
+    let mut scopes = scopes_of(member, |outer| enclosure(code, outer))?;
     if let Some(whole_file) = code.find(&["file_scoped_namespace_declaration"]).first() {
         scopes.insert(0, Scope { name: code.field(*whole_file, "name"), is_class: false });
     }

@@ -6,7 +6,7 @@ use std::path::Path;
 use tree_sitter::Node;
 
 use super::{Go, MODULE};
-use crate::language::function::code::{Code, children, insertion};
+use crate::language::function::code::{Code, children, descendants, insertion};
 use crate::language::function::{
     Definition, Dialect, Driver, Parameter, Plan, Receiver, Scope, Step,
 };
@@ -42,7 +42,6 @@ pub(super) fn imports(code: &Code) -> Vec<(String, String)> {
 
 /// The declarations of these kinds that stand outside any function.
 pub(super) fn top_level<'c>(code: &'c Code, kinds: &[&str]) -> Vec<Node<'c>> {
-    use crate::language::function::code::descendants;
     let mut found = descendants(code.root(), &["block"]);
     found.retain(|node| kinds.contains(&node.kind()));
     found

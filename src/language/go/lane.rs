@@ -33,7 +33,13 @@ const PARTLY: [(&str, &str); 7] = [
     ),
 ];
 /// What the lane has its own version of.
-const STAND_INS: [(&str, &str); 2] = [("os", "Exit"), ("runtime/debug", "SetGCPercent")];
+const STAND_INS: [(&str, &str); 5] = [
+    ("os", "Exit"),
+    ("runtime/debug", "SetGCPercent"),
+    ("time", "Now"),
+    ("time", "Since"),
+    ("time", "Until"),
+];
 
 pub fn server(builder: &Builder, program: &Program, limits: Limits) -> Option<Server> {
     let compiler = builder.toolchains.compiler(&program.settings)?.ok()?;
@@ -89,6 +95,7 @@ fn resettable(source: &str, zeroing: &mut String) -> Option<String> {
         edits.extend(made_dynamic(&code, variable));
     }
     if code.mentions(r"\b(map\s*\[|(rand|time|maphash)\.|select\b)") {
+        // A program may have its own `true`.
         *zeroing += "dissentLane.UsesChance = 0 == 0\n";
     }
     Some(code.edited(edits) + &kept_in_use + "\n")

@@ -8,7 +8,7 @@ use anyhow::Context;
 use walkdir::WalkDir;
 
 use super::java::{self, Java};
-use super::mirror::{COPIES, Mirror};
+use super::mirror::Mirror;
 use super::{
     Artifact, Attempt, BuildOrder, Builder, Embedded, Language, Probe, Program, Server, flags,
     words,
@@ -70,6 +70,8 @@ impl Language for Kotlin {
             [
                 compiler.command.clone(),
                 flags("-J-XX:+UseSerialGC -J-XX:TieredStopAtLevel=1 -J-XX:-UsePerfData"),
+                // For colours it would unpack a library into /tmp, where it may not write.
+                flags("-Dkotlin.colors.enabled=false"),
                 // Lambdas that are made while the program runs slow its start.
                 flags("-nowarn -no-reflect -Xlambdas=class -Xsam-conversions=class"),
                 order.flags(),
@@ -80,7 +82,7 @@ impl Language for Kotlin {
         };
         let artifact = match mirror.build(builder, command)? {
             Ok(artifact) => artifact,
-            Err(complaint) => return Ok(Err(complaint.replace(&format!("{COPIES}/"), ""))),
+            Err(complaint) => return Ok(Err(complaint)),
         };
         let classes = artifact.folder.join(CLASSES);
         let Some(main) = main_class(&classes) else {

@@ -11,6 +11,7 @@ package lane
 import (
 	"encoding/binary"
 	"io"
+	"math/rand"
 	"os"
 	"reflect"
 	"runtime"
@@ -34,6 +35,7 @@ const (
 	panicExitCode = 2
 	// From this size on, giving pages back is quicker than clearing them.
 	largeVariable = 128 << 10
+	maxClockShift = 10 * 24 * time.Hour
 )
 
 // The runtime's record of a package's initialisers, since Go 1.21. Their addresses follow it.
@@ -54,6 +56,9 @@ var (
 	status, printed int
 	hasEnded        bool
 	hasTunedGC      bool
+	// How far the clock of the current run is ahead, as a seed may be taken from its seconds.
+	clockShift time.Duration
+	shifts     = rand.New(rand.NewSource(time.Now().UnixNano()))
 )
 
 // UsesChance is set for a program that may read the clock, draw numbers or walk a map.
@@ -97,6 +102,15 @@ func SetGCPercent(percent int) int {
 	hasTunedGC = true
 	return debug.SetGCPercent(percent)
 }
+
+// Now stands in for time.Now.
+func Now() time.Time { return time.Now().Add(clockShift) }
+
+// Since stands in for time.Since.
+func Since(then time.Time) time.Duration { return Now().Sub(then) }
+
+// Until stands in for time.Until.
+func Until(then time.Time) time.Duration { return then.Sub(Now()) }
 
 func end(exitCode int) {
 	if hasEnded {
@@ -142,6 +156,7 @@ func answer(input []byte, done chan bool) []byte {
 	started, goroutines := time.Now(), runtime.NumGoroutine()
 	os.Stdin, os.Stdout, os.Stderr = stdin, stdout, stderr
 	hasEnded, status, printed = false, unsupported, 0
+	clockShift = time.Duration(shifts.Int63n(int64(maxClockShift)))
 	if refill(stdin, input) && refill(stdout, nil) {
 		go runProgram(done)
 		<-done
