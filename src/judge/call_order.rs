@@ -27,6 +27,13 @@ pub struct LoneCall<'a> {
     pub cpu: Duration,
 }
 
+impl LoneCall<'_> {
+    /// Its input, with its output for an answer.
+    pub fn as_case(&self) -> PreparedInput {
+        PreparedInput { answer: Some(self.output.clone()), ..self.input.clone() }
+    }
+}
+
 /// Calls that go wrong in one process, by their places in the list that was given.
 pub struct StatefulCalls {
     pub earlier: Vec<usize>,

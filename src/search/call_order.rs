@@ -112,7 +112,7 @@ fn describe(
 ) -> Result<Finding> {
     let last = &calls[found.last];
     // The failing call is judged by what the function gives alone.
-    let input = PreparedInput { answer: Some(last.output.clone()), ..last.input.clone() };
+    let input = last.as_case();
     let mut runs = vec![None; judge.variants.len()];
     runs[variant] = Some(found.run);
     let mut finding =

@@ -1,5 +1,6 @@
 //! Every variant on every stored case.
 
+mod call_order;
 mod generate;
 mod growth;
 mod notices;
@@ -15,6 +16,7 @@ use anyhow::{Context, Error, Result, bail};
 use globset::GlobSet;
 use rayon::prelude::*;
 
+use call_order::SmallCases;
 pub use generate::generate_cases;
 pub use growth::{Curve, Growth, Point, Prospect, Stop};
 use result::Cell;
@@ -66,6 +68,7 @@ pub fn run_suite(
     let suite = Suite {
         judge: &judge,
         coverage,
+        small_cases: SmallCases::default(),
         kept: Mutex::new(vec![Vec::new(); 2 * judge.variants.len() + 2]),
     };
 
@@ -105,7 +108,8 @@ pub fn run_suite(
         return Err(error);
     }
     judged.sort_by_key(|(index, _)| *index);
-    let cases = judged.into_iter().map(|(_, case)| case).collect();
+    let mut cases: Vec<_> = judged.into_iter().map(|(_, case)| case).collect();
+    suite.small_cases.fail_stateful(&judge, &mut cases)?;
     suite.report(variants, cases, options)
 }
 fn bad_news(variants: &[VariantReport], case: &CaseReport) -> Option<String> {
@@ -166,6 +170,7 @@ struct Suite<'a> {
     /// The cases that have kept evidence, in lists that each have room for the earliest few: the
     /// expected and unexpected failures of each variant, then disagreements, then disputes.
     kept: Mutex<Vec<Vec<usize>>>,
+    small_cases: SmallCases,
 }
 
 impl Suite<'_> {
@@ -309,6 +314,7 @@ impl Suite<'_> {
         let judgement = Judgement::hold(judge, &subject, run)
             .with_context(|| format!("cannot judge the case {}", case.name))?;
 
+        self.small_cases.note(index, &judgement);
         let tidying = judge.prepare().tidying(case, &subject)?;
         let selected = (0..judge.variants.len()).filter(|it| judge.variants[*it].variant.selected);
         let cells: Vec<Cell> = selected

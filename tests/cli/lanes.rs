@@ -204,7 +204,7 @@ fn a_function_that_hangs_or_exits_in_mid_batch_is_charged_to_its_input() {
 }
 
 #[test]
-fn state_in_a_function_does_not_reach_the_next_input() {
+fn state_in_a_function_does_not_reach_the_next_input_and_is_found_by_itself() {
     needs!("g++", "python3", "javac", "node");
     let workspace = Workspace::problem(&format!("{SUM_SPEC}call total(a) -> int"));
     workspace
@@ -213,8 +213,13 @@ fn state_in_a_function_does_not_reach_the_next_input() {
         .variant("b.py", "def total(a, seen=[]):\n    seen += a\n    return sum(seen)\n")
         .variant("C.java", "class Solution { static int sum; int total(int[] a) { for (int x : a) sum += x; return sum; } }")
         .variant("d.js", "let sum = 0;\nvar total = function(a) { a.forEach(x => sum += x); return sum; };");
-    let report = workspace.judge("exhaust --max-size 4", 0);
+    let report = workspace.judge("exhaust --max-size 4", 1);
     assert_eq!(report["checked"], 120);
+    for name in ["a.cpp", "b.py", "C.java", "d.js"] {
+        let finding = entry(&report, "findings", name);
+        assert_eq!(entry(&report, "variants", name)["compared"], 120);
+        assert_eq!(finding["earlier_calls"].as_array().unwrap().len(), 1, "{finding}");
+    }
     assert!(
         report["variants"].as_array().unwrap().iter().all(|it| it["lane"] != "fresh"),
         "{report}"
