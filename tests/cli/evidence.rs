@@ -192,7 +192,7 @@ fn a_finding_is_saved_before_the_search_ends_and_only_its_smallest_form_stays() 
     let workspace = with_brute("n : 1000..1e9");
     workspace.variant("a.c", &echo_after("n = 0")).variant("b.c", &echo_after(""));
     let mut search = workspace
-        .command("exhaust --time 600")
+        .command("exhaust --time 600 -j 1")
         .stderr(std::process::Stdio::null())
         .spawn()
         .unwrap();

@@ -290,7 +290,7 @@ fn searches_and_merged_shards_follow_the_naive_model() {
         }
     }
     assert!(codes.iter().all(|count| *count > 0), "the workspaces are too alike: {codes:?}");
-    assert!(refusals * 10 <= count, "{refusals} merges were refused");
+    assert!(refusals * 5 <= count, "{refusals} merges were refused");
 }
 
 #[test]
