@@ -10,11 +10,13 @@ from pathlib import Path
 
 import scale
 import speed
+import starters
 from rig import REPOSITORY, Rig
 
 SECTIONS = {
     "native": speed.native,
     "languages": speed.languages,
+    "starters": starters.lanes,
     "functions": speed.functions,
     "suite": speed.suite,
     "rebuild": speed.rebuild,
