@@ -26,7 +26,7 @@ pub struct Judging {
     jobs: Option<u16>,
     /// `fresh` gives every run of a search a process of its own
     #[arg(long, default_value = "auto")]
-    lane: Lane,
+    lane: LaneChoice,
     /// Build C, C++ and Rust with checks for overflow and bad memory access
     #[arg(long)]
     sanitize: bool,
@@ -39,7 +39,7 @@ pub struct Judging {
 }
 
 #[derive(Clone, Copy, PartialEq, ValueEnum)]
-enum Lane {
+enum LaneChoice {
     Auto,
     Fresh,
 }
@@ -56,7 +56,7 @@ impl Judging {
             jobs: self.jobs.map_or_else(cores, usize::from),
             sandbox: !self.no_sandbox,
             sanitize: self.sanitize,
-            fast_lanes: self.lane == Lane::Auto,
+            fast_lanes: self.lane == LaneChoice::Auto,
             reuse_results,
         };
         Engine::new(options, &context.console, cancel)

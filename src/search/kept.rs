@@ -1,6 +1,6 @@
 //! A brute force's outputs, kept in the cache for the next search of the same inputs.
 //!
-//! The file is a row of segments, one for each batch, and only their headers are held in memory.
+//! The file is a row of batches, and only their headers are held in memory.
 //! Each output is filed under its position and a hash of its input, so it is never taken for
 //! that of another input.
 
@@ -19,17 +19,17 @@ const MAX_FILE: u64 = 128 << 20;
 const HEADER: usize = 48;
 
 /// A position, the hash of the input there, and the output.
-type Entry<'a> = (Position, u64, &'a [u8]);
+type KeptEntry<'a> = (Position, u64, &'a [u8]);
 
 pub struct KeptOutputs {
     path: PathBuf,
     file: File,
-    segments: Vec<Segment>,
+    batches: Vec<KeptBatch>,
     is_function: bool,
     is_discarded: AtomicBool,
 }
 
-struct Segment {
+struct KeptBatch {
     first: Position,
     last: Position,
     length: u64,
@@ -57,7 +57,7 @@ impl KeptOutputs {
     fn at(path: PathBuf, is_function: bool) -> Option<Self> {
         let file = OpenOptions::new().read(true).append(true).create(true).open(&path).ok()?;
         Cache::touch(&path);
-        let (size, mut offset, mut segments) = (file.metadata().ok()?.len(), 0, Vec::new());
+        let (size, mut offset, mut batches) = (file.metadata().ok()?.len(), 0, Vec::new());
         let mut header = [0; HEADER];
         while file.read_exact_at(&mut header, offset).is_ok() {
             let [a, b, c, d, length, checksum] =
@@ -65,29 +65,29 @@ impl KeptOutputs {
             let [first, last] = [(a, b), (c, d)].map(|(size, rank)| Position { size, rank });
             let start = offset + HEADER as u64;
             let Some(end) = start.checked_add(length).filter(|end| *end <= size) else { break };
-            segments.push(Segment { first, last, length, checksum, offset: start });
+            batches.push(KeptBatch { first, last, length, checksum, offset: start });
             offset = end;
         }
         if offset < size {
-            // Nothing could be found behind a segment that was cut short.
+            // Nothing could be found behind a batch that was cut short.
             file.set_len(offset).ok()?;
         }
-        Some(Self { path, file, segments, is_function, is_discarded: false.into() })
+        Some(Self { path, file, batches, is_function, is_discarded: false.into() })
     }
 
     /// Fills the slots of those of the `wanted` inputs whose outputs it has.
     pub fn recall(&self, inputs: &Inputs, wanted: &[usize], column: &mut Column) {
         let Some((first, last)) = wanted.first().zip(wanted.last()) else { return };
         let (first, last) = (inputs.positions[*first], inputs.positions[*last]);
-        let overlaps = |it: &&Segment| it.first <= last && first <= it.last;
-        for segment in self.segments.iter().filter(overlaps) {
-            let mut body = vec![0; segment.length as usize];
+        let overlaps = |it: &&KeptBatch| it.first <= last && first <= it.last;
+        for batch in self.batches.iter().filter(overlaps) {
+            let mut body = vec![0; batch.length as usize];
             let is_sound = !self.is_discarded.load(Relaxed)
-                && self.file.read_exact_at(&mut body, segment.offset).is_ok()
-                && hash(&body) == segment.checksum;
-            let entries = is_sound.then(|| postcard::from_bytes::<Vec<Entry>>(&body).ok());
+                && self.file.read_exact_at(&mut body, batch.offset).is_ok()
+                && hash(&body) == batch.checksum;
+            let entries = is_sound.then(|| postcard::from_bytes::<Vec<KeptEntry>>(&body).ok());
             let mut rest =
-                &wanted[wanted.partition_point(|it| inputs.positions[*it] < segment.first)..];
+                &wanted[wanted.partition_point(|it| inputs.positions[*it] < batch.first)..];
             for (position, input_hash, output) in entries.flatten().unwrap_or_default() {
                 rest =
                     &rest[rest.iter().take_while(|it| inputs.positions[**it] < position).count()..];
@@ -109,7 +109,7 @@ impl KeptOutputs {
             let input_hash = hash(inputs.stdin(*input, self.is_function));
             Some((inputs.positions[*input], input_hash, column.plain_output(*input)?))
         };
-        let entries: Vec<Entry> = run.iter().filter_map(entry).collect();
+        let entries: Vec<KeptEntry> = run.iter().filter_map(entry).collect();
         let (Some(first), Some(last), Ok(body)) =
             (entries.first(), entries.last(), postcard::to_stdvec(&entries))
         else {

@@ -20,9 +20,9 @@ use crate::judge::{Blame, Observer, Progress};
 use crate::verdict::Verdict;
 use crate::workspace::Role;
 
-struct Numbers(u64);
+struct Counting(u64);
 
-impl InputSource for Numbers {
+impl InputSource for Counting {
     fn series_from(&self, size: u64) -> Result<Supply<'_>> {
         Ok(Supply::numbered(size, self.0, |rank, visit| visit(rank, Candidate::Nothing)))
     }
@@ -43,7 +43,7 @@ pub fn roster(solutions: usize) -> Roster {
     Roster { entrants: entrants.collect(), ..Roster::default() }
 }
 
-fn ledger(source: &Numbers, solutions: usize) -> Ledger<'_> {
+fn ledger(source: &Counting, solutions: usize) -> Ledger<'_> {
     Ledger::new(
         Route { source, from: Position::default(), count: None, shard: None },
         roster(solutions),
@@ -115,7 +115,7 @@ fn driven(
     divisors: &[u64],
     broken_at: u64,
 ) -> (Option<End>, Booked, Option<String>) {
-    let (source, cancel) = (Numbers(20_000), Cancel::new());
+    let (source, cancel) = (Counting(20_000), Cancel::new());
     let review = Review::new(&Silent, String::new(), threads, None);
     let drive = Drive::new(ledger(&source, divisors.len()), review, None);
     std::thread::scope(|scope| {
@@ -150,7 +150,7 @@ fn an_error_counts_only_if_the_search_gets_that_far() {
 
 #[test]
 fn a_finding_voids_the_chunks_after_it() {
-    let (source, divisors) = (Numbers(30), [5, 100]);
+    let (source, divisors) = (Counting(30), [5, 100]);
     let mut ledger = ledger(&source, 2);
     let [first, second] = [(); 2].map(|()| deal(&mut ledger, 10));
     ledger.book(second.0, judged(&second.1, &divisors)).unwrap();
@@ -170,7 +170,7 @@ fn a_finding_voids_the_chunks_after_it() {
 
 #[test]
 fn a_search_that_is_cut_short_keeps_what_was_found_further_on() {
-    let source = Numbers(30);
+    let source = Counting(30);
     let mut ledger = ledger(&source, 1);
     let [_unfinished, second] = [(); 2].map(|()| deal(&mut ledger, 10));
     ledger.book(second.0, judged(&second.1, &[15])).unwrap();
@@ -179,7 +179,7 @@ fn a_search_that_is_cut_short_keeps_what_was_found_further_on() {
 
 #[test]
 fn an_unfaithful_lane_starts_the_search_again_and_loses_no_finding() {
-    let source = Numbers(30);
+    let source = Counting(30);
     let mut ledger = ledger(&source, 2);
     step(&mut ledger, 10, &[5, 100]);
     let (ticket, _) = deal(&mut ledger, 10);
@@ -190,7 +190,7 @@ fn an_unfaithful_lane_starts_the_search_again_and_loses_no_finding() {
 
 #[test]
 fn a_resting_variant_catches_up_once_the_others_have_finished() {
-    let (source, divisors) = (Numbers(100), [1000, 70]);
+    let (source, divisors) = (Counting(100), [1000, 70]);
     let until = |last_step: u64| {
         let mut ledger = ledger(&source, 2);
         step(&mut ledger, 10, &divisors);

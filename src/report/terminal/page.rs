@@ -147,15 +147,10 @@ pub fn clip_start(text: &str, width: usize) -> String {
     "...".chars().chain(kept.into_iter().rev()).collect()
 }
 
+/// Only at spaces, so that a path or a flag stays whole.
 fn wrap(text: &str, width: usize) -> Vec<String> {
-    let mut lines: Vec<String> = Vec::new();
-    for word in text.split(' ') {
-        match lines.last_mut() {
-            Some(line) if line.width() + 1 + word.width() <= width => {
-                *line = format!("{line} {word}")
-            }
-            _ => lines.push(word.to_owned()),
-        }
-    }
-    lines
+    let options = textwrap::Options::new(width)
+        .break_words(false)
+        .word_splitter(textwrap::WordSplitter::NoHyphenation);
+    textwrap::wrap(text, options).into_iter().map(String::from).collect()
 }
