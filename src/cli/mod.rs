@@ -8,6 +8,7 @@ mod doctor;
 mod flags;
 mod harden;
 mod html_file;
+mod hunt;
 mod import;
 mod listen;
 mod merge;
@@ -34,6 +35,8 @@ use crate::workspace::{self, Location, Problem};
 
 const EXAMPLES: &str = "\
 Examples:
+  dissent hunt --page page.txt a.cpp b.py
+                                    Find a bug, from a pasted page
   dissent new two-sum --lang cpp    Start a problem
   dissent run                       Run every variant on every case
   dissent exhaust two-sum           Find the smallest input on which they differ
@@ -58,6 +61,7 @@ struct Cli {
 
 #[derive(Subcommand)]
 enum Command {
+    Hunt(hunt::Hunt),
     Run(run::Run),
     Add(add::Add),
     Compare(compare::Compare),
@@ -119,6 +123,7 @@ fn dispatch(command: Command, context: &Context) -> Result<Status> {
         Command::Run(command) => return command.run(context),
         Command::Add(command) => return command.run(context),
         Command::Compare(command) => return command.run(context),
+        Command::Hunt(command) => return command.run(context),
         Command::Exhaust(command) => return command.run(context),
         Command::Stress(command) => return command.run(context),
         Command::Shrink(command) => return command.run(context),

@@ -81,7 +81,7 @@ pub struct Shrink {
 }
 
 #[derive(Args, Default)]
-struct Generators {
+pub(super) struct Generators {
     /// A program that prints one input, with its arguments; {seed} is the seed, else it comes last (repeatable)
     #[arg(long = "generator", value_name = "COMMAND", value_hint = clap::ValueHint::FilePath)]
     templates: Vec<String>,
@@ -91,10 +91,10 @@ struct Generators {
 }
 
 #[derive(Args)]
-struct Reach {
+pub(super) struct Reach {
     /// Problems, or paths [default: all here]
     #[arg(value_name = "PROBLEM")]
-    problems: Vec<String>,
+    pub problems: Vec<String>,
     /// Only inputs where this holds
     #[arg(long = "where", value_name = "EXPR", allow_hyphen_values = true)]
     filter: Option<String>,
@@ -107,7 +107,7 @@ struct Reach {
 }
 
 #[derive(Args)]
-struct Common {
+pub(super) struct Common {
     /// Do not save counterexamples as cases
     #[arg(long)]
     no_save: bool,
@@ -177,8 +177,19 @@ impl Shrink {
     }
 }
 
+impl Generators {
+    pub fn give_to(&self, problem: &mut Problem) -> Result<()> {
+        problem.use_generators(&self.templates, self.script.as_deref())
+    }
+}
+
 impl Reach {
-    fn search(
+    pub fn options(&self, common: &Common) -> SearchOptions {
+        let (filter, time, shard) = (self.filter.clone(), self.time, self.shard);
+        SearchOptions { filter, time, shard, ..common.options() }
+    }
+
+    pub fn search(
         &self,
         context: &Context,
         common: &Common,
@@ -187,14 +198,9 @@ impl Reach {
         search: impl Fn(&Engine, &Problem, &SearchOptions) -> Result<SearchReport>,
     ) -> Result<Status> {
         let locations = common.judging.narrow(workspace::locate(&context.start, &self.problems)?);
-        let options = SearchOptions {
-            filter: self.filter.clone(),
-            time: self.time,
-            shard: self.shard,
-            ..common.options()
-        };
+        let options = self.options(common);
         common.each(context, &locations, method, |engine, problem| {
-            problem.use_generators(&generators.templates, generators.script.as_deref())?;
+            generators.give_to(problem)?;
             search(engine, problem, &options)
         })
     }
@@ -206,7 +212,7 @@ impl Common {
         SearchOptions { strict, saves, keeps_outputs, ..SearchOptions::default() }
     }
 
-    fn each(
+    pub fn each(
         &self,
         context: &Context,
         locations: &[Location],

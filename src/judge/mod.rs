@@ -27,7 +27,7 @@ pub use call_order::{KEEPS_STATE, LoneCall, MAX_CALL_BYTES, MAX_CALLS, StatefulC
 pub use consult::{Consultation, consult};
 pub use engine::{Engine, EngineOptions, Observer, Progress, Status, lock};
 pub use evidence::{Diff, Excerpt, Failure, Group, Preview};
-pub use execution::{Execution, Opinion, unframe};
+pub use execution::{Execution, Opinion, bounds, unframe};
 pub use fresh::Abandoned;
 pub use gate::Judgement;
 pub use helpers::HelperProgram;

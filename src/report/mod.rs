@@ -5,6 +5,7 @@ mod diff;
 mod growth;
 mod harden;
 pub mod html;
+mod hunt_words;
 pub mod json;
 pub mod junit;
 mod search_words;

@@ -1,5 +1,6 @@
 //! What every kind of report says of a search. No sentence claims more than was checked.
 
+use super::hunt_words;
 use super::words::{counted, number, some_of, time};
 use crate::search::{End, Finding, Method, Outputs, SearchReport, SearchedVariant};
 use crate::verdict::Verdict;
@@ -42,6 +43,9 @@ pub fn remarks(report: &SearchReport, finding: &Finding) -> Vec<(&'static str, S
     for call in finding.earlier_calls.iter().filter(|_| finding.literal.is_none()) {
         remarks.push(("after", call.clone()));
     }
+    if let Some(stage) = &finding.found_by {
+        remarks.push(("found by", stage.clone()));
+    }
     if let Some(it) = finding.flakiness {
         let runs = counted(it.runs, "run");
         remarks
@@ -71,7 +75,8 @@ pub fn remarks(report: &SearchReport, finding: &Finding) -> Vec<(&'static str, S
 pub fn scope(report: &SearchReport) -> Vec<String> {
     let scope = &report.scope;
     let mut lines = Vec::from_iter(coverage(report));
-    if report.unchecked > 0 && report.method != Method::Shrink {
+    lines.extend(hunt_words::unanswered(report));
+    if report.unchecked > 0 && ![Method::Shrink, Method::Hunt].contains(&report.method) {
         let from =
             scope.unchecked_from.map_or(String::new(), |size| format!(", from size {size} on"));
         let inputs = counted(report.unchecked, "input");
@@ -97,7 +102,7 @@ pub fn scope(report: &SearchReport) -> Vec<String> {
             "{variant} was still running on an input, and may hang; a larger --time would tell."
         ));
     }
-    if !scope.cuts.is_empty() {
+    if !scope.cuts.is_empty() && report.method != Method::Hunt {
         lines.push(format!("Cuts: {}. `dissent stress` makes none.", scope.cuts.join("; ")));
     }
     if !scope.unread.is_empty() {
@@ -123,6 +128,16 @@ fn coverage(report: &SearchReport) -> Option<String> {
     let fully_checked = scope.max_size.map(|size| size.min(unchecked_from.saturating_sub(1)));
     Some(match (report.method, fully_checked) {
         (Method::Shrink, _) => return None,
+        (Method::Hunt, _) => {
+            let more = match report.unchecked {
+                0 => String::new(),
+                count => format!(", and ran {} more", number(count)),
+            };
+            format!(
+                "{checked}{more}: {shard}a hunt{filter}, from seed {}.",
+                scope.seed.unwrap_or_default()
+            )
+        }
         (Method::Stress, _) => {
             format!(
                 "{checked}: {shard}random ones{filter}, from seed {}.",

@@ -8,6 +8,7 @@ use anyhow::{Context, Result};
 use super::inputs::Candidate;
 use super::position::Position;
 use super::repeats::Repeats;
+use super::shared_lanes::Bulk;
 use crate::blob::Blob;
 use crate::judge::{Execution, Judge, PreparedInput};
 
@@ -68,7 +69,7 @@ impl Batch {
 pub struct Inputs {
     pub positions: Vec<Position>,
     /// By the spec, or else in bytes.
-    pub sizes: Vec<u64>,
+    pub sizes: Vec<Bulk>,
     pub validity: Vec<Validity>,
     texts: Packed,
     arguments: Packed,
@@ -139,7 +140,8 @@ impl Inputs {
             }
         };
         self.positions.push(position);
-        self.sizes.push(size);
+        let bytes = self.texts.get(self.sizes.len()).len() as u64;
+        self.sizes.push(Bulk { size, bytes });
         self.validity.push(validity);
         Ok(())
     }

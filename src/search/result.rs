@@ -5,6 +5,7 @@ use std::time::Duration;
 use serde::{Deserialize, Serialize};
 
 use super::finding::Finding;
+use super::hunt::StageReport;
 use super::position::Shard;
 use crate::judge::{Blame, Status};
 use crate::language::LaneKind;
@@ -17,6 +18,7 @@ pub enum Method {
     Exhaust,
     Stress,
     Shrink,
+    Hunt,
 }
 
 #[derive(Debug, Default)]
@@ -30,6 +32,8 @@ pub struct SearchReport {
     pub scope: Scope,
     pub variants: Vec<SearchedVariant>,
     pub findings: Vec<Finding>,
+    /// Empty but in a hunt.
+    pub stages: Vec<StageReport>,
     pub end: End,
     pub elapsed: Option<Duration>,
     /// Why the problem could not be judged, if it could not.

@@ -32,6 +32,8 @@ pub struct Review<'a> {
     time: Option<Duration>,
     pub forecast: Forecast,
     pub shows_sizes: bool,
+    /// The inputs of earlier passes, which the progress line counts too.
+    pub done_before: u64,
     /// Whether one whole size that nothing could check ends the search.
     pub ends_when_unchecked: bool,
     pub pace: Option<Pace>,
@@ -58,6 +60,7 @@ impl<'a> Review<'a> {
             time,
             forecast: Forecast::default(),
             shows_sizes: false,
+            done_before: 0,
             ends_when_unchecked: false,
             pace: None,
             sample: Default::default(),
@@ -118,7 +121,7 @@ impl<'a> Review<'a> {
         }
         self.observer.progress(Progress {
             activity: &activity,
-            done: tally.checked + tally.unchecked,
+            done: self.done_before + tally.checked + tally.unchecked,
             total: None,
             time_left: seconds_left.and_then(|left| Duration::try_from_secs_f64(left).ok()),
         });

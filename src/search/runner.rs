@@ -148,7 +148,7 @@ impl<'a> Runner<'a> {
                 _ => None,
             };
             let clean = &done[..done.len() - usize::from(failure.is_some())];
-            shared.note_done(clean.iter().map(|input| sizes[*input]).max().unwrap_or(0));
+            shared.note_done(clean.iter().map(|input| sizes[*input]));
             match failure {
                 Some(Verdict::Tle | Verdict::Mle) if is_brute => {
                     shared.give_up_at(sizes[last]);

@@ -69,7 +69,7 @@ pub struct Search<'a> {
     /// The sum of all passes, and the position that the last has reached.
     pub booked: Booked,
     /// An error that came after something was found, and must not hide it.
-    error: Option<Error>,
+    pub error: Option<Error>,
 }
 
 impl<'a> Search<'a> {

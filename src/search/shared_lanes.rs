@@ -19,8 +19,39 @@ pub struct VariantLanes {
     /// What its first run took, which stands for the cost of starting it.
     pub first_run: OnceLock<Duration>,
     /// A brute force gets no input as large as one on which it ran out of time or memory.
+    by_size: Limit,
+    by_bytes: Limit,
+}
+
+/// How large an input is. Where scalars make up most of its size, only its bytes tell of its arrays.
+#[derive(Clone, Copy)]
+pub struct Bulk {
+    pub size: u64,
+    pub bytes: u64,
+}
+
+/// A text this short holds little but scalars.
+const SCALARS_ONLY: u64 = 256;
+
+struct Limit {
     gave_up_at: AtomicU64,
     largest_done: AtomicU64,
+}
+
+impl Limit {
+    fn new() -> Self {
+        Self { gave_up_at: u64::MAX.into(), largest_done: 0.into() }
+    }
+
+    fn is_set(&self) -> bool {
+        self.gave_up_at.load(Relaxed) < u64::MAX
+    }
+
+    /// After one time-out a brute force feels its way up, as each further one costs seconds.
+    fn admits(&self, amount: u64) -> bool {
+        let step = self.largest_done.load(Relaxed).saturating_mul(3) / 2 + 8;
+        !self.is_set() || (amount < self.gave_up_at.load(Relaxed) && amount <= step)
+    }
 }
 
 impl SharedLanes {
@@ -29,35 +60,42 @@ impl SharedLanes {
             ladder: judge.ladder(built),
             is_unsteady: false.into(),
             first_run: OnceLock::new(),
-            gave_up_at: u64::MAX.into(),
-            largest_done: 0.into(),
+            by_size: Limit::new(),
+            by_bytes: Limit::new(),
         };
         Self { variants: judge.variants.iter().map(lanes_of).collect() }
     }
 }
 
 impl VariantLanes {
-    /// After one time-out a brute force feels its way up, as each further one costs seconds.
-    pub fn reaches(&self, size: u64) -> bool {
-        let limit = self.gave_up_at.load(Relaxed);
-        limit == u64::MAX
-            || (size < limit && size <= self.largest_done.load(Relaxed).saturating_mul(3) / 2 + 8)
+    pub fn reaches(&self, bulk: Bulk) -> bool {
+        self.by_size.admits(bulk.size) && self.by_bytes.admits(bulk.bytes)
     }
 
-    pub fn has_done(&self, size: u64) -> bool {
-        self.first_run.get().is_some() && size <= self.largest_done.load(Relaxed)
+    pub fn has_done(&self, bulk: Bulk) -> bool {
+        self.first_run.get().is_some()
+            && bulk.size <= self.by_size.largest_done.load(Relaxed)
+            && bulk.bytes <= self.by_bytes.largest_done.load(Relaxed).max(SCALARS_ONLY)
     }
 
-    pub fn note_done(&self, size: u64) {
-        self.largest_done.fetch_max(size, Relaxed);
+    pub fn note_done(&self, bulks: impl Iterator<Item = Bulk>) {
+        let (size, bytes) =
+            bulks.fold((0, 0), |most, it| (it.size.max(most.0), it.bytes.max(most.1)));
+        self.by_size.largest_done.fetch_max(size, Relaxed);
+        self.by_bytes.largest_done.fetch_max(bytes, Relaxed);
     }
 
-    pub fn give_up_at(&self, size: u64) {
-        self.gave_up_at.fetch_min(size, Relaxed);
+    /// A long array must not cost it the short inputs that have large scalars.
+    pub fn give_up_at(&self, bulk: Bulk) {
+        let has_done_larger = self.by_size.largest_done.load(Relaxed) > bulk.size;
+        match bulk.bytes > SCALARS_ONLY && (has_done_larger || bulk.size > bulk.bytes) {
+            true => self.by_bytes.gave_up_at.fetch_min(bulk.bytes, Relaxed),
+            false => self.by_size.gave_up_at.fetch_min(bulk.size, Relaxed),
+        };
     }
 
     pub fn has_given_up(&self) -> bool {
-        self.gave_up_at.load(Relaxed) < u64::MAX
+        self.by_size.is_set() || self.by_bytes.is_set()
     }
 }
 

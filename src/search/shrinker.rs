@@ -13,14 +13,15 @@ use super::position::Position;
 use super::runner::{Deadlines, RunOrder, Runner, has_passed};
 use super::worker::WorkOrder;
 use crate::exec::Cancelled;
-use crate::judge::{Abandoned, Blame, Execution, Judgement, PreparedInput, Progress};
-use crate::space;
+use crate::judge::{Abandoned, Blame, Execution, Judge, Judgement, PreparedInput, Progress};
+use crate::space::{self, mutate::shrink_text};
+use crate::spec::Condition;
 use crate::verdict::Verdict;
 use crate::workspace::Role;
 
 /// After this, the smallest input so far is reported. Each step of shrinking a time-out takes
 /// the whole limit and gains little, so that gets less.
-const PATIENCE: Duration = Duration::from_secs(60);
+pub const PATIENCE: Duration = Duration::from_secs(60);
 const TIME_OUT_PATIENCE: Duration = Duration::from_secs(8);
 
 pub struct Shrinker<'r, 'a> {
@@ -42,20 +43,18 @@ impl<'r, 'a> Shrinker<'r, 'a> {
     pub fn shrink(&mut self, input: &PreparedInput, original: Finding) -> Result<Vec<Finding>> {
         let judge = self.runner.judge;
         // Whether a smaller input fails by chance says nothing about that input.
-        let (Some(spec), Some(typed), None) =
-            (&judge.problem.spec, &input.parsed, original.flakiness)
-        else {
+        if original.flakiness.is_some() {
             return Ok(vec![original]);
-        };
+        }
         let patience = if original.verdict == Verdict::Tle { TIME_OUT_PATIENCE } else { PATIENCE };
         let end = Instant::now() + patience;
         let end = self.order.deadlines.last.map_or(end, |last| last.min(end));
         self.order.deadlines = Deadlines { work: None, last: Some(end), ..self.order.deadlines };
         let mut smallest = None;
         let kept = std::mem::take(&mut self.runner.kept);
-        let shrunk = space::shrink(spec, typed.clone(), self.order.filter, |candidate| {
+        let shrunk = shrink_input(judge, input, self.order.filter, |candidate| {
             anyhow::ensure!(!has_passed(Some(end)), Abandoned);
-            let input = Arc::new(judge.prepare().typed(candidate.clone())?);
+            let input = Arc::new(candidate);
             let findings = self.try_input(&input, &original, false)?;
             let fails = !findings.is_empty();
             if fails {
@@ -166,6 +165,29 @@ impl<'r, 'a> Shrinker<'r, 'a> {
         }
         Ok(())
     }
+}
+
+/// Offers ever smaller inputs, going on from each that `fails`. With no spec they are cut word by
+/// word, and only a validator, which `fails` must ask, can tell the valid ones.
+pub fn shrink_input(
+    judge: &Judge,
+    input: &PreparedInput,
+    filter: Option<&Condition>,
+    mut fails: impl FnMut(PreparedInput) -> Result<bool>,
+) -> Result<()> {
+    let prepare = judge.prepare();
+    match (&judge.problem.spec, &input.parsed) {
+        (Some(spec), Some(typed)) => {
+            space::shrink(spec, typed.clone(), filter, |it| fails(prepare.typed(it.clone())?))?;
+        }
+        (None, _) if !judge.helpers.validators.is_empty() => {
+            shrink_text(&input.text.whole()?, |it| {
+                fails(prepare.text(it.into(), "a smaller input")?)
+            })?;
+        }
+        _ => {}
+    }
+    Ok(())
 }
 
 fn findings_of(judgement: &Judgement) -> Result<Vec<Finding>> {

@@ -16,6 +16,7 @@ mod functions;
 mod harden;
 mod hints;
 mod html;
+mod hunt;
 mod importing;
 mod interactive;
 mod junit;

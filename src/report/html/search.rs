@@ -3,6 +3,7 @@
 use maud::{Markup, html};
 
 use super::blocks::{self, LONG, SHORT, card, labelled, quoted};
+use crate::report::hunt_words;
 use crate::report::search_words::{self, Tone};
 use crate::search::{Finding, SearchReport, SearchedVariant};
 
@@ -22,6 +23,13 @@ pub fn render(report: &SearchReport) -> Markup {
                             (variant.skipped.as_deref().unwrap_or_default())
                         }
                     }
+                }
+            }
+        }
+        @if !report.stages.is_empty() {
+            table.list {
+                @for [name, count, covered] in hunt_words::stages(report) {
+                    tr { td { (name) } td { (count) } td.note { (covered) } }
                 }
             }
         }

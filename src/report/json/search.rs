@@ -6,7 +6,7 @@ use serde::{Deserialize, Serialize};
 use crate::judge::{Blame, Group};
 use crate::language::LaneKind;
 use crate::search::{
-    End, Finding, Flakiness, Method, Outputs, Scope, SearchReport, SearchedVariant,
+    End, Finding, Flakiness, Method, Outputs, Scope, SearchReport, SearchedVariant, StageReport,
 };
 use crate::verdict::Verdict;
 use crate::workspace::Role;
@@ -21,6 +21,8 @@ pub struct SearchJson {
     scope: ScopeJson,
     variants: Vec<SearchedJson>,
     findings: Vec<FindingJson>,
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    stages: Vec<StageReport>,
     #[serde(default, skip_serializing_if = "Option::is_none")]
     error: Option<String>,
     #[serde(default, skip_serializing_if = "Option::is_none")]
@@ -131,6 +133,7 @@ impl SearchJson {
             },
             variants: variants.collect(),
             findings: report.findings.iter().map(FindingJson::of).collect(),
+            stages: report.stages.clone(),
             error: report.error.clone(),
             shard: report.shard.as_ref().map(|(_, record)| record.clone()),
         }
@@ -163,6 +166,7 @@ impl SearchJson {
             seed,
             unread,
             unfinished,
+            refused,
             ..
         } = self.scope;
         let outputs = Outputs::Varied;
@@ -181,11 +185,13 @@ impl SearchJson {
                 unread,
                 unfinished,
                 outputs,
+                refused: refused.unwrap_or(0),
                 ..Scope::default()
             },
             variants: variants.collect(),
             findings,
             end: if self.complete { End::Finished } else { End::OutOfTime },
+            stages: self.stages,
             error: self.error,
             shard: shard.transpose()?,
             ..SearchReport::default()

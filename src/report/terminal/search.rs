@@ -4,8 +4,8 @@ use super::page::Page;
 use super::{BAD, BOLD, FAINT, GOOD, Invocation, PLAIN, WARN};
 use crate::judge::Status;
 use crate::report::search_words::{self, Tone};
-use crate::report::words;
-use crate::search::{Finding, Method, SearchReport};
+use crate::report::{hunt_words, words};
+use crate::search::{Finding, Method, SearchReport, Stage};
 use crate::text;
 
 const INPUT_LINES: usize = 30;
@@ -38,6 +38,10 @@ pub fn write(page: &mut Page, report: &SearchReport, invocation: &Invocation) {
         finding(page, report, found, invocation);
     }
     page.gap();
+    let stages = hunt_words::stages(report).into_iter();
+    let rows =
+        stages.map(|[name, count, covered]| vec![(PLAIN, name), (PLAIN, count), (FAINT, covered)]);
+    page.table(&rows.collect::<Vec<_>>(), usize::MAX);
     for sentence in search_words::scope(report) {
         page.paragraph(PLAIN, 0, &sentence);
     }
@@ -74,10 +78,9 @@ fn finding(page: &mut Page, report: &SearchReport, found: &Finding, invocation: 
                 invocation.command("run", report.argument.as_deref(), &[]),
             );
         }
-        page.labelled_line(
-            "repeat",
-            invocation.run_case(report.argument.as_deref(), variant, case),
-        );
+        let is_undefined = found.found_by == Some(Stage::Undefined.to_string());
+        let command = invocation.run_case(report.argument.as_deref(), variant, case);
+        page.labelled_line("repeat", command + if is_undefined { " --sanitize" } else { "" });
     }
 }
 

@@ -58,7 +58,7 @@ impl<'a> Generated<'a> {
         Ok((outcome.stdout, program))
     }
 
-    fn candidate(&self, rank: u64) -> Result<Candidate<'static>> {
+    pub fn candidate(&self, rank: u64) -> Result<Candidate<'static>> {
         let (printed, program) = self.print(rank)?;
         let turn = self.script.lines.len() as u64;
         let mut is_silent = printed.len() == 0;

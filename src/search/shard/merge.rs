@@ -32,6 +32,12 @@ pub fn merge(shards: Vec<(String, SearchReport)>, strict: bool) -> Result<Search
     merged.scope.unfinished = reports.iter().find_map(|report| report.scope.unfinished.clone());
     merged.scope.missing_function.clone_from(&record.missing_function);
 
+    if merged.method == Method::Hunt {
+        super::hunts::join(&mut merged, &reports, &records);
+        merged.error = merged.obstacle(strict);
+        return Ok(merged);
+    }
+
     let spec = record.spec.as_ref().filter(|_| merged.method == Method::Exhaust);
     let spec = spec.map(|source| Spec::parse(source, "the shards' input.spec")).transpose()?;
     let filter = spec.as_ref().zip(merged.scope.filter.as_ref());
@@ -152,6 +158,7 @@ fn sorted(shards: Vec<(String, SearchReport)>) -> Result<(Vec<SearchReport>, Vec
         );
         ensure!(
             names(report) == names(first)
+                && report.method == first.method
                 && record.search == model.search
                 && record.shard.count == model.shard.count,
             "{file} is from another search than {first_file}: the options, the spec or the solutions of {} differ",

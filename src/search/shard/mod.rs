@@ -2,6 +2,7 @@
 
 mod first_format;
 mod format;
+mod hunts;
 mod merge;
 mod replay;
 

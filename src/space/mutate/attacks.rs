@@ -119,15 +119,16 @@ enum Placing {
 
 impl Mutator<'_> {
     pub fn attack_count(&self) -> u64 {
-        self.attacks.len() as u64
+        2 * self.attacks.len() as u64
     }
 
-    /// The inputs of one attack: none where the spec has no place for it.
-    pub fn attack(&self, seed: u64, index: u64) -> Vec<Input> {
+    /// None where the spec has no place for this attack.
+    pub fn attack(&self, seed: u64, index: u64) -> Option<Input> {
         let random = &mut Random::new(seed, index);
-        let Some(&attack) = self.attacks.get(index as usize) else { return Vec::new() };
+        let attack = *self.attacks.get(index as usize / 2)?;
+        let placing = [Placing::Apart, Placing::Joined][index as usize % 2];
         if !matches!(attack, Attack::ThueMorse | Attack::Collision { .. }) {
-            return self.with_numbers(attack, random).into_iter().collect();
+            return (placing == Placing::Apart).then(|| self.with_numbers(attack, random))?;
         }
         let variables = self.spec.variables.iter().enumerate();
         let arrays = variables.filter(|(index, it)| !it.is_scalar() && !self.is_size(*index));
@@ -140,9 +141,7 @@ impl Mutator<'_> {
             }
             slot.is_size.then(|| vec![if slot.variable.is_scalar() { 4096 } else { 2048 }])
         });
-        let Some(twins) = twins else { return Vec::new() };
-        let placings = [Placing::Apart, Placing::Joined].into_iter();
-        placings.filter_map(|placing| self.with_twins(&twins, placing, random)).collect()
+        self.with_twins(&twins?, placing, random)
     }
 
     fn with_numbers(&self, attack: Attack, random: &mut Random) -> Option<Input> {

@@ -44,6 +44,15 @@ impl Band {
         }
     }
 
+    /// The indices at which the random generator draws inputs of about this size, by their rank.
+    pub fn generator_index(self, rank: u64) -> u64 {
+        match self {
+            Self::Tiny => rank.wrapping_mul(2),
+            Self::Small | Self::Medium => rank.wrapping_mul(8) + 5,
+            Self::Large => (rank / 2).wrapping_mul(64) + [15, 11][rank as usize % 2],
+        }
+    }
+
     /// The most elements in a test.
     pub fn room(self) -> u64 {
         match self {

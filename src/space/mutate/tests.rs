@@ -42,8 +42,9 @@ fn every_input_is_valid_and_most_indices_give_one() {
             inputs.extend(made.into_iter().flatten().chain([input]));
         }
         assert!(inputs.len() > 500, "{text}\ngave only {}", inputs.len());
-        inputs
-            .extend((0..mutator.attack_count().min(20)).flat_map(|index| mutator.attack(1, index)));
+        inputs.extend(
+            (0..mutator.attack_count().min(20)).filter_map(|index| mutator.attack(1, index)),
+        );
         for input in inputs {
             spec.check(&input).unwrap_or_else(|fault| panic!("{text}\n{}", fault.message));
         }
