@@ -117,11 +117,11 @@ impl Preparer<'_> {
     }
 
     fn read(&self, text: Blob, origin: &str, rules: &Arc<Rules>) -> Result<PreparedInput> {
-        let mut admitted = vec![true; self.variants.len()];
+        let (mut admitted, mut arguments) = (vec![true; self.variants.len()], None);
         if let Some(spec) = &self.problem.spec {
             let as_is = rules.comparison.layout == Layout::Exact;
             let clean = if as_is { cleaned(&text)? } else { text.clone() };
-            if text.len() <= MAX_PARSED || self.has_functions() {
+            if text.len() <= MAX_PARSED {
                 // Printing it again drops the blank lines and spaces that trip up line readers.
                 let subject = self.typed(spec.read(clean.reader(), origin)?)?;
                 let as_is = as_is || has_other_lines(&text.whole()?, &subject.text.whole()?);
@@ -137,15 +137,22 @@ impl Preparer<'_> {
                 .enumerate()
                 .filter_map(|(index, built)| Some((index, built.variant.small.as_ref()?)));
             let (indices, conditions): (Vec<_>, Vec<_>) = smalls.unzip();
-            for (index, holds) in
-                indices.into_iter().zip(spec.validate(clean.reader(), origin, &conditions)?)
-            {
+            let holding = if self.has_functions() {
+                let mut file = tempfile::tempfile().context(NO_ROOM)?;
+                let holding =
+                    spec.stream_arguments(clean.reader(), origin, &conditions, &mut file)?;
+                arguments = Some(Blob::from_file(file)?);
+                holding
+            } else {
+                spec.validate(clean.reader(), origin, &conditions)?
+            };
+            for (index, holds) in indices.into_iter().zip(holding) {
                 admitted[index] = holds;
             }
         }
         Ok(PreparedInput {
             text,
-            arguments: None,
+            arguments,
             parsed: None,
             answer: None,
             rules: Arc::clone(rules),

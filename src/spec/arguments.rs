@@ -1,5 +1,7 @@
 //! A call's arguments, written for drivers and for people.
 
+mod large;
+
 use super::model::ArrayLines;
 use super::spelling::push_integer;
 use super::{Block, Call, Form, Input, Spec, Spelling, Structure, Test, binary};

@@ -11,6 +11,7 @@ mod expr;
 mod interval;
 mod memo;
 mod model;
+mod packed;
 mod parse;
 mod print;
 mod read;

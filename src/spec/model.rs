@@ -299,10 +299,16 @@ impl<'a> ArrayLines<'a> {
 
     /// The next stretch along the last axis. `row` is its place on the first.
     pub fn next(&mut self, row: usize) -> &'a [i64] {
-        let length = self.length(self.variable.dims.len() - 1, row);
+        let length = self.skip(row);
         let line;
         (line, self.rest) = self.rest.split_at(length);
-        self.taken += 1;
         line
+    }
+
+    /// Only the length of the next stretch, for values that are held elsewhere.
+    pub fn skip(&mut self, row: usize) -> usize {
+        let length = self.length(self.variable.dims.len() - 1, row);
+        self.taken += 1;
+        length
     }
 }

@@ -5,11 +5,13 @@ mod pasted;
 mod reader;
 mod scanner;
 
+use std::cell::RefCell;
 use std::io::BufRead;
 
 use reader::{InputReader, Read};
 
-use super::{Block, Condition, Dim, Fault, Form, Input, Interval, Spec, Variable};
+use super::packed::Packed;
+use super::{Block, Condition, Dim, Fault, Form, Input, Interval, Spec, Test, Variable};
 
 impl Spec {
     /// Parses and validates an input.
@@ -26,10 +28,16 @@ impl Spec {
     /// Validates an input, storing only what expressions name; tells which conditions hold.
     pub fn validate(
         &self,
-        mut reader: impl BufRead,
+        reader: impl BufRead,
         origin: &str,
         conditions: &[&Condition],
     ) -> Read<Vec<bool>> {
+        let stored = (self.needed(conditions), None);
+        self.check_each(reader, origin, conditions, stored, &mut |_| Ok(()))
+    }
+
+    /// For each variable, whether validation needs its values.
+    pub(super) fn needed(&self, conditions: &[&Condition]) -> Vec<bool> {
         let mut kept: Vec<_> = self.variables.iter().map(Variable::is_scalar).collect();
         let mut keep = |variable: usize| kept[variable] = true;
         self.variables.iter().for_each(|variable| variable.each_dependency(&mut keep));
@@ -37,12 +45,26 @@ impl Spec {
         let clauses = conditions.iter().copied().chain([&self.wheres]).flat_map(|c| &c.clauses);
         let totals = self.tests.iter().flat_map(|tests| &tests.totals).map(|(term, _)| term);
         clauses.map(|clause| &clause.expr).chain(totals).for_each(|e| e.each_variable(&mut keep));
+        kept
+    }
+
+    /// Validates an input, and shows `take` each test with the variables that are `kept`.
+    pub(super) fn check_each(
+        &self,
+        mut reader: impl BufRead,
+        origin: &str,
+        conditions: &[&Condition],
+        (kept, packed): (Vec<bool>, Option<&RefCell<Vec<Packed>>>),
+        take: &mut dyn FnMut(&Test) -> Read<()>,
+    ) -> Read<Vec<bool>> {
         let mut holding = vec![true; conditions.len()];
-        InputReader::new(self, &mut reader, origin, kept).input(&mut |test| {
+        let mut reader = InputReader::new(self, &mut reader, origin, kept);
+        reader.packed = packed;
+        reader.input(&mut |test| {
             for (condition, holds) in conditions.iter().zip(&mut holding).filter(|(_, h)| **h) {
                 *holds = condition.first_broken(test).map_err(|f| condition.explain(f))?.is_none();
             }
-            Ok(())
+            take(test)
         })?;
         Ok(holding)
     }

@@ -1,11 +1,13 @@
 //! Walks the text of an input block by block, checking each value as it comes.
 
+use std::cell::RefCell;
 use std::io::BufRead;
 use std::ops::Range;
 
 use super::scanner::InputScanner;
 use crate::diagnostic::Diagnostic;
 use crate::spec::edge_rules::EdgeCheck;
+use crate::spec::packed::Packed;
 use crate::spec::rules::ValueCheck;
 use crate::spec::{Block, Dim, Fault, Form, Kind, Spec, Spelling, Structure, Test, Variable};
 use crate::text::printable;
@@ -20,6 +22,8 @@ pub struct InputReader<'a> {
     pub scanner: InputScanner<'a>,
     pub test: Test,
     pub kept: Vec<bool>,
+    /// Where the values of the other variables go, if anywhere.
+    pub packed: Option<&'a RefCell<Vec<Packed>>>,
     pub checks: Vec<ValueCheck<'a>>,
     /// Whether something has been taken from the line at hand.
     pub begun: bool,
@@ -35,7 +39,16 @@ impl<'a> InputReader<'a> {
         kept: Vec<bool>,
     ) -> Self {
         let (scanner, test) = (InputScanner::new(reader, origin), spec.blank_test());
-        Self { spec, scanner, test, kept, checks: Vec::new(), begun: false, stalled: (0, 0) }
+        Self {
+            spec,
+            scanner,
+            test,
+            kept,
+            packed: None,
+            checks: Vec::new(),
+            begun: false,
+            stalled: (0, 0),
+        }
     }
 
     pub fn input(mut self, take: &mut dyn FnMut(&mut Test) -> Read<()>) -> Read<()> {
@@ -146,6 +159,8 @@ impl<'a> InputReader<'a> {
         self.or_blame(checked)?;
         if self.kept[index] {
             self.test.values[index].push(value);
+        } else if let Some(packed) = self.packed {
+            packed.borrow_mut()[index].push(value);
         }
         Ok(())
     }
