@@ -119,7 +119,7 @@ impl Location {
         let limits = settings.limits(foreign.limits(DEFAULT_LIMITS))?;
         variants::discover(problem, &settings.ignored()?, limits, &self.chosen)?;
         if let Some(task) = &self.task {
-            problem.home.task = Some(task.name.clone());
+            problem.home.task = Some(task.clone());
             problem.variants.retain(|variant| {
                 let source = variant.source.as_ref();
                 source.is_ok_and(|it| task.has_source(&it.path) || self.chosen.contains(&it.path))

@@ -6,7 +6,7 @@ use std::sync::Arc;
 
 use anyhow::{Result, bail, ensure};
 
-use super::contest::starts_with_task;
+use super::contest::{ContestTask, starts_with_task};
 use super::pairing::{self, Naming, Pair};
 use super::{CaseName, Problem, ProblemKind, Rules};
 use crate::text;
@@ -22,7 +22,7 @@ pub struct CaseHome {
     /// The folder that they join: empty, or ending in a slash.
     pub(super) dir: String,
     /// The task that they are named after, where a contest shares the folder.
-    pub(super) task: Option<String>,
+    pub(super) task: Option<ContestTask>,
     /// A package's folders of cases, each ending in a slash, with the rules that hold there.
     pub(super) groups: BTreeMap<String, Arc<Rules>>,
     /// Whether a case in any other folder would break the package's groups.
@@ -30,6 +30,15 @@ pub struct CaseHome {
 }
 
 impl CaseHome {
+    /// Whether the case `name` in the problem's folder is the problem's, and not another task's.
+    pub(super) fn has_case(&self, name: &str) -> bool {
+        self.task.as_ref().is_none_or(|task| task.has_case(name))
+    }
+
+    fn task_name(&self) -> Option<&String> {
+        self.task.as_ref().map(|task| &task.name)
+    }
+
     /// The whole name of a case that the user calls `name`.
     fn resolve(&self, name: &str) -> Result<String> {
         let folder = name.split_inclusive('/').next().unwrap_or_default();
@@ -83,10 +92,7 @@ impl<'a> Namer<'a> {
     /// `names` are those of all the cases in the problem's folder.
     pub fn new(problem: &'a Problem, pairs: &[Pair], names: HashSet<String>) -> Self {
         let (dir, kind, home) = (&*problem.cases_dir, problem.kind, &problem.home);
-        let is_own = |pair: &&Pair| {
-            home.task.is_none() || problem.cases.iter().any(|case| case.name == pair.name)
-        };
-        let pairs: Vec<&Pair> = pairs.iter().filter(is_own).collect();
+        let pairs: Vec<&Pair> = pairs.iter().filter(|pair| home.has_case(&pair.name)).collect();
         let naming = match usual_naming(&pairs) {
             // Groups such as sample/ have a meaning that a new case may not share.
             Some(usual)
@@ -110,7 +116,7 @@ impl<'a> Namer<'a> {
         let is_named = |task: &&String| {
             naming.input.around(stem).split('/').any(|part| starts_with_task(part, task))
         };
-        let task = home.task.as_ref().filter(|task| !is_named(task));
+        let task = home.task_name().filter(|task| !is_named(task));
         let stem = task.map_or_else(|| stem.to_owned(), |task| format!("{task}_"));
         let number = u64::from(last) + 1;
         Self { dir, home, naming, stem, number, width, names }
@@ -130,7 +136,7 @@ impl<'a> Namer<'a> {
             }
             CaseName::Next => self.next(answered),
             CaseName::Found => {
-                let task = self.home.task.as_ref().map(|task| format!("{task}/"));
+                let task = self.home.task_name().map(|task| format!("{task}/"));
                 let dir = format!("{}found/{}", self.home.dir, task.unwrap_or_default());
                 let (naming, hex) = (Naming::native(&dir), hash.to_hex());
                 (FOUND_DIGITS..=hex.len())
@@ -153,7 +159,7 @@ impl<'a> Namer<'a> {
             "`{shown}` cannot name a case: give a name such as big or edge/empty, with no part \
              that starts with a dot"
         );
-        let task = self.home.task.as_ref().filter(|task| !starts_with_task(name, task));
+        let task = self.home.task_name().filter(|task| !starts_with_task(name, task));
         let name = &*task.map_or_else(|| name.to_owned(), |task| format!("{task}_{name}"));
         let place = if !name.contains('/') {
             let is_worded = !self.naming.input.0.is_empty() && !self.naming.input.0.ends_with('/');

@@ -71,8 +71,7 @@ impl Problem {
         let longest = new.iter().map(|case| 2 * case.input.len()).max().unwrap_or(0);
         let mut stored: Vec<(&str, Stored)> = Vec::new();
         for pair in &pairs {
-            // Another task's case with the same input is no duplicate.
-            if self.home.task.is_none() || self.cases.iter().any(|case| case.name == pair.name) {
+            if self.home.has_case(&pair.name) {
                 stored.push((&pair.name, Stored::file(files[pair.input].path.clone())));
             }
         }
