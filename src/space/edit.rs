@@ -58,7 +58,7 @@ impl Deletable {
 }
 
 /// A change to a valid test, from which a new one is built variable by variable.
-pub struct Edit<'a> {
+pub struct TestEdit<'a> {
     spec: &'a Spec,
     /// Gives the layout of `values`.
     old: &'a Test,
@@ -70,7 +70,7 @@ pub struct Edit<'a> {
     kept_edges: Vec<(usize, Vec<bool>)>,
 }
 
-impl<'a> Edit<'a> {
+impl<'a> TestEdit<'a> {
     pub fn new(spec: &'a Spec, old: &'a Test) -> Self {
         Self {
             spec,
@@ -110,10 +110,13 @@ impl<'a> Edit<'a> {
                 cut.values[owner].drain(items);
             }
             cut.values[variable][row] = shorter;
-            return Edit { mode, ..Edit::new(spec, &cut) }.apply();
+            return TestEdit { mode, ..TestEdit::new(spec, &cut) }.apply();
         }
-        let mut edit =
-            Edit { mode, deleted: Some((variable, positions.clone())), ..Edit::new(spec, old) };
+        let mut edit = TestEdit {
+            mode,
+            deleted: Some((variable, positions.clone())),
+            ..TestEdit::new(spec, old)
+        };
         edit.values.values[variable][0] = shorter;
         for (index, block) in spec.blocks.iter().enumerate() {
             if let Some(graph) =

@@ -17,7 +17,7 @@ const MAX_ROW_STEPS: u64 = 200_000_000;
 const MAX_STEERED: u64 = 20_000_000;
 
 /// The clause that was last found broken.
-pub type Blame<'a> = Option<(&'a Clause, &'a Condition)>;
+pub type LastBroken<'a> = Option<(&'a Clause, &'a Condition)>;
 
 pub struct Repair<'a> {
     spec: &'a Spec,
@@ -40,7 +40,7 @@ impl<'a> Repair<'a> {
         &mut self,
         clauses: &[(&'c Clause, &'c Condition)],
         needs_check: bool,
-        blame: &mut Blame<'c>,
+        blame: &mut LastBroken<'c>,
     ) -> Result<bool, Diagnostic> {
         let spec = self.spec;
         for round in 0..4 + 3 * clauses.len() {

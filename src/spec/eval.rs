@@ -70,12 +70,12 @@ impl Clause {
 }
 
 /// A list with its indices resolved.
-enum Items<'a> {
+enum Resolved<'a> {
     Stored(&'a [i64]),
     Written(&'a [Expr]),
 }
 
-impl Items<'_> {
+impl Resolved<'_> {
     fn len(&self) -> usize {
         match self {
             Self::Stored(values) => values.len(),
@@ -251,22 +251,22 @@ impl Evaluator {
         Ok(result)
     }
 
-    fn items<'a>(&mut self, list: &'a List, test: &'a Test) -> Result<Items<'a>, Fault> {
+    fn items<'a>(&mut self, list: &'a List, test: &'a Test) -> Result<Resolved<'a>, Fault> {
         Ok(match list {
-            List::Tuple(items) => Items::Written(items),
+            List::Tuple(items) => Resolved::Written(items),
             List::Slice { variable, .. } => {
                 let stretch = self.stretch(list, test)?;
-                Items::Stored(test.values[*variable].get(stretch).unwrap_or_default())
+                Resolved::Stored(test.values[*variable].get(stretch).unwrap_or_default())
             }
         })
     }
 
     #[inline]
-    fn item(&mut self, items: &Items, index: usize, test: &Test) -> Result<i128, Fault> {
+    fn item(&mut self, items: &Resolved, index: usize, test: &Test) -> Result<i128, Fault> {
         self.steps += 1;
         match items {
-            Items::Stored(values) => Ok(values[index].into()),
-            Items::Written(items) => self.eval(&items[index], test),
+            Resolved::Stored(values) => Ok(values[index].into()),
+            Resolved::Written(items) => self.eval(&items[index], test),
         }
     }
 

@@ -2,63 +2,63 @@
 
 use std::collections::HashSet;
 
-use super::cells::Cell;
+use super::cells::Spot;
 use super::{Steering, opposite_and_mirror};
 use crate::spec::{Expr, Fold, Interval, List, Node, Operator, Quantifier};
 
 /// One of the things that a fold ranges over.
 #[derive(Clone, Copy)]
-pub enum Item<'e> {
+pub enum Operand<'e> {
     Term(&'e Expr),
-    Element(Cell),
+    Element(Spot),
     /// Whether an element has this value.
-    Is(Cell, i128),
+    Is(Spot, i128),
     /// A quantifier's body at this index.
     Body(&'e Quantifier, i64),
 }
 
 impl Steering<'_> {
-    pub(super) fn value_of(&mut self, item: Item) -> Option<i128> {
+    pub(super) fn value_of(&mut self, item: Operand) -> Option<i128> {
         self.at.steps += 1;
         match item {
-            Item::Term(expr) => self.value(expr),
-            Item::Element(cell) => Some(self.get(cell).into()),
-            Item::Is(cell, value) => Some((i128::from(self.get(cell)) == value).into()),
-            Item::Body(over, index) => {
+            Operand::Term(expr) => self.value(expr),
+            Operand::Element(cell) => Some(self.get(cell).into()),
+            Operand::Is(cell, value) => Some((i128::from(self.get(cell)) == value).into()),
+            Operand::Body(over, index) => {
                 self.at.indices[over.depth] = index;
                 self.value(&over.body)
             }
         }
     }
 
-    pub(super) fn move_item(&mut self, item: Item, wanted: Interval) -> Option<bool> {
+    pub(super) fn move_item(&mut self, item: Operand, wanted: Interval) -> Option<bool> {
         match item {
-            Item::Term(expr) => self.reach(expr, wanted),
-            Item::Element(cell) => Some(self.move_cell(cell, wanted)),
-            Item::Is(cell, value) if wanted.low > 0 => {
+            Operand::Term(expr) => self.reach(expr, wanted),
+            Operand::Element(cell) => Some(self.move_cell(cell, wanted)),
+            Operand::Is(cell, value) if wanted.low > 0 => {
                 Some(self.move_cell(cell, Interval::point(value)))
             }
-            Item::Is(cell, value) => {
+            Operand::Is(cell, value) => {
                 let mut sides = super::related(Operator::Unequal, value);
                 self.random.shuffle(&mut sides);
                 Some(sides.into_iter().any(|side| self.move_cell(cell, side)))
             }
-            Item::Body(over, index) => {
+            Operand::Body(over, index) => {
                 self.at.indices[over.depth] = index;
                 self.reach(&over.body, wanted)
             }
         }
     }
 
-    fn items<'e>(&mut self, list: &'e List) -> Option<Vec<Item<'e>>> {
+    fn items<'e>(&mut self, list: &'e List) -> Option<Vec<Operand<'e>>> {
         Some(match list {
-            List::Tuple(items) => items.iter().map(Item::Term).collect(),
+            List::Tuple(items) => items.iter().map(Operand::Term).collect(),
             List::Slice { variable, .. } => {
                 let stretch = self.at.stretch(list, self.test).ok()?;
                 let stretch = stretch.start..stretch.end.min(self.test.values[*variable].len());
                 self.at.steps += stretch.len() as u64;
                 stretch
-                    .map(|position| Item::Element(Cell { variable: *variable, position }))
+                    .map(|position| Operand::Element(Spot { variable: *variable, position }))
                     .collect()
             }
         })
@@ -70,13 +70,18 @@ impl Steering<'_> {
             Node::Fold(fold, list) => (*fold, self.items(list)?, false),
             Node::Over(over) => {
                 let indices = self.at.range(over, self.test).ok()?;
-                let items = indices.take(self.budget as usize).map(|index| Item::Body(over, index));
+                let items =
+                    indices.take(self.budget as usize).map(|index| Operand::Body(over, index));
                 (over.fold, items.collect(), over.body.is_condition())
             }
             Node::Count(list @ List::Slice { .. }, counted) => {
                 let (items, counted) = (self.items(list)?.into_iter(), self.value(counted)?);
                 let is = |item| {
-                    if let Item::Element(cell) = item { Item::Is(cell, counted) } else { item }
+                    if let Operand::Element(cell) = item {
+                        Operand::Is(cell, counted)
+                    } else {
+                        item
+                    }
                 };
                 (Fold::Sum, items.map(is).collect(), true)
             }
@@ -106,7 +111,7 @@ impl Steering<'_> {
     }
 
     /// Brings every item into `allowed`, and one into `wanted`.
-    fn extreme(&mut self, items: &[Item], allowed: Interval, wanted: Interval) -> Option<()> {
+    fn extreme(&mut self, items: &[Operand], allowed: Interval, wanted: Interval) -> Option<()> {
         let mut is_met = false;
         for item in items {
             self.insist(*item, allowed)?;
@@ -120,7 +125,7 @@ impl Steering<'_> {
 
     /// Makes `missing` more conditions hold, or fewer. Neighbours can share an element, so all are
     /// decided first and then met in order.
-    fn count(&mut self, items: &[Item], missing: i128) -> Option<()> {
+    fn count(&mut self, items: &[Operand], missing: i128) -> Option<()> {
         let mut truths: Vec<_> =
             items.iter().map(|item| self.value_of(*item)).collect::<Option<_>>()?;
         let (wrong, mut order) = (i128::from(missing < 0), Vec::from_iter(0..items.len()));
@@ -137,7 +142,7 @@ impl Steering<'_> {
     }
 
     /// Adds `missing` to the items: a share to each, then the rest wherever it fits.
-    fn add(&mut self, mut items: Vec<Item>, mut missing: i128) -> Option<()> {
+    fn add(&mut self, mut items: Vec<Operand>, mut missing: i128) -> Option<()> {
         if self.shrinking.is_none() {
             self.random.shuffle(&mut items);
         }
@@ -173,8 +178,8 @@ impl Steering<'_> {
         for list in lists {
             for item in self.items(list)? {
                 let cell = match item {
-                    Item::Element(cell) => Some(cell),
-                    Item::Term(expr) => self.cell_of(expr),
+                    Operand::Element(cell) => Some(cell),
+                    Operand::Term(expr) => self.cell_of(expr),
                     _ => None,
                 };
                 match cell.filter(|cell| self.is_movable(*cell)) {

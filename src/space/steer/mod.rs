@@ -9,8 +9,8 @@ mod folds;
 
 use std::collections::HashMap;
 
-use cells::Cell;
-use folds::Item;
+use cells::Spot;
+use folds::Operand;
 
 use super::random::Random;
 use crate::spec::{
@@ -114,7 +114,7 @@ impl<'a> Steering<'a> {
         self.budget = self.at.steps + 8 * steps + 100 * values as u64 + 500;
         (0..rows).try_for_each(|row| {
             self.at.row = row;
-            self.insist(Item::Term(&clause.expr), Interval::point(1)).map(drop)
+            self.insist(Operand::Term(&clause.expr), Interval::point(1)).map(drop)
         })
     }
 
@@ -124,7 +124,7 @@ impl<'a> Steering<'a> {
     }
 
     /// Tries several times to bring an item into `wanted`.
-    fn insist(&mut self, item: Item, wanted: Interval) -> Option<bool> {
+    fn insist(&mut self, item: Operand, wanted: Interval) -> Option<bool> {
         let (preferred, mut is_met) = (self.prefers_latest, false);
         for tries in 0..=TRIES {
             is_met = wanted.contains(self.value_of(item)?);
@@ -156,7 +156,7 @@ impl<'a> Steering<'a> {
             Node::Not(inner) => self.reach(inner, Interval::point(!truth)).map(drop)?,
             Node::Binary(operator, left, right) if operator.compares() => {
                 let operator = if truth { *operator } else { opposite_and_mirror(*operator).0 };
-                self.compare(operator, Item::Term(left), Item::Term(right))?;
+                self.compare(operator, Operand::Term(left), Operand::Term(right))?;
             }
             Node::Binary(operator @ (Operator::And | Operator::Or), left, right) => {
                 let (wanted, mut sides) = (Interval::point(truth), [left, right]);
@@ -178,7 +178,7 @@ impl<'a> Steering<'a> {
     }
 
     /// Which of two items to change first: 0 or 1.
-    fn first_of(&mut self, items: [Item; 2]) -> usize {
+    fn first_of(&mut self, items: [Operand; 2]) -> usize {
         let [left, right] = items.map(|item| self.latest(item));
         match self.shrinking {
             _ if left.is_none() || right.is_none() => usize::from(left.is_none()),
@@ -188,7 +188,7 @@ impl<'a> Steering<'a> {
         }
     }
 
-    fn compare(&mut self, operator: Operator, left: Item, right: Item) -> Option<()> {
+    fn compare(&mut self, operator: Operator, left: Operand, right: Operand) -> Option<()> {
         let mut sides = [(left, right, operator), (right, left, opposite_and_mirror(operator).1)];
         sides.rotate_left(self.first_of([left, right]));
         for (side, other, operator) in sides {
@@ -212,7 +212,7 @@ impl<'a> Steering<'a> {
         right: &Expr,
         wanted: Interval,
     ) -> Option<()> {
-        let first = self.first_of([Item::Term(left), Item::Term(right)]);
+        let first = self.first_of([Operand::Term(left), Operand::Term(right)]);
         for side in [first, 1 - first] {
             let (own, other) = (self.value([left, right][side])?, self.value([right, left][side])?);
             let fixed = Interval::point(other);
@@ -254,25 +254,25 @@ impl<'a> Steering<'a> {
     }
 
     /// The greatest position among the movable values that an item reads; none if it reads none.
-    fn latest(&mut self, item: Item) -> Option<usize> {
-        let position = |this: &Self, cell: Cell| {
+    fn latest(&mut self, item: Operand) -> Option<usize> {
+        let position = |this: &Self, cell: Spot| {
             let is_array = !this.spec.variables[cell.variable].is_scalar();
             this.is_movable(cell).then_some(cell.position + usize::from(is_array))
         };
         let expr = match item {
-            Item::Element(cell) | Item::Is(cell, _) => return position(self, cell),
-            Item::Body(..) => return Some(0),
-            Item::Term(expr) => expr,
+            Operand::Element(cell) | Operand::Is(cell, _) => return position(self, cell),
+            Operand::Body(..) => return Some(0),
+            Operand::Term(expr) => expr,
         };
         match &expr.node {
             Node::Scalar(_) | Node::Cell(_) | Node::Fold(Fold::Only, _) => {
                 self.cell_of(expr).and_then(|cell| position(self, cell))
             }
             Node::Binary(_, left, right) => {
-                self.latest(Item::Term(left)).max(self.latest(Item::Term(right)))
+                self.latest(Operand::Term(left)).max(self.latest(Operand::Term(right)))
             }
             Node::Fold(_, List::Tuple(items)) => {
-                items.iter().map(|item| self.latest(Item::Term(item))).max()?
+                items.iter().map(|item| self.latest(Operand::Term(item))).max()?
             }
             Node::Number(_) | Node::Index(_) | Node::Position(..) | Node::Before(..) => None,
             _ => Some(0),

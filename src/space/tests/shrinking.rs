@@ -133,11 +133,7 @@ fn tied_values_and_later_forms_shrink_to_their_minimum() {
             |v| v[0][0] > 1 && v[2][0] < v[2][1],
             "2 1 1 1 2",
         ),
-        (
-            "n : 1..999\nt[n] : 0..1e9 binary",
-            |v| v[1].iter().any(|depth| *depth > 1),
-            "3 0 null 0 null 0",
-        ),
+        ("n : 1..999\nt[n] : 0..1e9 binary", |v| v[1].last() > Some(&1), "3 0 null 0 null 0"),
         ("s[1..999] : [a-z ] match \"[a-z]+( [a-z]+)*\"", |v| v[1].contains(&32), "a a"),
         ("n : 1..99\n(k a[k])[n] : 1..99, 1..1e9", |v| v[1].iter().any(|k| *k > 1), "1 2 1 1"),
         ("n : 1..30\nw[n][1..30][1..30] : [a-z]", |v| v[1].iter().any(|k| *k > 1), "1 a a"),

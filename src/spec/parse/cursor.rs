@@ -99,26 +99,22 @@ impl Cursor {
         self.ahead(0)
     }
 
-    /// Warnings about comments that look like division, and the texts of `// unread:` comments.
-    pub fn comments(&self) -> (Vec<Diagnostic>, Vec<String>) {
-        let (mut warnings, mut unread) = (Vec::new(), Vec::new());
-        for (&start, &end) in &self.comments {
-            let text = self.source.text[start..end].trim_start_matches('/').trim();
-            let before = self.source.text[..start].rsplit('\n').next().unwrap_or("").trim_end();
-            let follows_value = before.ends_with(|c: char| c.is_alphanumeric() || ")]".contains(c));
-            match text.split_at_checked("unread:".len()) {
-                Some((mark, rest)) if mark.eq_ignore_ascii_case("unread:") => {
-                    unread.push(rest.trim().to_owned());
-                }
-                _ if follows_value && text.starts_with(|c: char| c.is_ascii_digit()) => {
-                    let warning =
-                        self.error(&(start..end), "`//` starts a comment; it does not divide");
-                    warnings.push(warning.hint("write `/`, which rounds down"));
-                }
-                _ => {}
-            }
-        }
-        (warnings, unread)
+    /// The texts of the `// unread:` comments.
+    pub fn unread(&self) -> Vec<String> {
+        let texts = self.comments.iter().filter_map(|(start, end)| {
+            let text = self.source.text[*start..*end].trim_start_matches('/').trim();
+            let (mark, rest) = text.split_at_checked("unread:".len())?;
+            mark.eq_ignore_ascii_case("unread:").then(|| rest.trim().to_owned())
+        });
+        texts.collect()
+    }
+
+    /// The comments that come right after a number, a name or a bracket.
+    pub fn comments_after_values(&self) -> impl Iterator<Item = Range<usize>> {
+        self.comments.iter().map(|(start, end)| *start..*end).filter(|span| {
+            let before = self.source.text[..span.start].rsplit('\n').next().unwrap_or("");
+            before.trim_end().ends_with(|c: char| c.is_alphanumeric() || ")]".contains(c))
+        })
     }
 
     /// The offset in the source of what comes next.

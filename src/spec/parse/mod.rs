@@ -11,8 +11,10 @@ mod modifiers;
 mod names;
 mod ranges;
 mod rows;
+mod tests_line;
 
 use std::borrow::Cow;
+use std::mem::take;
 use std::ops::Range;
 use std::sync::Arc;
 
@@ -21,13 +23,32 @@ use cursor::{Cursor, Parsed};
 use super::model::AxisNotation;
 use super::{
     Block, Clause, Condition, Dim, Domain, Expr, Form, Interval, Kind, OrderRule, Spec, Spelling,
-    Structure, Test, Tests, Variable,
+    Structure, Test, Variable,
 };
 use crate::diagnostic::Diagnostic;
 
 const MAX_VARIABLES: usize = 200;
 const MAX_CLAUSES: usize = 500;
 const RESERVED: [&str; 7] = ["and", "or", "not", "where", "call", "either", "tests"];
+/// The words, other than names, with which a line can go on after a number.
+const AFTER_VALUE: [&str; 16] = [
+    "and",
+    "or",
+    "not",
+    "len",
+    "sum",
+    "min",
+    "max",
+    "abs",
+    "count",
+    "total",
+    "distinct",
+    "sorted",
+    "descending",
+    "rows",
+    "in",
+    "decimals",
+];
 const LINE_HINT: &str = "a line is names, a colon and their values: `n k : 1..100`, `a[n] : 0..9`";
 
 struct Parser<'a> {
@@ -70,7 +91,12 @@ type Named = (String, Range<usize>, usize);
 
 impl Spec {
     pub fn parse(text: &str, origin: &str) -> Parsed<Self> {
-        Parser::new(text, origin, &[], &[])?.spec()
+        let mut parser = Parser::new(text, origin, &[], &[])?;
+        parser.spec().map_err(|error| match parser.divisions().pop() {
+            // The line that was being read is the likely cause.
+            Some((span, warning)) if span.end >= parser.cursor.start() => warning,
+            _ => error,
+        })
     }
 
     /// Parses a condition on this spec's variables.
@@ -115,7 +141,7 @@ impl<'a> Parser<'a> {
         !variable.hidden && !in_kind && self.either.as_ref().is_none_or(is_open)
     }
 
-    fn spec(mut self) -> Parsed<Spec> {
+    fn spec(&mut self) -> Parsed<Spec> {
         let (mut tests_at, mut call) = (None, None);
         while self.cursor.next_line() {
             let start = self.cursor.start();
@@ -150,13 +176,39 @@ impl<'a> Parser<'a> {
             return Err(self.cursor.error(&(0..0), "the spec declares nothing").hint(LINE_HINT));
         }
         let tests = tests_at.map(|position| self.tests(position)).transpose()?;
-        let (mut warnings, unread) = self.cursor.comments();
-        warnings.append(&mut self.warnings);
-        let wheres = Condition { source: self.cursor.source, clauses: self.clauses };
-        let (variables, blocks) = (self.variables.into_owned(), self.blocks.into_owned());
+        let divisions = self.divisions().into_iter().map(|(_, warning)| warning);
+        let (warnings, unread) =
+            (divisions.chain(take(&mut self.warnings)).collect(), self.cursor.unread());
+        let wheres =
+            Condition { source: self.cursor.source.clone(), clauses: take(&mut self.clauses) };
+        let (variables, blocks) = (take(self.variables.to_mut()), take(self.blocks.to_mut()));
         let spec = Spec { tests, variables, blocks, wheres, warnings, unread, call };
         spec.check_readable()?;
         Ok(spec)
+    }
+
+    /// The comments that go on with the line's arithmetic, as in `n // 2`, each with its warning.
+    fn divisions(&self) -> Vec<(Range<usize>, Diagnostic)> {
+        let is_name = |word: &str| self.variables.iter().any(|variable| variable.name == word);
+        let divides = |span: &Range<usize>| {
+            let text = self.cursor.text(span)[2..].split("//").next().unwrap_or("");
+            let mut words =
+                text.split(|c: char| !c.is_alphanumeric() && c != '_').filter(|it| !it.is_empty());
+            let is_value =
+                |word: &str| is_name(word) || word.starts_with(|c: char| c.is_ascii_digit());
+            words.next().is_some_and(is_value)
+                && words.all(|it| is_value(it) || AFTER_VALUE.contains(&it))
+        };
+        let warning = |span: &Range<usize>| {
+            let warning = self.cursor.error(span, "`//` starts a comment; it does not divide");
+            warning
+                .hint("write `/`, which rounds down; if it is a comment, give it a line of its own")
+        };
+        self.cursor
+            .comments_after_values()
+            .filter(divides)
+            .map(|span| (span.clone(), warning(&span)))
+            .collect()
     }
 
     fn end_line(&mut self) -> Parsed<()> {
@@ -168,38 +220,6 @@ impl<'a> Parser<'a> {
                     `binary`; after `graph(n)`, `simple`, `connected`, `directed`, `acyclic` or \
                     `base 0`; after a condition, `and` or `or`";
         Err(self.cursor.expected("the end of the line").hint(hint))
-    }
-
-    fn tests(&mut self, position: usize) -> Parsed<Tests> {
-        self.cursor.position = position;
-        self.cursor.eat(":");
-        let start = self.cursor.start();
-        let range = self.range()?;
-        let span = self.cursor.since(start);
-        let count = match &range {
-            Domain::Range { low, high, .. } => self.constant(low)?..=self.constant(high)?,
-            _ => 0..=0,
-        };
-        let (Ok(low), Ok(high @ 1..)) =
-            (u64::try_from(*count.start()), u64::try_from(*count.end()))
-        else {
-            let error = self.cursor.error(&span, "this cannot be a number of tests");
-            return Err(error.hint("write it as in `tests 1..1e4`"));
-        };
-        let mut totals = Vec::new();
-        while self.cursor.eat("total") {
-            let term = self.arithmetic()?;
-            self.only_cells_of(&term, None)?;
-            self.cursor.expect("<=", "write it as in `total n <= 2e5`")?;
-            let limit = self.arithmetic()?;
-            totals.push((term, self.constant(&limit)?));
-            let _ = self.cursor.eat(",") || self.cursor.eat("and");
-        }
-        if !self.cursor.at_line_end() {
-            let hint = "write it as in `tests 1..1e4 total n <= 2e5 total m <= 2e5`";
-            return Err(self.cursor.expected("`total`").hint(hint));
-        }
-        Ok(Tests { low, high, span, totals })
     }
 
     fn constant(&self, expr: &Expr) -> Parsed<i128> {

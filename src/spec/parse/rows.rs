@@ -10,7 +10,7 @@ const KIND_HINT: &str = "each kind is a line such as `| 1 i x : 1..n, 0..9`";
 pub const OPERATION_HINT: &str = "each operation is a line such as `| get(key) -> int : 0..9`";
 
 /// What a kind of a class says beyond its columns: those that are arguments, and its result.
-pub type Method = (Vec<usize>, Option<Type>);
+pub type KindSignature = (Vec<usize>, Option<Type>);
 
 /// What stands for a word in values: an integer for itself, a character for its code.
 fn code_of(word: &str, kinds: &[Kind]) -> i64 {
@@ -101,7 +101,7 @@ impl Parser<'_> {
     }
 
     /// The kinds that follow, each on a line that starts with `|`.
-    pub fn either(&mut self, rows: &Field, is_class: bool) -> Parsed<Vec<Method>> {
+    pub fn either(&mut self, rows: &Field, is_class: bool) -> Parsed<Vec<KindSignature>> {
         self.cursor.eat(":");
         let tag = self.declare(rows, Domain::Kinds(Vec::new()))?;
         self.either = Some(OpenEither { tag, kinds: Vec::new(), visible: 0..0 });
@@ -137,7 +137,7 @@ impl Parser<'_> {
     }
 
     /// `word names [: domains]`, or in a class `word(names) [-> type] [: domains]`.
-    fn kind(&mut self, rows: &Field, is_class: bool) -> Parsed<Method> {
+    fn kind(&mut self, rows: &Field, is_class: bool) -> Parsed<KindSignature> {
         let (start, first) = (self.cursor.start(), self.variables.len());
         let hint = if is_class { OPERATION_HINT } else { KIND_HINT };
         let word = match is_class {

@@ -1,10 +1,10 @@
 //! Draws one test, variable by variable, keeping to choices that the prospects still allows.
 
-use super::distribution::{Distribution, Leaning, draw_array};
-use super::fit::{Fitter, is_regular};
-use super::prospects::Prospects;
-use super::random::Random;
-use super::{edges, trees};
+use crate::space::distribution::{Distribution, Leaning, draw_array};
+use crate::space::fit::{Fitter, is_regular};
+use crate::space::prospects::Prospects;
+use crate::space::random::Random;
+use crate::space::{edges, trees};
 use crate::spec::{Automaton, Interval, Structure, Test, Values};
 
 /// Intervals that one search for an allowed value may try.

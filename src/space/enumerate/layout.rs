@@ -2,11 +2,11 @@
 
 use std::ops::ControlFlow;
 
-use super::fit::is_regular;
 use super::part::Part;
 use super::plan::ShapePlan;
-use super::prospects::Prospects;
-use super::sequence::TOO_MANY;
+use crate::space::fit::is_regular;
+use crate::space::prospects::Prospects;
+use crate::space::sequence::TOO_MANY;
 use crate::spec::{Clause, Dim, Form, Interval, Test, Values};
 
 /// Steps after which a search gives up: a fraction of a second.
@@ -20,7 +20,7 @@ pub enum Halt {
 }
 
 /// Takes a shape, its size and its count, and gives the sizes that are still wanted.
-type Found<'f> = dyn FnMut(&Test, i128, u128) -> ControlFlow<Halt, Interval> + 'f;
+type OnShape<'f> = dyn FnMut(&Test, i128, u128) -> ControlFlow<Halt, Interval> + 'f;
 
 pub struct ShapeSearch<'p, 'a> {
     plan: &'p ShapePlan<'a>,
@@ -29,7 +29,7 @@ pub struct ShapeSearch<'p, 'a> {
     test: Test,
     wanted: Interval,
     steps: u64,
-    found: &'p mut Found<'p>,
+    found: &'p mut OnShape<'p>,
 }
 
 impl<'p, 'a> ShapeSearch<'p, 'a> {
@@ -37,7 +37,7 @@ impl<'p, 'a> ShapeSearch<'p, 'a> {
     pub fn run(
         plan: &'p ShapePlan<'a>,
         wanted: Interval,
-        found: &'p mut Found<'p>,
+        found: &'p mut OnShape<'p>,
     ) -> ControlFlow<Halt> {
         let (prospects, test) = (plan.prospects.clone(), plan.prospects.spec.blank_test());
         let clauses = prospects.clauses.iter().zip(&plan.settled);

@@ -1,6 +1,6 @@
 //! Counts and unranks the contents of one array or line, or of rows that must differ.
 
-use super::sequence::{DigitRules, Sequence, TOO_MANY, possible_sums, power, take_digit};
+use crate::space::sequence::{DigitRules, Sequence, TOO_MANY, possible_sums, power, take_digit};
 use crate::spec::{Automaton, OrderRule, Values};
 
 const MAX_TABLE: usize = 1 << 18;

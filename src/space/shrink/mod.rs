@@ -1,13 +1,16 @@
 //! Reduces a failing input: drops tests, deletes positions along each axis, and lowers values.
 
+mod ties;
+mod trials;
+
 use std::collections::BTreeMap;
 use std::ops::Range;
 
 use anyhow::Result;
 
-use super::edit::{Deletable, Edit, Refit};
-use super::trials::{Trials, distances};
+use super::edit::{Deletable, Refit, TestEdit};
 use crate::spec::{Condition, Input, Node, Ranges, Spec, Test, Values};
+use trials::{Trials, distances};
 
 /// How many places a pass tries at each chunk size. It rises when a round makes no progress.
 const PATIENCE: [usize; 3] = [4, 32, usize::MAX];
@@ -24,24 +27,23 @@ pub fn shrink(
     filter: Option<&Condition>,
     mut fails: impl FnMut(&Input) -> Result<bool>,
 ) -> Result<Input> {
-    let mut shrinker =
-        Shrinker { trials: Trials::new(spec, input, filter, &mut fails), patience: 0 };
+    let mut passes = Passes { trials: Trials::new(spec, input, filter, &mut fails), patience: 0 };
     for patience in PATIENCE {
-        shrinker.patience = patience;
-        while shrinker.round()? {}
+        passes.patience = patience;
+        while passes.round()? {}
     }
-    Ok(shrinker.trials.best)
+    Ok(passes.trials.best)
 }
 
-struct Shrinker<'a> {
+struct Passes<'a> {
     trials: Trials<'a>,
     patience: usize,
 }
 
 /// A variable, and a position among its values.
-type Position = (usize, usize);
+type ValueAt = (usize, usize);
 
-impl Shrinker<'_> {
+impl Passes<'_> {
     /// Runs the passes, cheapest first, and tells whether any made progress.
     fn round(&mut self) -> Result<bool> {
         let before = self.trials.successes;
@@ -98,7 +100,7 @@ impl Shrinker<'_> {
             self.chunks(&|best| axis.length(&best.tests[at]), &mut |trials, positions| {
                 for mode in &modes {
                     let delete =
-                        |test: &Test| Edit::delete(spec, test, axis, positions.clone(), *mode);
+                        |test: &Test| TestEdit::delete(spec, test, axis, positions.clone(), *mode);
                     if trials.offer_test(at, delete)? {
                         return Ok(true);
                     }
@@ -121,7 +123,7 @@ impl Shrinker<'_> {
                 };
                 self.chunks(&length, &mut |trials, positions| {
                     let delete = |test: &Test, axis| {
-                        Edit::delete(spec, test, axis, positions.clone(), Refit::Forward)
+                        TestEdit::delete(spec, test, axis, positions.clone(), Refit::Forward)
                     };
                     trials.offer_test(at, |test| delete(&delete(test, *first)?, *second))
                 })?;
@@ -149,7 +151,7 @@ impl Shrinker<'_> {
                 ranked.dedup();
                 let run = variable.values(test, 0).ok()?.narrowed(ranked.len() as u128);
                 (run.count() == ranked.len() as u128).then_some(())?;
-                let mut edit = Edit::new(spec, test);
+                let mut edit = TestEdit::new(spec, test);
                 for value in &mut edit.values.values[index] {
                     *value = run.nth(ranked.binary_search(value).ok()? as u64);
                 }
@@ -162,7 +164,7 @@ impl Shrinker<'_> {
     /// Lowers all wide values together, then equal ones together, then each alone.
     fn lower(&mut self, at: usize) -> Result<()> {
         let (spec, test) = (self.trials.spec, &self.trials.best.tests[at]);
-        let (mut places, mut equal) = (Vec::new(), BTreeMap::<i64, Vec<Position>>::new());
+        let (mut places, mut equal) = (Vec::new(), BTreeMap::<i64, Vec<ValueAt>>::new());
         for index in (0..spec.variables.len()).filter(|index| !spec.variables[*index].hidden) {
             for (row, _) in
                 distances(spec, test, index, 0..usize::MAX).enumerate().filter(|(_, d)| *d > 0)
@@ -189,10 +191,10 @@ impl Shrinker<'_> {
     }
 
     /// Searches for the longest step towards the simplest that these values can take together.
-    fn lower_group(&mut self, at: usize, group: &[Position]) -> Result<()> {
+    fn lower_group(&mut self, at: usize, group: &[ValueAt]) -> Result<()> {
         let (spec, start) = (self.trials.spec, self.trials.best.tests[at].clone());
         let mut ranges = all_ranges(spec);
-        let distance = |(index, row): &Position| {
+        let distance = |(index, row): &ValueAt| {
             let value = start.values[*index].get(*row)?;
             Some(ranges[*index].at(&start, *row)?.distance(*value))
         };
@@ -252,7 +254,7 @@ fn offer_lowered(
     trials: &mut Trials,
     at: usize,
     start: &Test,
-    places: &[Position],
+    places: &[ValueAt],
     step: u64,
 ) -> Result<bool> {
     let spec = trials.spec;
@@ -265,8 +267,8 @@ fn offer_lowered(
 }
 
 /// The test with each of these values moved up to `step` towards its simplest.
-fn lowered(spec: &Spec, test: &Test, places: &[Position], step: u64, mode: Refit) -> Option<Test> {
-    let (mut edit, mut ranges) = (Edit::new(spec, test), all_ranges(spec));
+fn lowered(spec: &Spec, test: &Test, places: &[ValueAt], step: u64, mode: Refit) -> Option<Test> {
+    let (mut edit, mut ranges) = (TestEdit::new(spec, test), all_ranges(spec));
     edit.mode = mode;
     for &(index, row) in places {
         let value = edit.values.values[index].get_mut(row)?;
@@ -285,7 +287,7 @@ fn single_deletions(spec: &Spec, test: &Test) -> impl Iterator<Item = Test> {
     Deletable::all(spec, test).into_iter().flat_map(move |axis| {
         let positions = 0..axis.length(test).min(FEW_VALUES);
         let ways = positions.flat_map(|at| MODES[..2].iter().map(move |mode| (at, *mode)));
-        ways.filter_map(move |(at, mode)| Edit::delete(spec, test, axis, at..at + 1, mode))
+        ways.filter_map(move |(at, mode)| TestEdit::delete(spec, test, axis, at..at + 1, mode))
     })
 }
 
@@ -295,7 +297,7 @@ fn scalar_changes(spec: &Spec, test: &Test) -> impl Iterator<Item = Test> {
     narrow.flat_map(move |(index, variable)| {
         let values = variable.values(test, 0).map_or(Values::NONE, |all| all.narrowed(10));
         (0..values.count() as u64).filter_map(move |choice| {
-            let mut edit = Edit::new(spec, test);
+            let mut edit = TestEdit::new(spec, test);
             edit.values.values[index][0] = values.nth(choice);
             edit.apply()
         })

@@ -1,8 +1,8 @@
 //! Mends a smaller test that breaks a condition, so that values which are tied shrink together.
 
-use super::edit::{Deletable, Edit, Refit};
-use super::random::Random;
-use super::steer::{Shrinking, Steering};
+use crate::space::edit::{Deletable, Refit, TestEdit};
+use crate::space::random::Random;
+use crate::space::steer::{Shrinking, Steering};
 use crate::spec::{Clause, Condition, Node, Operator, Spec, Test};
 
 /// Rows that may go in addition to those that were deleted.
@@ -72,7 +72,7 @@ impl<'a> Ties<'a> {
         let size = test.values.iter().map(Vec::len).sum::<usize>();
         for _ in 0..MAX_DROPPED.min(20_000 / size.max(1)) {
             let Some((count, row)) = self.stray_row(&test) else { return Some(test) };
-            test = Edit::delete(
+            test = TestEdit::delete(
                 self.spec,
                 &test,
                 Deletable::Counted(count),

@@ -1,9 +1,9 @@
 //! What an enumeration leaves out, so that a report claims no more than was tried.
 
+use super::Enumeration;
 use super::dial::alphabet;
-use super::enumerate::Enumeration;
-use super::fit::is_regular;
 use super::part::built_rows;
+use crate::space::fit::is_regular;
 use crate::spec::Values;
 
 /// The most sizes that are searched for one with no input.

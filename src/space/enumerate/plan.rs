@@ -3,9 +3,9 @@
 //! A shape gives values to the *fixed* variables: those that a length, a bound or the size depends
 //! on. The other variables are then independent, so a shape's inputs are a product of parts.
 
-use super::fit::needs_check;
 use super::part::{Part, built_rows};
-use super::prospects::Prospects;
+use crate::space::fit::needs_check;
+use crate::space::prospects::Prospects;
 use crate::spec::{Clause, Dim, Form, List, Node, Test};
 
 /// How a spec's variables divide into shapes and parts.

@@ -1,24 +1,30 @@
 //! Every valid input, size by size. Within a size, each candidate has a rank.
 
+mod cuts;
+mod dial;
+mod layout;
+mod part;
+mod plan;
+
 use std::ops::{ControlFlow, Range};
 
-use super::layout::{Halt, ShapeSearch};
-use super::part::Part;
-use super::plan::ShapePlan;
 use super::prospects::Prospects;
 use super::sequence::{TOO_MANY, take_digit};
 use crate::diagnostic::Diagnostic;
 use crate::spec::{Clause, Condition, Fault, Input, Interval, Spec, Test};
+use layout::{Halt, ShapeSearch};
+use part::Part;
+use plan::ShapePlan;
 
 const DEFAULT_VALUES: usize = 3;
 const MAX_COPIES: u64 = 100_000;
 
 pub struct Enumeration<'a> {
-    pub(super) plan: ShapePlan<'a>,
+    plan: ShapePlan<'a>,
     /// A plan with fewer shapes, for a size at which the first has too many.
     fallback: Option<ShapePlan<'a>>,
     /// The tests in each input, all the same: one, unless the spec demands more.
-    pub(super) copies: u64,
+    copies: u64,
 }
 
 /// The candidates of one size.
@@ -51,7 +57,7 @@ impl<'a> Enumeration<'a> {
         Ok(Self::with_cut(&Prospects::new(spec, filter, copies), cut, copies))
     }
 
-    pub(super) fn with_cut(prospects: &Prospects<'a>, cut: u128, copies: u64) -> Self {
+    fn with_cut(prospects: &Prospects<'a>, cut: u128, copies: u64) -> Self {
         let [plan, loose] =
             [true, false].map(|prunes| ShapePlan::new(prospects.clone(), cut, prunes));
         let fallback = (loose.fixed != plan.fixed).then_some(loose);

@@ -1,10 +1,10 @@
 //! One variable, or the two ends of a graph's edges, as a dial with a known number of positions.
 
 use super::dial::{DistinctRows, Matches, Ordered};
-use super::edges::{self, Edge};
-use super::fit::is_regular;
-use super::sequence::{DigitRules, Sequence, TOO_MANY, power, take_digit};
-use super::trees;
+use crate::space::edges::{self, Edge};
+use crate::space::fit::is_regular;
+use crate::space::sequence::{DigitRules, Sequence, TOO_MANY, power, take_digit};
+use crate::space::trees;
 use crate::spec::{Block, Dim, Graph, Spec, Structure, Test, Values};
 
 /// No longer array is laid out, even where it has just one possible content.

@@ -1,13 +1,15 @@
 //! Random inputs, each from a seed and an index alone.
 
+mod draw;
+
 use super::distribution::Leaning;
-use super::draw::{Draw, Extent};
 use super::fit::needs_check;
 use super::prospects::Prospects;
 use super::random::Random;
-use super::repair::{Blame, Repair};
+use super::repair::{LastBroken, Repair};
 use crate::diagnostic::Diagnostic;
 use crate::spec::{Condition, Fault, Input, Spec, Test};
+use draw::{Draw, Extent};
 
 /// The most elements in an input, unless its spec allows no fewer; and in one of several tests.
 const MAX_ELEMENTS: i128 = 10_000_000;
@@ -188,7 +190,7 @@ impl<'a> Generator<'a> {
         Err(self.starved(blame))
     }
 
-    fn starved(&self, blame: Blame<'a>) -> Diagnostic {
+    fn starved(&self, blame: LastBroken<'a>) -> Diagnostic {
         // If no test got as far as its clauses, blame the first that leaves no scalars to choose.
         let all = &self.prospects.clauses;
         let blame = blame.or_else(|| {
