@@ -30,4 +30,5 @@ pub fn assert_round_trip(spec: &Spec, input: &Input) {
     spec.print(input, &mut text);
     assert_eq!(&spec.read(&text[..], "1.in").unwrap(), input);
     spec.print_arguments(input, &mut text);
+    let _ = spec.literal(input, |_| true);
 }

@@ -17,6 +17,7 @@ libfuzzer_sys::fuzz_target!(|data: &[u8]| {
         assert_round_trip(&spec, input);
         found = true;
     }));
+    let _ = (enumeration.cuts(), enumeration.ends_at(size));
     let generator = shown(Generator::new(&spec, None)).filter(|_| found);
     let Some(input) = generator.and_then(|made| shown(made.generate(rest.len() as u64, 0))) else {
         return;
