@@ -27,6 +27,7 @@ mod library_checker;
 mod limits;
 mod listen;
 mod manual;
+mod more_languages;
 mod new;
 mod packages;
 mod polygon;
