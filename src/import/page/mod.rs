@@ -58,7 +58,13 @@ impl<'a> ProblemPage<'a> {
     }
 
     fn usable(&self) -> impl Iterator<Item = &PastedExample> {
-        self.found.iter().flatten().filter(|it| !it.is_literal || it.arguments.is_ok())
+        let readable =
+            self.found.iter().flatten().filter(|it| !it.is_literal || it.arguments.is_ok());
+        let count =
+            |it: &PastedExample| it.arguments.as_ref().ok().filter(|_| it.is_literal).map(Vec::len);
+        let first = readable.clone().next().and_then(count);
+        readable
+            .filter(move |it| first.is_none() || count(it).is_none_or(|count| Some(count) == first))
     }
 
     /// How many arguments the examples have, if they are calls of a function.

@@ -12,6 +12,7 @@ static TOKEN: LazyLock<Regex> = LazyLock::new(|| {
         r#"'[^']+'|'''|"[^"]+"|(?i:(?:lower|upper)[- ]?case|and/or)|-?[0-9]+|[A-Za-z]+|\.\.\.|\S"#,
     )
 });
+static PLURAL: LazyLock<Regex> = LazyLock::new(|| compiled(r"('.'|\b[0-9])'?s\b"));
 const FILLERS: [&str; 30] = [
     "only",
     "the",
@@ -63,6 +64,7 @@ const NAMED: [(&[&str], &str); 13] = [
 
 /// The characters, numbers or words that `text` lists. `None` if any of it is not understood.
 pub fn listed(text: &str) -> Option<Vec<String>> {
+    let text = &*PLURAL.replace_all(text, "$1");
     let tokens: Vec<&str> = TOKEN.find_iter(text).map(|it| it.as_str()).collect();
     let lower = text.to_lowercase();
     let has_case = ["lower", "upper", "small", "capital"].iter().any(|it| lower.contains(it));
@@ -81,6 +83,7 @@ pub fn listed(text: &str) -> Option<Vec<String>> {
         let named = NAMED.iter().find(|(names, _)| names.contains(&&*word));
         match &*word {
             _ if is_article => {}
+            "and" | "or" if token.starts_with(['A', 'O']) => items.push((*token).to_owned()),
             "to" | "through" | "..." => is_range = true,
             "" if *token == "-" => is_range = true,
             "and" if is_between => (is_range, is_between) = (true, false),
@@ -97,7 +100,7 @@ pub fn listed(text: &str) -> Option<Vec<String>> {
             _ => {
                 let item = spelled_out(token)?;
                 (!FILLERS.contains(&next)
-                    || !item.starts_with(|c: char| c.is_ascii_digit())
+                    || !token.starts_with(|c: char| c.is_ascii_digit())
                     || next == "only"
                     || next == "inclusive")
                     .then_some(())?;

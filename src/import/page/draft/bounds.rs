@@ -23,7 +23,7 @@ impl Outline {
 
     /// Whether `whole` is a sum or a product that cannot be less than `quantity`.
     fn grows_with(&self, whole: &Formula, quantity: usize) -> bool {
-        let Apply(operator @ ("+" | "*"), parts) = whole else { return false };
+        let Apply(operator @ ("+" | "*" | "sum"), parts) = whole else { return false };
         let least = i128::from(*operator == "*");
         let is_large = |part: &Formula| {
             let low = part
@@ -32,6 +32,12 @@ impl Outline {
             low.as_ref().unwrap_or(part).number().is_some_and(|low| low >= least)
         };
         parts.iter().any(|it| self.is_about(it, quantity)) && parts.iter().all(is_large)
+    }
+
+    /// Whether `1 <= whole` leaves `length` no choice but to be positive.
+    fn is_factor(&self, whole: &Formula, length: usize) -> bool {
+        self[length].length_of.is_some()
+            && matches!(whole, Apply("*", parts) if parts.iter().any(|it| it.bare() == Some(length)))
     }
 
     fn expanded_inequalities(&self) -> Vec<Inequality> {
@@ -59,6 +65,13 @@ impl Outline {
                     let (near, far) =
                         if is_upper { (&it.low, &it.high) } else { (&it.high, &it.low) };
                     let (near, offset) = near.offset();
+                    if !is_upper
+                        && gap == 0
+                        && far.number() >= Some(1)
+                        && self.is_factor(near, from)
+                    {
+                        return Some(Number(1));
+                    }
                     if !(self.is_about(near, from) || is_upper && self.grows_with(near, from)) {
                         continue;
                     }

@@ -4,7 +4,7 @@ use super::alphabet;
 use super::formula::Formula::{self, Apply, Index, Number, Value};
 use super::formula::chain;
 use super::notation::split_outside;
-use super::outline::{Holds, Outline, only};
+use super::outline::{Holds, Outline, PLACEHOLDER, only};
 
 /// Words that stand around the name of what a sentence is about.
 const AROUND: [&str; 39] = [
@@ -103,7 +103,7 @@ impl Outline {
         for part in
             split_outside(text, &[", and ", " and ", ","]).into_iter().filter(|it| *it != "...")
         {
-            let mut rest = part;
+            let mut rest = part.strip_suffix(" array").filter(|it| it.len() > 3).unwrap_or(part);
             let mut last = String::new();
             let meant = loop {
                 if let Some(meant) = Formula::parse(rest).and_then(|it| self.resolve(&it)) {
@@ -301,9 +301,17 @@ impl Outline {
         (!has_one).then(|| self[text].modify(&format!("match \"{pattern}\"")))
     }
 
-    /// The sum of `meant`, over the tests if there are any, is at most `limit`.
     fn learn_total(&mut self, meant: &Formula, limit: &str) -> Option<()> {
-        let (limit, meant) = (self.formula(limit)?, self.expanded(&self.elementwise(meant)));
+        let limit = self.formula(limit)?;
+        self.limit_total(meant, limit)
+    }
+
+    /// The sum of `meant`, over the tests if there are any, is at most `limit`.
+    pub fn limit_total(&mut self, meant: &Formula, limit: Formula) -> Option<()> {
+        let meant = self.expanded(&self.elementwise(meant));
+        if meant.bare().is_some_and(|it| self[it].is_unprinted) {
+            self.require(meant.clone(), 0, limit.clone());
+        }
         let is_many = meant.quantities().iter().any(|it| self.rank(*it) > 0);
         let owner = meant.bare().and_then(|it| self[it].length_of).filter(|_| is_many);
         let sum = if is_many { Apply("sum", vec![meant]) } else { meant };
@@ -332,9 +340,8 @@ impl Outline {
             at.push(Index('i'));
         }
         self.placeholder = Some(meant);
-        let related = rule
-            .split(" & ")
-            .try_for_each(|rule| self.relate(&rule.replace('#', super::outline::PLACEHOLDER)));
+        let related =
+            rule.split(" & ").try_for_each(|rule| self.relate(&rule.replace('#', PLACEHOLDER)));
         self.placeholder = None;
         related
     }

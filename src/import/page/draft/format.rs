@@ -6,7 +6,7 @@ use regex::Regex;
 
 use super::super::compiled;
 use super::formula::Formula;
-use super::outline::{InputLine, Outline};
+use super::outline::{InputLine, Outline, key};
 use super::sections::sentences;
 
 static SYMBOL: LazyLock<Regex> = LazyLock::new(|| {
@@ -119,6 +119,13 @@ fn row(line: &str) -> Option<SymbolRow> {
     (!after_dots && symbols.len() <= 32).then_some(symbols)
 }
 
+/// `D_{1,1} D_{1,2}` are the columns `D1` and `D2`.
+fn column_name(symbol: &Symbol, row: &SymbolRow) -> String {
+    let is_shared = row.iter().filter(|it| it.name == symbol.name).count() > 1;
+    let number = symbol.first.get(1).filter(|_| is_shared);
+    key(&format!("{}{}", symbol.name, number.map_or("", |it| it)))
+}
+
 fn as_run(row: SymbolRow) -> SymbolRow {
     match &row[..] {
         [first, .., last] if row.iter().all(|it| it.name == first.name && it.last.is_none()) => {
@@ -161,9 +168,7 @@ impl Outline {
     fn field(&mut self, symbol: &Symbol) -> Option<usize> {
         symbol.name.starts_with(char::is_alphabetic).then_some(())?;
         let Some(last) = &symbol.last else {
-            return Some(
-                self.add(&super::outline::key(&(symbol.name.clone() + &symbol.first.concat()))),
-            );
+            return Some(self.add(&key(&(symbol.name.clone() + &symbol.first.concat()))));
         };
         let (first, length) = self.span(symbol.first.last()?, last.last()?)?;
         let array = self.add(&symbol.name);
@@ -198,7 +203,8 @@ impl Outline {
             return self.queries(table, &name, later);
         }
         for symbol in top {
-            let column = if is_grid { table } else { self.add_column(table, &symbol.name) };
+            let column =
+                if is_grid { table } else { self.add_column(table, &column_name(symbol, top)) };
             let Some(last) = &symbol.last else { continue };
             let ([_, from], [_, to]) = (pair(&symbol.first)?, pair(last)?);
             let count = self[table]

@@ -221,6 +221,9 @@ impl<'a> FormulaParser<'a> {
         {
             return Some(Formula::apply(function, self.list(")")?));
         }
+        if let Some(number) = ["one", "two", "three", "four"].iter().position(|it| *it == name) {
+            return Some(Number(number as i128 + 1));
+        }
         let mut at = Vec::new();
         if written.ends_with('_') && self.eat("{") {
             at = self.list("}")?;

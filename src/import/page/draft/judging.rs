@@ -25,7 +25,7 @@ static ANY_ORDER: LazyLock<Regex> = LazyLock::new(|| {
 });
 static ANY_ANSWER: LazyLock<Regex> = LazyLock::new(|| {
     compiled(
-        r"(?i)\b(?:return|print|output)(?:ing)? (?:any|an arbitrary)\b|\bany (?:one )?of (?:them|these|those)\b.*\b(?:accepted|correct|printed|acceptable)|\bany [a-z ]*(?:answer|solution|one|output)s?\b.*\b(?:accepted|considered correct)|(?:multiple|several|many|more than one) [a-z ]*(?:answers|solutions|ways|outputs)\b.*\bany\b|custom judge|\b(?:find|construct|print|output|show) one such\b",
+        r"(?i)\b(?:return|print|output)(?:ing)? (?:any|an arbitrary)\b|\bany (?:one )?of (?:them|these|those)\b.*\b(?:accepted|correct|printed|acceptable)|\bany [a-z ]*(?:answer|solution|one|output)s?\b.*\b(?:accepted|considered correct)|(?:multiple|several|many|more than one) [a-z ]*(?:answers|solutions|ways|outputs)\b.*\bany\b|custom judge|\b(?:returns?|picks?) (?:a )?random|\brandomly (?:pick|return|select)|\b(?:find|construct|print|output|show) one such\b",
     )
 });
 static ANY_CASE: LazyLock<Regex> = LazyLock::new(|| {
@@ -78,6 +78,12 @@ impl JudgingRules {
                 .cloned(),
         };
         match (all().find(|it| ANY_ORDER.is_match(it)), result) {
+            // Neither setting frees the inner lists alone.
+            (Some(sentence), Some(result))
+                if result.ends_with("[][]") && sentence.contains("in the lists") =>
+            {
+                rules.needs_checker = Some(sentence.clone());
+            }
             (Some(_), Some(result)) if result.ends_with("[]") => {
                 // The members of a subset or a group have no order either; those of a path do.
                 let is_of_sets = ["subset", "combination", "group", "triplet", "quadruplet"];

@@ -137,11 +137,15 @@ fn of_function(
         .iter()
         .chain(&sections.definition)
         .filter_map(|it| Prototype::declared_in(it));
-    evidence.prototypes = declared.chain(hints.prototypes.iter().cloned()).collect();
+    evidence.prototypes = declared.collect();
+    let stated: Vec<String> = evidence.prototypes.iter().map(|it| it.name.clone()).collect();
+    evidence.prototypes.extend(hints.prototypes.iter().cloned());
     let (mut outline, mut unread) = match evidence.class_name().map(str::to_owned) {
         Some(class) => {
-            let is_stated = |name: &str| page.contains(&format!("{name}(")) && !name.contains('_');
-            evidence.prototypes.retain(|it| is_stated(&it.name) || it.name == class);
+            // The solutions' helpers are no operations.
+            evidence.prototypes.retain(|it| {
+                stated.contains(&it.name) || page.contains(&format!("\"{}\"", it.name))
+            });
             (evidence.class(&class)?, Vec::new())
         }
         None => {
@@ -183,7 +187,7 @@ fn of_program(sections: &Sections, examples: &[PastedExample]) -> Result<Draftin
     let is_string = |name: &str| {
         let name = format!(r"\b{name}(?:_\{{\w\}})?");
         let called = format!(
-            r"(?m)\bstrings? (?:\w and )?{name}(?:$|[ ,])|{name}(?: and \w)? (?:is an? (?:\S+ ){{0,2}}string|are (?:\S+ )?strings|consists? (?:only )?of (?:[01'] |digits|the))"
+            r"(?m)\b(?:strings?|characters? (?:of|in)|length of) (?:\w and )?{name}(?:$|[ ,])|{name}(?: and \w)? (?:is an? (?:\S+ ){{0,2}}string|are (?:\S+ )?strings|consists? (?:only )?of (?:[01'] |digits|the))"
         );
         compiled(&called).is_match(&sentences)
     };

@@ -9,6 +9,7 @@ use super::super::compiled;
 
 /// Patterns and what replaces them, applied in order.
 const RESPELLINGS: &[(&str, &str)] = &[
+    (r"\s+", " "),
     (r"\*\*|\\[()\[\]]|</?span[^<>]*>|<br>", ""),
     (r"\\(?:hspace|color|textcolor|phantom)\{[^{}]*\}", " "),
     (r"\\(?:text[a-z]*|math[a-z]+|operatorname|rm|it|tt|bf)\s*\{([^{}]*)\}", "$1"),
@@ -50,9 +51,10 @@ const RESPELLINGS: &[(&str, &str)] = &[
     (r"\\rfloor|⌋", ")"),
     (r"\b(min|max)\s*\{((?:[^{}]|\{[^{}]*\})*)\}", "$1($2)"),
     (r"[_^]\{(?:th|\s*)\}", ""),
-    (r" +\}", "} "),
+    (r"\s+\}", "} "),
+    (r",\}", "},"),
     (r"\b([0-9])\.([0-9]) ?\* ?10\^\{([0-9]+)\}", "$1$2*10^{$3-1}"),
-    (r"\. ?(\((?:for )?[01] <)", " $1"),
+    (r"\.\s*(\((?:for )?[01]\s*<)", " $1"),
     (r"([0-9]) ?x ?(10)", "$1*$2"),
     (r" \(without (?:the )?quotes\)", ""),
     (r"\s+", " "),
@@ -63,6 +65,8 @@ static RESPELLERS: LazyLock<Vec<(Regex, &str)>> =
 static GROUPED: LazyLock<Regex> =
     LazyLock::new(|| compiled(r"(^|[^0-9{,\[])([0-9]{1,3}(?:(?:,[0-9]{3})+|(?: [0-9]{3})+))\b"));
 static CODE: LazyLock<Regex> = LazyLock::new(|| compiled("`([^`]*)`"));
+static WORD_CHOICE: LazyLock<Regex> =
+    LazyLock::new(|| compiled("`([A-Za-z]{2,})`(,? or )`([A-Za-z]{2,})`"));
 static RAISED: LazyLock<Regex> = LazyLock::new(|| compiled("[⁻⁰¹²³⁴⁵⁶⁷⁸⁹]+"));
 /// `104` to `1018`, `10-5`, and those powers of two that are no round numbers.
 static FLATTENED: LazyLock<Regex> = LazyLock::new(|| {
@@ -74,7 +78,8 @@ static FLATTENED: LazyLock<Regex> = LazyLock::new(|| {
 static STACKED: LazyLock<Regex> =
     LazyLock::new(|| compiled("[ \u{a0}]\n([^\n]{1,16})\n(\u{200b}\n)?[ \u{a0}]"));
 /// MathJax ends the line after each formula.
-static CUT: LazyLock<Regex> = LazyLock::new(|| compiled(r"\n( ?[),.]| [(a-z—–]|-th)"));
+static CUT: LazyLock<Regex> =
+    LazyLock::new(|| compiled(r"\n([ \u{a0}]?[),.;]|[ \u{a0}]+[(a-z—–]|-th)"));
 
 /// Puts together the lines that a browser cut at each formula.
 pub fn rejoined(text: &str) -> String {
@@ -97,6 +102,7 @@ pub fn respelled(text: &str) -> String {
     let text = html_escape::decode_html_entities(text);
     let text: String = html_escape::decode_html_entities(&text).chars().filter_map(plain).collect();
     // A sign in code type is a character of the input, and dollars come in pairs around TeX.
+    let text = WORD_CHOICE.replace_all(&text, "\"$1\"$2\"$3\"");
     let text = CODE.replace_all(&text, |code: &Captures| match code[1].parse::<char>() {
         Ok(sign) if !sign.is_alphanumeric() => format!("'{sign}'"),
         _ => code[1].to_owned(),

@@ -115,8 +115,12 @@ impl Outline {
         }
         // `a_i != a_j` is a phrase, though it reads as a formula.
         let is_pairwise = sentence.contains("!=")
-            && ["_{j}", "[j]", "j"].iter().any(|it| sentence.trim_end_matches(')').ends_with(it));
-        if !is_pairwise && outline.relate(sentence).is_some() {
+            && sentence.contains('i')
+            && ["_{j}", "[j]", "j ", "j)"].iter().any(|it| format!("{sentence} ").contains(it))
+            && !sentence.contains("[i][j]");
+        // "x = 0 or x = 1" makes a better range than a condition.
+        let is_choice = sentence.contains(" or ");
+        if !is_pairwise && !is_choice && outline.relate(sentence).is_some() {
             return Some(outline);
         }
         for row in PHRASES.iter().filter(|row| row.pattern.is_match(sentence.as_bytes())) {
@@ -126,7 +130,7 @@ impl Outline {
             }
         }
         let mut outline = self.clone();
-        if is_pairwise && sentence.contains("[i][j]") && outline.relate(sentence).is_some() {
+        if is_choice && !is_pairwise && outline.relate(sentence).is_some() {
             return Some(outline);
         }
         let parts = split_outside(sentence, &[", and ", " and ", ",", ";"]);

@@ -30,7 +30,12 @@ impl Outline {
                 self.introduce(left, right).or_else(|| self.introduce(right, left));
             }
         }
-        for (pair, comparison) in links() {
+        // In `a == b == 2`, it is the number that defines the others.
+        let mut ordered: Vec<_> = links().collect();
+        if comparisons.iter().all(|it| *it == "==") && groups.last()?[0].number().is_some() {
+            ordered.reverse();
+        }
+        for (pair, comparison) in ordered {
             for (left, right) in
                 pair[0].iter().flat_map(|it| pair[1].iter().map(move |to| (it, to)))
             {
@@ -90,6 +95,11 @@ impl Outline {
             (_, Apply("abs", inner)) if inner[0].bare().is_some() && right.number().is_some() => {
                 self.require(Number(-right.number()?), gap, inner[0].clone());
                 self.require(inner[0].clone(), gap, right);
+            }
+            (_, Apply("sum", inner))
+                if gap == 0 && inner[0].bare().is_some_and(|it| self[it].length_of.is_some()) =>
+            {
+                return self.limit_total(&inner[0], right);
             }
             _ => self.require(left, gap, right),
         }

@@ -14,6 +14,9 @@ pub use pasted::{Attempted, PastedExample};
 
 /// The examples among `lines`, in order.
 pub fn find(lines: &[Line], origin: &str) -> Vec<Attempted> {
+    // Code that follows the examples may look like more of them.
+    let solutions = lines.iter().position(|line| line.text.trim_end() == "## Solutions");
+    let lines = &lines[..solutions.unwrap_or(lines.len())];
     let mut found = statement::examples(lines, origin);
     if !found.iter().any(Result::is_ok) {
         found.extend(calls::examples(lines));
