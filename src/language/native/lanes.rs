@@ -9,7 +9,7 @@ use crate::workspace::Limits;
 
 const RUNTIME: Embedded = embedded!("runtime":
     "lane.c", "protocol.h", "tool.h", "chance.h", "patch.h", "fork.h",
-    "snapshot.h", "state.h", "pages.h", "files.h", "calls.h");
+    "snapshot.h", "state.h", "restore.h", "pages.h", "files.h", "calls.h");
 const FLAGS: &str =
     "-O2 -fPIC -fno-plt -fno-stack-protector -U_FORTIFY_SOURCE -fvisibility=hidden lane.c";
 
@@ -42,6 +42,8 @@ pub fn servers(program: &Program, limits: Limits) -> Vec<Server> {
     let linked_in = |kind: LaneKind| {
         let mut job = program.job(limits);
         job.env.push(("DISSENT_LANE".into(), kind.to_string().into()));
+        // The runtime finds the clock's functions only once they are bound.
+        job.env.push(("LD_BIND_NOW".into(), "1".into()));
         Server { kind, job }
     };
     KINDS.map(linked_in).into()

@@ -103,12 +103,19 @@ static bool track_page(uintptr_t address) {
     if (lane->dirty_count == MAX_DIRTY_PAGES) end_run(UNSURE);
     if (CALL(SYS_mprotect, page, PAGE, region->protection | PROT_WRITE)) end_run(UNSURE);
     memcpy(lane->saved_pages[lane->dirty_count], page, PAGE);
+    lane->used_blocks[lane->dirty_count] = used_blocks(page);
     lane->dirty[lane->dirty_count++] = page;
     return true;
 }
 
 static void restore_pages(uint64_t runs) {
-    for (size_t i = 0; i < lane->dirty_count; i++) memcpy(lane->dirty[i], lane->saved_pages[i], PAGE);
+    for (size_t i = 0; i < lane->dirty_count; i++) {
+        if (lane->has_avx) {
+            restore_changes(lane->dirty[i], lane->saved_pages[i], lane->used_blocks[i]);
+        } else {
+            memcpy(lane->dirty[i], lane->saved_pages[i], PAGE);
+        }
+    }
     while (lane->mapping_count > 0) {
         struct span span = lane->mappings[--lane->mapping_count];
         CALL(SYS_munmap, span.start, span.end - span.start);

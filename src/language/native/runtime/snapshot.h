@@ -18,6 +18,8 @@
 
 #include "state.h"
 
+#include "restore.h"
+
 #include "pages.h"
 
 /* Saves the registers that a call preserves, with the rounding modes, and changes stacks. */
@@ -221,6 +223,7 @@ static void arm_snapshot(void) {
     lane->process.files[STDERR_FILENO].kind = DISCARDED;
     lane->run_started = now_nanos();
     (void)*(volatile int *)&errno; /* Binds the symbol while binding is still possible. */
+    lane->has_avx = has_avx();
     reserve_heap_and_stack();
     catch_signals();
 #define INSTALL_SHORTCUT(call, symbol) redirect(libc_##call, (uintptr_t)dissent_##call##_shortcut);

@@ -47,7 +47,7 @@ static struct {
     char maps_text[1 << 20];
 
     struct process process;
-    bool snapshot_taken;
+    bool snapshot_taken, has_avx;
     uint32_t status;
     void *server_stack_pointer, *program_stack_pointer;
     uint64_t setup_nanos, run_started;
@@ -58,6 +58,7 @@ static struct {
     struct span unused_heap; /* the part of it that was not handed out at the snapshot */
     size_t region_count, dirty_count, mapping_count;
     char *dirty[MAX_DIRTY_PAGES];
+    uint16_t used_blocks[MAX_DIRTY_PAGES];
     struct span mappings[MAX_MAPPINGS]; /* made by the current run */
     struct region regions[MAX_REGIONS]; /* writable at the snapshot */
 } *lane;
