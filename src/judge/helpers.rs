@@ -1,17 +1,19 @@
 //! The user's own judging programs: checkers, interactors, validators and generators.
 
+use std::collections::BTreeMap;
 use std::ffi::OsString;
+use std::sync::Mutex;
 
 use anyhow::{Error, Result, anyhow, bail};
 
-use super::credit;
+use super::{credit, lock};
 use super::engine::Engine;
 use super::execution::{Opinion, bounds};
 use super::input::PreparedInput;
 use crate::blob::Blob;
 use crate::exec::{Bounds, Ending, Job, Usage};
-use crate::lane::Ladder;
-use crate::language::{Builder, Built, Program};
+use crate::lane::{Ladder, ToolUse};
+use crate::language::{Built, Program};
 use crate::text;
 use crate::workspace::{
     Credit, Helper, HelperStyle, InputValidator, Limits, Problem, Rules, Source,
@@ -26,6 +28,8 @@ pub struct HelperProgram {
     pub program: Program,
     limits: Limits,
     pub style: HelperStyle,
+    /// By the number of its arguments.
+    ladders: Mutex<BTreeMap<usize, Ladder>>,
 }
 
 impl HelperProgram {
@@ -49,6 +53,7 @@ impl HelperProgram {
                 program,
                 limits: problem.tool_limits,
                 style: HelperStyle::Icpc,
+                ladders: Mutex::default(),
             })),
             Built::Failed(complaint) => bail!("{name} does not compile:\n{complaint}"),
             Built::NoToolchain(mend) => Ok(Err(format!("{name} cannot be run: {mend}"))),
@@ -64,6 +69,7 @@ impl HelperProgram {
         job.argv.extend(
             arguments.iter().copied().chain(more.iter().map(String::as_str)).map(OsString::from),
         );
+        pin_hashes(&mut job);
         let bounds = bounds(self.program.allowed(self.limits), 1.0);
         Job { bounds: Bounds { wall: bounds.cpu, ..bounds }, ..job }
     }
@@ -81,31 +87,39 @@ impl HelperProgram {
     }
 
     /// The files that a checker is given, by name. The output is its standard input too.
-    pub fn files<'b>(
-        &self,
-        input: &'b Blob,
-        answer: &'b Blob,
-        output: &'b Blob,
-    ) -> impl Iterator<Item = (&'static str, &'b Blob)> {
+    pub fn files<T>(&self, input: T, answer: T, output: T) -> impl Iterator<Item = (&'static str, T)> {
         let output = (self.style == HelperStyle::Testlib).then_some(("output", output));
         [("input", input), ("answer", answer)].into_iter().chain(output)
     }
 
-    /// The lane in which it can check outputs, if it has one.
-    pub fn ladder(&self, _builder: &Builder, _rules: &Rules) -> Option<Ladder> {
-        None
+    /// The lanes in which it can be used so, the same for all workers.
+    pub fn ladder(&self, engine: &Engine, tool: &ToolUse) -> Ladder {
+        let make = || {
+            let mut servers = match engine.options.fast_lanes {
+                true => engine.builder.servers(&self.program, self.limits),
+                false => Vec::new(),
+            };
+            servers.iter_mut().for_each(|server| pin_hashes(&mut server.job));
+            Ladder::for_tool(servers, self.limits, self.job(&[], &[]).bounds, tool)
+        };
+        lock(&self.ladders).entry(tool.arguments.len()).or_insert_with(make).clone()
+    }
+
+    pub fn judging_arguments<'r>(&self, rules: &'r Rules) -> Vec<&'r str> {
+        let own = rules.checker_args.iter().map(String::as_str);
+        self.convention().0.into_iter().chain(own).collect()
     }
 
     /// The job that judges a run. It is to be given the files `input` and `answer`; testlib's
     /// convention also names `output`, which a checker reads and an interactor writes.
     pub fn judging_job(&self, rules: &Rules) -> Job {
-        let (arguments, collect, _) = self.convention();
+        let (_, collect, _) = self.convention();
         let provide = vec!["input".to_owned(), "answer".to_owned()];
         Job {
             provide,
             collect: Some(collect.to_owned()),
             peek: credit::SCORE_FILES.map(str::to_owned).into(),
-            ..self.job(&arguments, &rules.checker_args)
+            ..self.job(&self.judging_arguments(rules), &[])
         }
     }
 
@@ -171,6 +185,12 @@ impl HelperProgram {
         );
         anyhow!("{}", message.trim_end())
     }
+}
+
+/// A solution gets a new seed for Python's hashes on each run. A helper must not: one seed has to
+/// give a generator one input.
+fn pin_hashes(job: &mut Job) {
+    job.env.push(("PYTHONHASHSEED".into(), "0".into()));
 }
 
 /// The start of what a helper was given, as a searched input is in no file to look at.
@@ -259,20 +279,23 @@ impl<'a> Helpers<'a> {
 
     /// Why a validator refuses the input, if one does.
     pub fn refusal(&self, subject: &PreparedInput) -> Result<Option<String>> {
-        for (validator, program) in &self.validators {
-            let job = program.job(&[], validator.arguments(&subject.rules));
-            let outcome = self.engine.executor.run(job, &subject.text, &[])?;
-            if outcome.usage.ending != Ending::Exited(validator.accepting_code) {
-                let said = String::from_utf8_lossy(&outcome.stdout.slice(0, 1024)?).into_owned();
-                let convention = format!("{} accepts", validator.accepting_code);
-                return Ok(Some(format!(
-                    "{}\n{}",
-                    program.failure(&outcome.usage, &convention),
-                    said.trim_end()
-                )));
-            }
+        let refusals = self.validators.iter().map(|it| self.refusal_by(it, subject));
+        refusals.filter_map(Result::transpose).next().transpose()
+    }
+
+    pub fn refusal_by(
+        &self,
+        (validator, program): &(&InputValidator, HelperProgram),
+        subject: &PreparedInput,
+    ) -> Result<Option<String>> {
+        let job = program.job(&[], validator.arguments(&subject.rules));
+        let outcome = self.engine.executor.run(job, &subject.text, &[])?;
+        if outcome.usage.ending == Ending::Exited(validator.accepting_code) {
+            return Ok(None);
         }
-        Ok(None)
+        let said = String::from_utf8_lossy(&outcome.stdout.slice(0, 1024)?).into_owned();
+        let convention = format!("{} accepts", validator.accepting_code);
+        Ok(Some(format!("{}\n{}", program.failure(&outcome.usage, &convention), said.trim_end())))
     }
 
     /// Fails if a validator refuses the input from `origin`.

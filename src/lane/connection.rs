@@ -2,6 +2,7 @@
 
 use std::io::{self, ErrorKind, PipeReader, PipeWriter, Read, Write};
 use std::os::fd::AsFd;
+use std::sync::Arc;
 use std::sync::atomic::Ordering::Relaxed;
 use std::time::{Duration, Instant};
 
@@ -9,7 +10,7 @@ use anyhow::Result;
 use rustix::event::PollFlags;
 
 use super::protocol::{RecordHeader, RunStatus, write_request};
-use super::{Cutoff, Ladder, Trouble};
+use super::{Cutoff, Rungs, Trouble};
 use crate::blob::{self, Blob};
 use crate::exec::{Executor, Job, PATIENCE, Running, readable, ready};
 
@@ -31,7 +32,7 @@ pub enum RequestEnd {
 
 pub struct Connection<'a> {
     executor: &'a Executor,
-    ladder: &'a Ladder,
+    ladder: Arc<Rungs>,
     _running: Running<'a>,
     requests: PipeWriter,
     replies: PipeReader,
@@ -44,7 +45,7 @@ pub struct Connection<'a> {
 }
 
 impl<'a> Connection<'a> {
-    pub fn start(executor: &'a Executor, ladder: &'a Ladder, job: Job) -> Result<Self> {
+    pub fn start(executor: &'a Executor, ladder: &Arc<Rungs>, job: Job) -> Result<Self> {
         let (stdin, stdout) =
             (executor.file_with(&Blob::default())?, executor.file_with(&Blob::default())?);
         let ((their_requests, requests), (replies, their_replies)) = (io::pipe()?, io::pipe()?);
@@ -52,7 +53,7 @@ impl<'a> Connection<'a> {
         let fds = [stdin.as_fd(), stdout.as_fd(), their_requests.as_fd(), their_replies.as_fd()];
         Ok(Self {
             executor,
-            ladder,
+            ladder: Arc::clone(ladder),
             _running: executor.start(job, &fds, &[])?,
             requests,
             replies,
@@ -167,7 +168,7 @@ impl<'a> Connection<'a> {
         waiting: &mut usize,
         output: &mut impl FnMut(&[u8]),
     ) -> Option<RequestEnd> {
-        let ladder = self.ladder;
+        let ladder = &self.ladder;
         let mut rest = &self.received[..self.filled];
         while let Some((record, body)) = RecordHeader::split_from(rest).filter(|_| *waiting > 0) {
             if record.length as u64 > blob::SMALL {
@@ -175,7 +176,7 @@ impl<'a> Connection<'a> {
             }
             let Some((text, after)) = body.split_at_checked(record.length) else { break };
             (rest, self.grace) = (after, SLACK);
-            if record.used_chance() && !ladder.uses_chance() {
+            if record.used_chance() && !ladder.uses_chance.load(Relaxed) {
                 ladder.uses_chance.store(true, Relaxed);
             }
             let is_near_limit =

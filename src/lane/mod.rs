@@ -7,6 +7,7 @@ mod connection;
 mod protocol;
 mod tool;
 
+use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, AtomicU64, AtomicUsize, Ordering::Relaxed};
 use std::time::{Duration, Instant};
 
@@ -56,7 +57,10 @@ impl Cutoff<'_> {
 }
 
 /// The lanes that one program has left, shared by all workers. Past the last is a fresh process.
-pub struct Ladder {
+#[derive(Clone)]
+pub struct Ladder(Arc<Rungs>);
+
+struct Rungs {
     servers: Vec<Server>,
     /// A run that takes more than these is left for a fresh process to judge.
     time_margin: Duration,
@@ -71,7 +75,23 @@ pub struct Ladder {
 
 impl Ladder {
     /// `bounds` are those of a fresh run under `limits`.
-    pub fn new(mut servers: Vec<Server>, limits: Limits, bounds: Bounds) -> Self {
+    pub fn new(servers: Vec<Server>, limits: Limits, bounds: Bounds) -> Self {
+        Self(Rungs::new(servers, limits, bounds).into())
+    }
+
+    pub fn kind(&self) -> LaneKind {
+        self.0.kind()
+    }
+
+    /// Whether some run in a lane has read the clock, or drawn random bytes or a hash seed, so
+    /// that two runs on one input may differ. Fresh processes are not watched.
+    pub fn uses_chance(&self) -> bool {
+        self.0.uses_chance.load(Relaxed)
+    }
+}
+
+impl Rungs {
+    fn new(mut servers: Vec<Server>, limits: Limits, bounds: Bounds) -> Self {
         for server in &mut servers {
             let memory_kib = bounds.memory_kib.map(|most| most + (128 << 10));
             let output_bytes = bounds.output_bytes.map(|most| most.max(blob::SMALL));
@@ -90,14 +110,8 @@ impl Ladder {
         }
     }
 
-    pub fn kind(&self) -> LaneKind {
+    fn kind(&self) -> LaneKind {
         self.servers.get(self.rung.load(Relaxed)).map_or(LaneKind::Fresh, |server| server.kind)
-    }
-
-    /// Whether some run in a lane has read the clock, or drawn random bytes or a hash seed, so
-    /// that two runs on one input may differ. Fresh processes are not watched.
-    pub fn uses_chance(&self) -> bool {
-        self.uses_chance.load(Relaxed)
     }
 
     /// Leaves the rung `from`; false if another worker already has.
@@ -114,7 +128,7 @@ impl Ladder {
 /// One worker's use of a [`Ladder`].
 pub struct Lane<'a> {
     executor: &'a Executor,
-    ladder: &'a Ladder,
+    ladder: Arc<Rungs>,
     rung: usize,
     connection: Option<Connection<'a>>,
     /// Inputs to send one at a time, to find the one that a server was lost on.
@@ -123,15 +137,26 @@ pub struct Lane<'a> {
 }
 
 impl<'a> Lane<'a> {
-    pub fn new(executor: &'a Executor, ladder: &'a Ladder) -> Self {
+    pub fn new(executor: &'a Executor, ladder: &Ladder) -> Self {
+        let ladder = Arc::clone(&ladder.0);
         Self { executor, ladder, rung: 0, connection: None, singly: 0, trouble: None }
+    }
+
+    /// False once only fresh processes are left.
+    pub fn is_fast(&self) -> bool {
+        self.ladder.kind() != LaneKind::Fresh
+    }
+
+    /// As [`Ladder::uses_chance`].
+    pub fn uses_chance(&self) -> bool {
+        self.ladder.uses_chance.load(Relaxed)
     }
 
     /// Starts the server, and waits until its runtime and the program's libraries are loaded.
     pub fn start(&mut self) -> Result<()> {
         self.follow_ladder();
         if let (None, Some(server)) = (&self.connection, self.ladder.servers.get(self.rung)) {
-            let mut connection = Connection::start(self.executor, self.ladder, server.job.clone())?;
+            let mut connection = Connection::start(self.executor, &self.ladder, server.job.clone())?;
             connection.await_start()?;
             self.connection = Some(connection);
         }
@@ -163,7 +188,7 @@ impl<'a> Lane<'a> {
             if request.is_empty() {
                 break;
             }
-            let start = || Connection::start(self.executor, self.ladder, server.job.clone());
+            let start = || Connection::start(self.executor, &self.ladder, server.job.clone());
             let mut connection = self.connection.take().map_or_else(start, Ok)?;
             let cutoff = if self.singly > 0 { cutoff.without_deadline() } else { cutoff };
             let mut count = 0;

@@ -8,8 +8,8 @@
 
 use std::ffi::OsString;
 
-use super::Ladder;
 use super::protocol::{write_bytes, write_number};
+use super::{Ladder, Rungs};
 use crate::exec::Bounds;
 use crate::language::Server;
 use crate::workspace::Limits;
@@ -25,7 +25,6 @@ pub struct ToolUse<'a> {
 }
 
 /// One run of a tool.
-#[derive(Default)]
 pub struct ToolCall<'a> {
     pub arguments: &'a [&'a str],
     /// By their names in its working folder.
@@ -48,7 +47,7 @@ impl Ladder {
                 job.env.push(("DISSENT_ARGUMENTS_VARY".into(), "1".into()));
             }
         }
-        Self { is_for_tool: true, ..Self::new(servers, limits, bounds) }
+        Self(Rungs { is_for_tool: true, ..Rungs::new(servers, limits, bounds) }.into())
     }
 }
 
@@ -68,5 +67,11 @@ impl ToolCall<'_> {
             write_bytes(content, input);
         }
         write_bytes(self.stdin, input);
+    }
+
+    /// The text in a written call, for a message.
+    pub fn gist(input: &[u8]) -> Vec<u8> {
+        let words = input.split(|byte| *byte == 0).filter(|word| word.len() > 1);
+        words.collect::<Vec<_>>().join(&b' ')
     }
 }

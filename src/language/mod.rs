@@ -146,11 +146,6 @@ pub trait Language: Sync {
     fn servers(&self, _builder: &Builder, _program: &Program, _limits: Limits) -> Vec<Server> {
         Vec::new()
     }
-
-    /// Whether its fork server can run a checker.
-    fn serves_checkers(&self) -> bool {
-        false
-    }
 }
 
 /// The built-in language with this name or alias, in any letter case.

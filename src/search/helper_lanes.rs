@@ -1,10 +1,20 @@
-//! One worker's way to ask the checker and the validators about many inputs.
+//! One worker's way to ask the checker, the validators and a generator about many inputs.
+//!
+//! A lane only ever reports a success. Any other opinion comes from a fresh process.
+
+use std::time::Instant;
 
 use anyhow::Result;
 
-use super::batch::{Inputs, Validity};
+use super::audit::Auditor;
+use super::batch::{Inputs, Packed, Validity};
+use super::shared_lanes::UnfaithfulLane;
 use crate::blob::Blob;
-use crate::judge::{Judge, Opinion, PreparedInput};
+use crate::judge::{HelperProgram, Judge, Opinion, PreparedInput};
+use crate::lane::{Cutoff, Lane, ToolCall, ToolUse};
+
+/// A server drops the rest of a request after a rejection, and that rest is sent again.
+const CALLS_A_REQUEST: usize = 512;
 
 /// An output for the checker, on one input of a batch.
 pub struct CheckRequest<'a> {
@@ -13,33 +23,150 @@ pub struct CheckRequest<'a> {
     pub output: &'a [u8],
 }
 
+/// The lane of one helper, held to account.
+pub struct HelperLane<'a> {
+    judge: &'a Judge<'a>,
+    name: String,
+    lane: Lane<'a>,
+    auditor: Auditor,
+    /// What the others print is only a message.
+    is_generator: bool,
+}
+
+impl<'a> HelperLane<'a> {
+    pub fn new(judge: &'a Judge<'a>, program: &HelperProgram, tool: &ToolUse) -> Self {
+        let lane = Lane::new(&judge.engine.executor, &program.ladder(judge.engine, tool));
+        let (name, is_generator) = (program.name.clone(), tool.arguments_vary);
+        Self { judge, name, lane, auditor: Auditor::NEW, is_generator }
+    }
+
+    /// For each of `count` calls, what the helper printed if it is known to succeed. `write` appends
+    /// a call, and `fresh` makes it in a fresh process.
+    pub fn run(
+        &mut self,
+        count: usize,
+        write: impl Fn(usize, &mut Vec<u8>),
+        fresh: impl Fn(usize) -> Result<Option<Vec<u8>>>,
+    ) -> Result<Vec<Option<Vec<u8>>>> {
+        let (mut outputs, mut calls) = (Vec::with_capacity(count), Packed::default());
+        let mut has_failed = false;
+        while outputs.len() < count && self.lane.is_fast() {
+            let (first, start) = (outputs.len(), Instant::now());
+            calls.clear();
+            let texts = first..count.min(first + CALLS_A_REQUEST);
+            let texts: Vec<_> = texts.map(|it| calls.push_with(|call| write(it, call))).collect();
+            let texts: Vec<_> = texts.into_iter().map(|it| calls.get(it)).collect();
+            let machine = self.judge.engine.machine.read();
+            let gave_trouble =
+                self.lane.run(&texts, Cutoff::NEVER, |text| outputs.push(Some(text.to_vec())))?;
+            drop(machine);
+            let done = outputs.len() - first;
+            self.auditor.begin(done, start.elapsed());
+            while let Some(place) = self.auditor.pick() {
+                let start = Instant::now();
+                self.audit(outputs[first + place].as_deref(), fresh(first + place)?, texts[place])?;
+                self.auditor.charge(start.elapsed());
+            }
+            if done < texts.len() {
+                // After one true failure the caller may never ask about the others.
+                let output = if gave_trouble && !has_failed { fresh(first + done)? } else { None };
+                has_failed |= gave_trouble && output.is_none();
+                output.iter().for_each(|_| self.lane.note_false_alarm());
+                outputs.push(output);
+            }
+        }
+        outputs.resize(count, None);
+        Ok(outputs)
+    }
+
+    fn audit(&self, in_lane: Option<&[u8]>, fresh: Option<Vec<u8>>, call: &[u8]) -> Result<()> {
+        let may_differ = !self.is_generator || self.lane.uses_chance();
+        if fresh.is_some_and(|fresh| may_differ || Some(&fresh[..]) == in_lane) {
+            return Ok(());
+        }
+        Err(UnfaithfulLane::found(self.judge, &self.name, &self.lane, &ToolCall::gist(call)))
+    }
+}
+
 pub struct HelperLanes<'a> {
     judge: &'a Judge<'a>,
+    checker: Option<HelperLane<'a>>,
+    validators: Vec<HelperLane<'a>>,
 }
 
 impl<'a> HelperLanes<'a> {
     pub fn new(judge: &'a Judge<'a>) -> Self {
-        Self { judge }
+        let rules = &judge.problem.rules;
+        let lane = |program: &HelperProgram, arguments: &[&str], success| {
+            HelperLane::new(judge, program, &ToolUse { arguments, arguments_vary: false, success })
+        };
+        let checker = judge.helpers.checker.as_ref().map(|checker| {
+            lane(checker, &checker.judging_arguments(rules), checker.style.accepting_code())
+        });
+        let validators = judge.helpers.validators.iter().map(|(validator, program)| {
+            lane(program, &borrowed(validator.arguments(rules)), validator.accepting_code)
+        });
+        Self { judge, checker, validators: validators.collect() }
+    }
+
+    pub fn start(&mut self) -> Result<()> {
+        self.checker.iter_mut().chain(&mut self.validators).try_for_each(|it| it.lane.start())
     }
 
     /// Marks the inputs that a validator refuses.
     pub fn validate(&mut self, inputs: &mut Inputs) -> Result<()> {
-        for input in (0..inputs.len()).filter(|_| !self.judge.helpers.validators.is_empty()) {
-            if inputs.validity[input] == Validity::Valid
-                && self.judge.helpers.refusal(&inputs.prepared(self.judge, input))?.is_some()
-            {
-                inputs.refuse(input);
+        let judge = self.judge;
+        for (lane, helper) in self.validators.iter_mut().zip(&judge.helpers.validators) {
+            let valid = (0..inputs.len()).filter(|it| inputs.validity[*it] == Validity::Valid);
+            // An input with rules of its own may give the validator other arguments.
+            let (plain, others): (Vec<_>, Vec<_>) =
+                valid.partition(|input| inputs.is_plain(*input, judge));
+            let arguments = &borrowed(helper.0.arguments(&judge.problem.rules));
+            let write = |index: usize, call: &mut Vec<u8>| {
+                ToolCall { arguments, files: &[], stdin: inputs.stdin(plain[index], false) }
+                    .write(call)
+            };
+            let fresh = |input: usize| {
+                let refusal = judge.helpers.refusal_by(helper, &inputs.prepared(judge, input))?;
+                anyhow::Ok(refusal.is_none().then(Vec::new))
+            };
+            let outputs = lane.run(plain.len(), write, |index| fresh(plain[index]))?;
+            let doubted = plain.iter().zip(outputs).filter(|(_, output)| output.is_none());
+            let mut refused = Vec::new();
+            for input in doubted.map(|(input, _)| *input).chain(others) {
+                refused.extend(fresh(input)?.is_none().then_some(input));
             }
+            refused.into_iter().for_each(|input| inputs.refuse(input));
         }
         Ok(())
     }
 
     /// For each request, whether the checker is known to accept it. The rest get a full ruling.
-    pub fn accepted(&mut self, _inputs: &Inputs, requests: &[CheckRequest]) -> Result<Vec<bool>> {
-        Ok(vec![false; requests.len()])
+    pub fn accepted(&mut self, inputs: &Inputs, requests: &[CheckRequest]) -> Result<Vec<bool>> {
+        let judge = self.judge;
+        let (Some(lane), Some(checker)) = (&mut self.checker, &judge.helpers.checker) else {
+            return Ok(vec![false; requests.len()]);
+        };
+        let arguments = &checker.judging_arguments(&judge.problem.rules);
+        let write = |index: usize, call: &mut Vec<u8>| {
+            let CheckRequest { input, answer, output } = requests[index];
+            let files: Vec<_> = checker.files(inputs.stdin(input, false), answer, output).collect();
+            ToolCall { arguments, files: &files, stdin: output }.write(call)
+        };
+        let fresh = |index: usize| {
+            let CheckRequest { input, answer, output } = requests[index];
+            let input = inputs.prepared(judge, input);
+            let opinion = judge.helpers.check(&input, &answer.into(), &output.into())?;
+            Ok(matches!(opinion, Opinion::Accepted).then(Vec::new))
+        };
+        Ok(lane.run(requests.len(), write, fresh)?.iter().map(Option::is_some).collect())
     }
 
     pub fn check(&self, input: &PreparedInput, answer: &Blob, output: &Blob) -> Result<Opinion> {
         self.judge.helpers.check(input, answer, output)
     }
+}
+
+pub fn borrowed(words: &[String]) -> Vec<&str> {
+    words.iter().map(String::as_str).collect()
 }

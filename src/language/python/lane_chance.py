@@ -32,11 +32,12 @@ def watch(draw_luck: Callable[[], int], source: str) -> Callable[[], None]:
     """Returns what is to be called at the start of each run."""
     watch_clocks(draw_luck)
     watch_random(draw_luck)
-    hashes = Hashes(draw_luck)
-    builtins.hash = hashes.of  # type: ignore[assignment]
-    # PyPy's sets keep the order of insertion. From 3.13, `list` reads a set's table itself.
-    if IS_CPYTHON and sys.version_info < (3, 13):
-        hashes.reorder_sets()
+    if "PYTHONHASHSEED" not in os.environ:
+        hashes = Hashes(draw_luck)
+        builtins.hash = hashes.of
+        # PyPy's sets keep the order of insertion. From 3.13, `list` reads a set's table itself.
+        if IS_CPYTHON and sys.version_info < (3, 13):
+            hashes.reorder_sets()
     generator = sys.modules.get("numpy.random")
     if generator and (".random" in source or "rvs" in source):
         return lambda: generator.seed(draw_luck() >> 32)
