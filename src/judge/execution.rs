@@ -8,12 +8,10 @@ use serde::{Deserialize, Serialize};
 use crate::blob::Blob;
 use crate::compare::Difference;
 use crate::exec::{Bounds, Ending, Excess, Usage};
+use crate::lane::FRAME;
 use crate::language::Program;
 use crate::verdict::Verdict;
 use crate::workspace::{Credit, Limits};
-
-/// What a driver prints before each result; all else is the function's debugging output.
-const FRAME: &[u8] = b"\x1edissent:";
 
 /// What is thought of an output, given a right one.
 #[derive(Debug, Clone)]

@@ -6,10 +6,10 @@ use std::sync::Mutex;
 
 use anyhow::{Error, Result, anyhow, bail};
 
-use super::{credit, lock};
 use super::engine::Engine;
 use super::execution::{Opinion, bounds};
 use super::input::PreparedInput;
+use super::{credit, lock};
 use crate::blob::Blob;
 use crate::exec::{Bounds, Ending, Job, Usage};
 use crate::lane::{Ladder, ToolUse};
@@ -87,7 +87,12 @@ impl HelperProgram {
     }
 
     /// The files that a checker is given, by name. The output is its standard input too.
-    pub fn files<T>(&self, input: T, answer: T, output: T) -> impl Iterator<Item = (&'static str, T)> {
+    pub fn files<T>(
+        &self,
+        input: T,
+        answer: T,
+        output: T,
+    ) -> impl Iterator<Item = (&'static str, T)> {
         let output = (self.style == HelperStyle::Testlib).then_some(("output", output));
         [("input", input), ("answer", answer)].into_iter().chain(output)
     }

@@ -4,6 +4,7 @@
 //! a run near a limit) it hands back, for a fresh process to judge.
 
 mod connection;
+mod joined;
 mod protocol;
 mod tool;
 
@@ -14,6 +15,7 @@ use std::time::{Duration, Instant};
 use anyhow::Result;
 
 use connection::{Connection, RequestEnd};
+pub use joined::FRAME;
 use protocol::MAX_REQUEST;
 pub use tool::{ToolCall, ToolUse};
 
@@ -133,13 +135,23 @@ pub struct Lane<'a> {
     connection: Option<Connection<'a>>,
     /// Inputs to send one at a time, to find the one that a server was lost on.
     singly: usize,
+    /// Inputs to run before calls may be joined; `usize::MAX` if they never may.
+    alone: usize,
     trouble: Option<Trouble>,
 }
 
 impl<'a> Lane<'a> {
     pub fn new(executor: &'a Executor, ladder: &Ladder) -> Self {
         let ladder = Arc::clone(&ladder.0);
-        Self { executor, ladder, rung: 0, connection: None, singly: 0, trouble: None }
+        Self {
+            executor,
+            ladder,
+            rung: 0,
+            connection: None,
+            singly: 0,
+            alone: joined::FIRST_ALONE,
+            trouble: None,
+        }
     }
 
     /// False once only fresh processes are left.
@@ -156,7 +168,8 @@ impl<'a> Lane<'a> {
     pub fn start(&mut self) -> Result<()> {
         self.follow_ladder();
         if let (None, Some(server)) = (&self.connection, self.ladder.servers.get(self.rung)) {
-            let mut connection = Connection::start(self.executor, &self.ladder, server.job.clone())?;
+            let mut connection =
+                Connection::start(self.executor, &self.ladder, server.job.clone())?;
             connection.await_start()?;
             self.connection = Some(connection);
         }
@@ -184,24 +197,22 @@ impl<'a> Lane<'a> {
         while done < inputs.len() {
             self.follow_ladder();
             let Some(server) = self.ladder.servers.get(self.rung) else { break };
+            // Only these servers hold records back.
+            let holds_back = matches!(server.kind, LaneKind::Snapshot | LaneKind::Context);
+            let may_join = server.joins_calls && self.alone == 0 && self.singly == 0;
             let request = self.next_request(&inputs[done..]);
             if request.is_empty() {
                 break;
             }
-            let start = || Connection::start(self.executor, &self.ladder, server.job.clone());
-            let mut connection = self.connection.take().map_or_else(start, Ok)?;
-            let cutoff = if self.singly > 0 { cutoff.without_deadline() } else { cutoff };
-            let mut count = 0;
-            let end = connection.run(request, cutoff, |text| {
-                count += 1;
-                output(text);
-            })?;
+            let groups = (may_join && !self.uses_chance()).then(|| joined::join(request));
+            let (count, end) = match groups.flatten().filter(|groups| !groups.is_empty()) {
+                Some(groups) => self.send_joined(&groups, cutoff, &mut output)?,
+                None => self.send_alone(request, cutoff, &mut output)?,
+            };
             done += count;
             self.singly = self.singly.saturating_sub(count);
             self.ladder.delivered.fetch_add(count as u64, Relaxed);
-            self.connection = end.keeps_server().then_some(connection);
-            // Only this server holds records back.
-            let is_place_unknown = server.kind == LaneKind::Snapshot && request.len() - count > 1;
+            let is_place_unknown = holds_back && request.len() - count > 1;
             match end {
                 RequestEnd::Finished => {}
                 RequestEnd::Unsupported => {
@@ -221,6 +232,67 @@ impl<'a> Lane<'a> {
             }
         }
         Ok(self.trouble.is_some())
+    }
+
+    /// Returns how many outputs the server gave, and why no more.
+    fn send(
+        &mut self,
+        request: &[&[u8]],
+        cutoff: Cutoff,
+        mut output: impl FnMut(&[u8]),
+    ) -> Result<(usize, RequestEnd)> {
+        let job = || self.ladder.servers[self.rung].job.clone();
+        let start = || Connection::start(self.executor, &self.ladder, job());
+        let mut connection = self.connection.take().map_or_else(start, Ok)?;
+        let mut count = 0;
+        let end = connection.run(request, cutoff, |text| {
+            count += 1;
+            output(text);
+        })?;
+        self.connection = end.keeps_server().then_some(connection);
+        Ok((count, end))
+    }
+
+    fn send_alone(
+        &mut self,
+        request: &[&[u8]],
+        cutoff: Cutoff,
+        output: impl FnMut(&[u8]),
+    ) -> Result<(usize, RequestEnd)> {
+        let cutoff = if self.singly > 0 { cutoff.without_deadline() } else { cutoff };
+        let start = Instant::now();
+        let (count, end) = self.send(request, cutoff, output)?;
+        if start.elapsed() < joined::QUICK_CALL * count as u32 {
+            self.alone = self.alone.saturating_sub(count);
+        }
+        Ok((count, end))
+    }
+
+    /// Never ends in trouble: the calls of a group that does are sent alone next.
+    fn send_joined(
+        &mut self,
+        groups: &[Vec<u8>],
+        cutoff: Cutoff,
+        mut output: impl FnMut(&[u8]),
+    ) -> Result<(usize, RequestEnd)> {
+        let groups: Vec<_> = groups.iter().map(Vec::as_slice).collect();
+        let (mut done, mut is_in_step) = (0, true);
+        let (_, end) =
+            self.send(self.next_request(&groups), cutoff, |printed| {
+                match joined::split(printed).filter(|_| is_in_step) {
+                    Some(frames) => {
+                        frames.into_iter().for_each(&mut output);
+                        done += joined::GROUP;
+                    }
+                    None => is_in_step = false,
+                }
+            })?;
+        match end {
+            RequestEnd::Finished if is_in_step && done > 0 => {}
+            RequestEnd::CutOff => return Ok((done, end)),
+            _ => self.alone = usize::MAX,
+        }
+        Ok((done, RequestEnd::Finished))
     }
 
     /// What the input after the last [`run`](Self::run)'s outputs did in the lane.

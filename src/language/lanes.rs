@@ -39,6 +39,8 @@ impl fmt::Display for LaneKind {
 pub struct Server {
     pub kind: LaneKind,
     pub job: Job,
+    /// Whether the program is a function that can be given many calls as one input.
+    pub joins_calls: bool,
 }
 
 impl Server {
@@ -52,7 +54,7 @@ impl Server {
     ) -> Self {
         let mut job = program.job_for(target, limits);
         job.readable.push(folder.into());
-        Self { kind, job }
+        Self { kind, job, joins_calls: false }
     }
 }
 

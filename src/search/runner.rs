@@ -22,6 +22,7 @@ use crate::workspace::Role;
 const WORTH_KEEPING: Duration = Duration::from_micros(5);
 /// What a brute force is allowed for its first run, on top of its patience.
 const FIRST_RUN: Duration = Duration::from_secs(1);
+const RARE_SEED_SEARCH: Duration = Duration::from_millis(500);
 
 /// When work is given up, with [`Abandoned`].
 #[derive(Clone, Copy, Default)]
@@ -85,7 +86,8 @@ impl<'a> Runner<'a> {
     }
 
     pub fn start_lanes(&mut self) -> Result<()> {
-        self.lanes.iter_mut().try_for_each(Lane::start)
+        self.lanes.iter_mut().try_for_each(Lane::start)?;
+        self.helpers.start()
     }
 
     /// Runs the batch, and returns how many inputs all active variants have done.
@@ -323,10 +325,17 @@ impl<'a> Runner<'a> {
             for _ in 0..lane_runs {
                 in_lane.extend(self.in_lane(batch, variant, input)?);
             }
+            // Fresh processes of one second share a seed from the clock. If it is a rare one, only
+            // many runs in the lane meet its like.
+            let until = Instant::now() + RARE_SEED_SEARCH;
+            while shared.ladder.uses_chance() && !has_passed(Some(until)) && is_steady(&in_lane) {
+                let Some(again) = self.in_lane(batch, variant, input)? else { break };
+                in_lane.extend(Some(again).filter(|it| !is_alike(&in_lane[0], it)));
+            }
             for _ in 0..fresh_runs {
                 fresh.push(self.fresh(batch, variant, input)?);
             }
-            if [&in_lane, &fresh].iter().all(|runs| runs.iter().all(|it| is_alike(&runs[0], it))) {
+            if is_steady(&in_lane) && is_steady(&fresh) {
                 return Ok(false);
             }
         }
@@ -355,6 +364,10 @@ impl<'a> Runner<'a> {
         })?;
         Ok(run.or_else(|| crash(lane.trouble()?)))
     }
+}
+
+fn is_steady(runs: &[Execution]) -> bool {
+    runs.iter().all(|run| is_alike(&runs[0], run))
 }
 
 /// The failed run that a lane's `trouble` stands for, if it is the program's own.

@@ -3,6 +3,9 @@
 //! Each fixture sums an array. Its name says what a fresh process gives it: `ok_` is right, and
 //! any other verdict comes exactly where `n >= 3` and the last value is 2.
 
+mod chance;
+mod helpers;
+
 use serde_json::Value;
 
 use crate::harness::{Ran, Workspace, entry};
@@ -224,4 +227,61 @@ fn state_in_a_function_does_not_reach_the_next_input_and_is_found_by_itself() {
         report["variants"].as_array().unwrap().iter().all(|it| it["lane"] != "fresh"),
         "{report}"
     );
+}
+
+#[test]
+fn calls_that_share_a_run_are_each_charged_to_their_input() {
+    needs!("g++");
+    let workspace = Workspace::problem("n : 1..20000\ncall same(n) -> int");
+    let function = |body: &str| format!("int same(int n) {{ {body} return n; }}");
+    workspace
+        .variant("brute.cpp", &function(""))
+        .variant("crashes.cpp", &function("if (n == 17001) abort();"))
+        .variant("exits.cpp", &function("if (n == 17002) exit(0);"))
+        .variant("prints.cpp", &function("if (n > 16000) puts(\"7\"); if (n == 17003) return 0;"))
+        .variant("wrong.cpp", &function("if (n == 17004) return 0;"))
+        // Only a call with no other before it goes wrong.
+        .variant("cold.cpp", &function("static int calls; if (!calls++ && n == 17005) return 0;"));
+    let report = workspace.judge("exhaust --max-size 20000 --no-save -j 1", 1);
+    for (name, input) in ["crashes", "exits", "prints", "wrong", "cold"].into_iter().zip(17001..) {
+        let finding = entry(&report, "findings", &format!("{name}.cpp")).clone();
+        assert_eq!(finding["input"], format!("{input}\n"), "{finding}");
+    }
+}
+
+#[test]
+fn an_uninitialised_local_holds_what_it_would_in_a_fresh_process() {
+    needs!("gcc");
+    let source = r#"#include <stdio.h>
+        __attribute__((noinline)) static int is_set(int k) { volatile long unset[512]; return unset[511 - k] != 0; }
+        int main(void) { int k; scanf("%d", &k); printf("%d\n", is_set(k)); }"#;
+    let workspace = Workspace::problem("k : 0..23");
+    workspace.variant("brute.rs", "fn main() { println!(\"0\") }").variant("a.c", source);
+    let [fast, fresh] = ["auto", "fresh"].map(|lane| {
+        let report = workspace.judge(&format!("exhaust --all --no-save --lane {lane}"), 1);
+        (failures(&report, "a.c"), entry(&report, "variants", "a.c")["lane"] == "snapshot")
+    });
+    assert_eq!(fast, (fresh.0, HAS_SNAPSHOTS));
+}
+
+#[test]
+fn pypy_and_numpy_stay_in_the_fastest_lane() {
+    needs!("python3", "pypy3", "gcc");
+    let has_numpy = std::process::Command::new("python3").args(["-c", "import numpy"]).output();
+    if !has_numpy.unwrap().status.success() {
+        return crate::harness::skip("numpy is not installed");
+    }
+    let plain = "input()\nprint(sum(map(int, input().split())))\n";
+    let with_numpy = "import numpy as np\ninput()\nprint(np.array(input().split(), int).sum())\n";
+    for (interpreter, source) in [("pypy3", plain), ("python3", with_numpy)] {
+        let workspace = Workspace::problem(SUM_SPEC);
+        workspace
+            .file("dissent.toml", format!("[languages.python]\ninterpreter = \"{interpreter}\""))
+            .variant("brute.rs", SUM)
+            .variant("a.py", source);
+        let report = workspace.judge("exhaust --max-size 4", 0);
+        let lane = &entry(&report, "variants", "a.py")["lane"];
+        assert_eq!(report["checked"], 120);
+        assert!(lane == "snapshot" || !HAS_SNAPSHOTS, "{interpreter}: {lane}");
+    }
 }

@@ -56,8 +56,19 @@ function receive(length) {
   return bytes;
 }
 
+/** A write costs as much as a small run, so the records of a millisecond or two go together. */
+let unsent = [];
+let sentAt = 0;
+
+function flush() {
+  const records = Buffer.concat(unsent);
+  for (let sent = 0; sent < records.length; ) sent += fs.writeSync(4, records, sent);
+  [unsent, sentAt] = [[], performance.now()];
+}
+
 /** Waits for a request. */
 function* receiveCalls() {
+  flush();
   const header = new Reader(receive(8));
   const count = header.number();
   const request = new Reader(receive(header.number()));
@@ -65,10 +76,12 @@ function* receiveCalls() {
 }
 
 function reply(status, usedChance, micros, kib, output) {
-  const record = Buffer.concat([Buffer.allocUnsafe(16), ...(status === CLEAN ? output : [])]);
+  const [header, pieces] = [Buffer.allocUnsafe(16), status === CLEAN ? output : []];
+  const length = pieces.reduce((total, piece) => total + piece.length, 0);
   const flags = (usedChance ? USED_CHANCE : 0) | (IS_TOOL ? RAN_AS_TOOL : 0);
-  [status | flags, micros, kib, record.length - 16].forEach((n, i) => record.writeUInt32LE(n, 4 * i));
-  for (let sent = 0; sent < record.length; ) sent += fs.writeSync(4, record, sent);
+  [status | flags, micros, kib, length].forEach((number, i) => header.writeUInt32LE(number, 4 * i));
+  unsent.push(header, pieces.length === 1 ? pieces[0] : Buffer.concat(pieces));
+  if (status !== CLEAN || performance.now() - sentAt > 2) flush();
 }
 
 module.exports = { CLEAN, FAILED, UNSUPPORTED, UNSURE, IS_TOOL, receiveCalls, reply, statusOfExit };

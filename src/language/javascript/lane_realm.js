@@ -12,6 +12,9 @@ const NODE_NAMES = Object.getOwnPropertyNames(globalThis).filter(
   (name) => name === "console" || !STANDARD_NAMES.includes(name),
 );
 
+/** What it takes to add a global that `Object.keys` does not list. */
+const HIDE_KEYS = ["defineProperty", "defineProperties", "Symbol", "eval", "Function"];
+
 /** `luck` tells the lane that the run uses chance, and gives how far back its calendar lies. */
 const WATCH_CHANCE = new vm.Script(`(luck) => {
   const [RealDate, { now }, { random }, { construct }] = [Date, Date, Math, Reflect];
@@ -35,17 +38,17 @@ const isSame = (one, other) =>
 
 /** An object as it was before any program saw it. */
 class Original {
-  constructor(object, keys = Reflect.ownKeys(object)) {
+  constructor(object, keys = Reflect.ownKeys(object), countsKeys = true) {
     this.object = object;
     this.prototype = Object.getPrototypeOf(object);
-    this.keyCount = Reflect.ownKeys(object).length;
+    this.keyCount = countsKeys ? Reflect.ownKeys(object).length : null;
     this.properties = keys.map((key) => [key, Object.getOwnPropertyDescriptor(object, key)]);
   }
 
   isIntact() {
     const { object } = this;
     return (
-      Reflect.ownKeys(object).length === this.keyCount &&
+      (this.keyCount === null || Reflect.ownKeys(object).length === this.keyCount) &&
       Object.isExtensible(object) &&
       Object.getPrototypeOf(object) === this.prototype &&
       this.properties.every(([key, was]) => isSame(Object.getOwnPropertyDescriptor(object, key), was))
@@ -78,8 +81,9 @@ class Realm {
       .map((name) => global[name]);
     const prototypes = words.has("prototype") ? named.map((it) => it?.prototype) : [];
     const objects = new Set([global.Object.prototype, ...named, ...prototypes]);
+    const used = [...STANDARD_NAMES, ...NODE_NAMES].filter((name) => words.has(name));
     this.originals = [
-      new Original(global, [...STANDARD_NAMES, ...NODE_NAMES].filter((name) => words.has(name))),
+      new Original(global, used, HIDE_KEYS.some((word) => words.has(word))),
       ...[...objects].filter((it) => Object(it) === it).map((object) => new Original(object)),
     ];
   }

@@ -39,12 +39,13 @@ pub fn runtime_object(builder: &Builder, flavour: Flavour) -> Option<PathBuf> {
 }
 
 pub fn servers(program: &Program, limits: Limits) -> Vec<Server> {
+    let joins_calls = program.is_function && super::lane_state::has_no_variables(&program.folder);
     let linked_in = |kind: LaneKind| {
         let mut job = program.job(limits);
         job.env.push(("DISSENT_LANE".into(), kind.to_string().into()));
         // The runtime finds the clock's functions only once they are bound.
         job.env.push(("LD_BIND_NOW".into(), "1".into()));
-        Server { kind, job }
+        Server { kind, job, joins_calls }
     };
     KINDS.map(linked_in).into()
 }

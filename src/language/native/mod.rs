@@ -1,6 +1,7 @@
 //! What the languages that compile to machine code share.
 
 pub(super) mod gcc;
+mod lane_state;
 pub(super) mod lanes;
 
 use std::ffi::OsString;

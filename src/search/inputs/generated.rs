@@ -1,6 +1,6 @@
 //! Inputs from the user's own generators.
 
-use std::collections::BTreeSet;
+use std::collections::{BTreeMap, BTreeSet};
 use std::sync::{Arc, Mutex};
 
 use anyhow::{Result, ensure};
@@ -9,6 +9,8 @@ use super::{Candidate, InputSource, Supply};
 use crate::blob::Blob;
 use crate::exec::Ending;
 use crate::judge::{HelperProgram, Judge, cleaned, lock};
+use crate::lane::{ToolCall, ToolUse};
+use crate::search::helper_lanes::{HelperLane, borrowed};
 use crate::spec::Condition;
 use crate::workspace::GeneratorScript;
 
@@ -25,6 +27,8 @@ pub struct Generated<'a> {
     seed: u64,
     count: u64,
     digests: Mutex<BTreeSet<u64>>,
+    /// Those that no worker is using, by program and number of arguments.
+    idle_lanes: Mutex<BTreeMap<(usize, usize), Vec<HelperLane<'a>>>>,
 }
 
 impl<'a> Generated<'a> {
@@ -37,7 +41,8 @@ impl<'a> Generated<'a> {
     ) -> Result<Self> {
         let build = |source| HelperProgram::build(judge.engine, judge.problem, "generator", source);
         let programs = script.programs.iter().map(build).collect::<Result<_>>()?;
-        Ok(Self { judge, script, programs, filter, seed, count, digests: Mutex::default() })
+        let (digests, idle_lanes) = Default::default();
+        Ok(Self { judge, script, programs, filter, seed, count, digests, idle_lanes })
     }
 
     /// Digests of the different inputs so far; `None` once there are plenty.
@@ -49,8 +54,25 @@ impl<'a> Generated<'a> {
     fn print(&self, rank: u64) -> Result<(Blob, &HelperProgram)> {
         let call = self.script.call(self.seed, rank);
         let program = &self.programs[call.program];
-        let job = program.job(&[], &call.arguments);
-        let outcome = self.judge.engine.executor.run(job, &Blob::default(), &[])?;
+        let arguments = &borrowed(&call.arguments);
+        let run_fresh =
+            || self.judge.engine.executor.run(program.job(arguments, &[]), &Blob::default(), &[]);
+        let fresh = |_| {
+            let outcome = run_fresh()?;
+            let is_clean = outcome.usage.ending == Ending::Exited(0);
+            is_clean.then(|| Ok(outcome.stdout.whole()?.into_owned())).transpose()
+        };
+        let kind = (call.program, arguments.len());
+        let idle = lock(&self.idle_lanes).get_mut(&kind).and_then(Vec::pop);
+        let tool = ToolUse { arguments, arguments_vary: true, success: 0 };
+        let mut lane = idle.unwrap_or_else(|| HelperLane::new(self.judge, program, &tool));
+        let tool_call = ToolCall { arguments, files: &[], stdin: b"" };
+        let printed = lane.run(1, |_, input| tool_call.write(input), fresh)?.pop().flatten();
+        lock(&self.idle_lanes).entry(kind).or_default().push(lane);
+        if let Some(printed) = printed {
+            return Ok((printed[..].into(), program));
+        }
+        let outcome = run_fresh()?;
         if outcome.usage.ending != Ending::Exited(0) {
             let given = format!("it was given {}", call.arguments.join(" "));
             return Err(program.failure(&outcome.usage, &given));
