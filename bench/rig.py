@@ -16,6 +16,12 @@ from typing import Any
 REPOSITORY = Path(__file__).resolve().parent.parent
 CANDIES = REPOSITORY / "solutions/moving-candies"
 JOBS = 2
+BINARY = Path(os.environ.get("DISSENT", REPOSITORY / "target/release/dissent")).resolve()
+COMPILERS = {
+    ".c": ["gcc", "-O2"],
+    ".cpp": ["g++", "-O2", "-std=gnu++20", "-pthread"],
+    ".rs": ["rustc", "-O", "--edition=2021"],
+}
 
 # A heading and then rows.
 Table = Iterator[Sequence[str]]
@@ -51,10 +57,16 @@ def measure(command: Sequence[str | Path], cwd: Path, watch_memory: bool = False
         return Measured(seconds, peak_kib / 1024, output.read())
 
 
-def medians(*timers: Timer) -> list[float]:
+def compiled(source: Path, root: Path) -> Path:
+    program = root / "program"
+    measure([*COMPILERS[source.suffix], source, "-o", program], root)
+    return program
+
+
+def medians(*timers: Timer, rounds: int = 5) -> list[float]:
     """The timers take turns, so that a slow spell of the machine falls on all alike."""
-    rounds = [[timer() for timer in timers] for _ in range(5)]
-    return [statistics.median(times) for times in zip(*rounds, strict=True)]
+    turns = [[timer() for timer in timers] for _ in range(rounds)]
+    return [statistics.median(times) for times in zip(*turns, strict=True)]
 
 
 class Rig:
@@ -74,15 +86,14 @@ class Rig:
         return root
 
     def dissent(self, root: Path, *arguments: str, watch_memory: bool = False) -> Measured:
-        binary = REPOSITORY / "target/release/dissent"
-        command: list[str | Path] = [binary, *arguments, f"-j{JOBS}", "--strict", "--format=json"]
+        command: list[str | Path] = [BINARY, *arguments, f"-j{JOBS}", "--strict", "--format=json"]
         return measure(command, root, watch_memory)
 
-    def oj(self) -> list[str | Path]:
-        """online-judge-tools, kept from the network, where it would look for an update."""
-        environment = REPOSITORY / "target/bench-venv"
-        if not (environment / "bin/oj").exists():
+    def python_with(self, *packages: str) -> Path:
+        """The interpreter of a virtual environment that has these packages from PyPI."""
+        environment = REPOSITORY / "target" / f"bench-{packages[0]}"
+        if not (environment / "ready").exists():
             measure([sys.executable, "-m", "venv", environment], self.folder)
-            packages = ["online-judge-tools", "setuptools"]
             measure([environment / "bin/pip", "install", *packages], self.folder)
-        return ["unshare", "-rn", environment / "bin/oj"]
+            (environment / "ready").touch()
+        return environment / "bin/python"

@@ -1,23 +1,26 @@
-"""Measures dissent beside its peers: python3 bench/run.py [SECTION]...
+"""Measures dissent beside its peers: python3 bench/run.py [SECTION | ROW]...
 
-Prints one Markdown table for each section. docs/benchmarks.md gives the method.
+Prints one Markdown table for each section. A row of `searches` can be named by itself.
+DISSENT names another binary than the release build. docs/benchmarks.md gives the method.
 """
 
+import os
 import subprocess
 import sys
 import tempfile
+from collections.abc import Callable
+from functools import partial
 from pathlib import Path
 
 import scale
+import searches
 import speed
 import starters
-from rig import REPOSITORY, Rig
+from rig import REPOSITORY, Rig, Table
 
-SECTIONS = {
-    "native": speed.native,
-    "languages": speed.languages,
+SECTIONS: dict[str, Callable[[Rig], Table]] = {
+    "searches": partial(searches.table, list(searches.ROWS)),
     "starters": starters.lanes,
-    "functions": speed.functions,
     "suite": speed.suite,
     "rebuild": speed.rebuild,
     "confirm": speed.confirm,
@@ -29,14 +32,19 @@ SECTIONS = {
 
 def main() -> None:
     chosen = sys.argv[1:] or list(SECTIONS)
-    if unknown := [name for name in chosen if name not in SECTIONS]:
-        sys.exit(f"no section {unknown[0]}; there are {', '.join(SECTIONS)}")
-    subprocess.run(["cargo", "build", "--release", "--quiet"], cwd=REPOSITORY, check=True)
+    known = [*SECTIONS, *searches.ROWS]
+    if unknown := [name for name in chosen if name not in known]:
+        sys.exit(f"no section or row {unknown[0]}; there are {', '.join(known)}")
+    tables = {name: SECTIONS[name] for name in chosen if name in SECTIONS}
+    if rows := [name for name in chosen if name in searches.ROWS]:
+        tables = {"searches": partial(searches.table, rows), **tables}
+    if "DISSENT" not in os.environ:
+        subprocess.run(["cargo", "build", "--release", "--quiet"], cwd=REPOSITORY, check=True)
     with tempfile.TemporaryDirectory() as folder:
         rig = Rig(Path(folder))
-        for name in chosen:
+        for name, table in tables.items():
             print(f"\n## {name}\n")
-            for index, row in enumerate(SECTIONS[name](rig)):
+            for index, row in enumerate(table(rig)):
                 print("| " + " | ".join(row) + " |", flush=True)
                 if index == 0:
                     print("|---" * len(row) + "|")

@@ -6,6 +6,8 @@ from pathlib import Path
 from rig import Measured, Rig, Table
 
 SUM = Path(__file__).resolve().parent / "sum.c"
+BIG_ARRAY = "n : 1..1e8\na[n] : 1..1e9"
+TOTAL = "long long total(vector<int>& a) { return accumulate(a.begin(), a.end(), 0LL); }"
 HEADING = "Work", "Seconds", "Harness memory, MiB"
 
 
@@ -39,12 +41,17 @@ def cases(rig: Rig) -> Table:
         shutil.rmtree(root)
     for megabytes in (20, 200):
         count = megabytes * 100_000
-        root = prepared(rig, "n : 1..1e8\na[n] : 1..1e9", 1)
+        root = prepared(rig, BIG_ARRAY, 1)
         (root / "cases/p/problem.toml").write_text("time_limit = 30")
         (root / "cases/p/1.in").write_text(f"{count}\n" + "100000000 " * count + "\n")
         (root / "cases/p/1.ans").write_text(f"{count * 100_000_000}\n")
         run = rig.dissent(root, "run", watch_memory=True)
         yield row(f"`run`, one case of {megabytes} MB with a spec", run)
+        (root / "solutions/p/v0.c").unlink()
+        (root / "solutions/p/total.cpp").write_text(TOTAL)
+        (root / "cases/p/input.spec").write_text(f"{BIG_ARRAY}\ncall total(a) -> long")
+        run = rig.dissent(root, "run", watch_memory=True)
+        yield row(f"`run`, a function's case of {megabytes} MB", run)
         shutil.rmtree(root)
 
 

@@ -1,24 +1,10 @@
-"""Speed, each figure as a ratio to a peer that is measured in the same run."""
+"""The speed of `run`, each figure as a ratio to a peer that is measured in the same run."""
 
 import shutil
 import subprocess
 from pathlib import Path
 
-from rig import CANDIES, JOBS, REPOSITORY, Rig, Table, Timer, measure, medians
-
-SPEC = (REPOSITORY / "cases/moving-candies/input.spec").read_text()
-HERE = Path(__file__).resolve().parent
-COMPILERS = {
-    ".c": ["gcc", "-O2"],
-    ".cpp": ["g++", "-O2", "-std=gnu++20", "-pthread"],
-    ".rs": ["rustc", "-O", "--edition=2021"],
-}
-
-
-def compiled(source: Path, root: Path) -> Path:
-    program = root / "program"
-    measure([*COMPILERS[source.suffix], source, "-o", program], root)
-    return program
+from rig import CANDIES, COMPILERS, JOBS, REPOSITORY, Rig, Table, Timer, compiled, measure, medians
 
 
 def write_grids(folder: Path, count: int) -> list[Path]:
@@ -30,60 +16,6 @@ def write_grids(folder: Path, count: int) -> list[Path]:
     return paths
 
 
-def micros_a_run(rig: Rig, source: Path, *scope: str) -> Timer:
-    """Two copies of `source` are compared, so each input makes two runs."""
-    root = rig.workspace(SPEC, [source, source])
-    rig.dissent(root, "exhaust", "--max-size=4")
-
-    def once() -> float:
-        run = rig.dissent(root, "exhaust", *scope)
-        return run.seconds / (2 * int(run.problem["checked"])) * 1e6
-
-    return once
-
-
-def native(rig: Rig) -> Table:
-    def shell_loop(source: Path) -> Timer:
-        root = rig.workspace(None, [])
-        count = len(write_grids(root, 2048))
-        each = f'for f; do {compiled(source, root)} <"$f" >"$f.out"; done'
-        loop = f"ls *.in | xargs -P{JOBS} -n 256 sh -c '{each}' sh"
-        return lambda: measure(["sh", "-c", loop], root).seconds / count * 1e6
-
-    yield "Program", "`xargs -P2`, µs a run", "`exhaust`, µs a run", "Ratio"
-    for name in ("relaxing_bfs.c", "length_dp.cpp"):
-        source = CANDIES / name
-        peer, ours = medians(shell_loop(source), micros_a_run(rig, source, "--max-size=16"))
-        yield f"`{name}`", f"{peer:,.0f}", f"{ours:.2f}", f"{peer / ours:.0f}"
-
-
-def languages(rig: Rig) -> Table:
-    yield "Program", "`--lane fresh`, µs a run", "`--lane auto`, µs a run", "Ratio"
-    sizes = {"length_dp.rs": 16, "dijkstra.py": 14, "ZeroOneBfs.java": 12, "length_dp.js": 10}
-    for name, size in sizes.items():
-        fresh, auto = medians(
-            micros_a_run(rig, CANDIES / name, "--lane=fresh", "--time=2"),
-            micros_a_run(rig, CANDIES / name, f"--max-size={size}"),
-        )
-        yield f"`{name}`", f"{fresh:,.0f}", f"{auto:,.1f}", f"{fresh / auto:.0f}"
-
-
-def functions(rig: Rig) -> Table:
-    def plain_loop(solution: Path) -> Timer:
-        root = rig.workspace(None, [])
-        shutil.copy(solution, root)
-        program = compiled(Path(shutil.copy(HERE / f"loop{solution.suffix}", root)), root)
-        return lambda: measure([program], root).seconds / 2**20 * 1e6
-
-    yield "Function", "Plain loop, µs a call", "`exhaust`, µs a call", "Times slower"
-    for name in ("topcoder.cpp", "topcoder.rs"):
-        peer, ours = medians(
-            plain_loop(CANDIES / name),
-            micros_a_run(rig, CANDIES / name, "--max-size=20", "--where=h == 4 and w == 5"),
-        )
-        yield f"`{name}`", f"{peer:.2f}", f"{ours:.2f}", f"{ours / peer:.1f}"
-
-
 def suite(rig: Rig) -> Table:
     source = CANDIES / "length_dp.cpp"
     root = rig.workspace(None, [source])
@@ -91,7 +23,19 @@ def suite(rig: Rig) -> Table:
     for path in write_grids(root / "cases/p", 1000):
         answer = subprocess.run(program, input=path.read_bytes(), capture_output=True, check=True)
         path.with_suffix(".out").write_bytes(answer.stdout)
-    oj = [*rig.oj(), "test", f"-j{JOBS}", "-d", "cases/p", "-c", program]
+    # It would look for an update on the network.
+    oj_path = rig.python_with("online-judge-tools", "setuptools").with_name("oj")
+    oj: list[str | Path] = [
+        "unshare",
+        "-rn",
+        oj_path,
+        "test",
+        f"-j{JOBS}",
+        "-d",
+        "cases/p",
+        "-c",
+        program,
+    ]
     rig.dissent(root, "run")
 
     def first_run() -> float:
@@ -138,6 +82,8 @@ def confirm(rig: Rig) -> Table:
         names = [path.name for path in sorted(folder.iterdir()) if path.suffix in COMPILERS]
         chosen = [f"-s{name}" for name in [*names, "brute_force/simple_paths.rs"]]
         rig.dissent(REPOSITORY, "exhaust", problem, *chosen, "--max-size=4")
-        run = rig.dissent(REPOSITORY, "exhaust", problem, *chosen, f"--max-size={size}")
+        run = rig.dissent(
+            REPOSITORY, "exhaust", problem, *chosen, f"--max-size={size}", "--no-cache"
+        )
         assert (run.problem["checked"], run.problem["complete"]) == (inputs, True)
         yield f"`{problem}`", str(size), f"{inputs:,}", str(len(chosen)), f"{run.seconds:.1f}"

@@ -37,7 +37,7 @@ fn helps_from_its_lane(helper: &str) {
         let ran = search(helper, job, 1..=20, format).exits(1);
         assert_eq!(entry(&ran.problem(), "findings", "a.rs")["input"], failing, "{job}");
         assert!(!ran.stderr.contains(&differs), "{}", ran.stderr);
-        search(helper, job, 101..=106, format).says(&differs);
+        search(helper, job, 100..=106, format).says(&differs);
     }
 }
 
