@@ -4,7 +4,7 @@
 //! rules out most invalid ones, so the generator can steer by it.
 
 use crate::spec::{
-    Block, Clause, Condition, Dim, Domain, Expr, Form, Interval, Node, Spec, Test, Variable,
+    Block, Clause, Condition, Dim, Domain, Expr, Form, Interval, Node, Spec, Test, Values, Variable,
 };
 
 #[derive(Clone)]
@@ -151,6 +151,36 @@ impl<'a> Prospects<'a> {
             clause.expr.steps(&least, rows)
         });
         steps.max().unwrap_or(0)
+    }
+
+    /// A column's values, less those at each end that leave a later column none: `l+1..n`.
+    pub fn leaving_room(&self, index: usize, all: Interval) -> Values<'static> {
+        let spec = self.spec;
+        let later =
+            &spec.variables[index + 1..spec.blocks[spec.variables[index].block].variables.end];
+        if !later.iter().any(Variable::varies_by_row) {
+            return Values::between(all.low, all.high);
+        }
+        let mut known = self.known.clone();
+        let mut fits = |values: Interval| {
+            known[index] = values;
+            later
+                .iter()
+                .all(|column| !column.varies_by_row() || !column.domain.bounds(&known).is_empty())
+        };
+        let [low, high] = [0, 1].map(|side| {
+            let mut values = if fits(Interval::point([all.low, all.high][side])) {
+                Interval::point([all.low, all.high][side])
+            } else {
+                all
+            };
+            while values.low < values.high {
+                let halves = values.halves();
+                values = if fits(halves[side]) { halves[side] } else { halves[1 - side] };
+            }
+            values.low
+        });
+        if low <= high { Values::between(low, high) } else { Values::between(all.low, all.high) }
     }
 
     pub fn within_shares(&self, test: &Test) -> bool {

@@ -43,7 +43,7 @@ def print_trace() -> None:
     operands = [
         struct.pack("<2I4q", site, *seen)
         for site, seen in comparisons.items()
-        if -LARGEST <= min(seen) and max(seen) <= LARGEST
+        if min(seen) >= -LARGEST and max(seen) <= LARGEST
     ]
     counts = (work, work >= allowed_work, len(edges), len(operands), 0)
     trace = b"".join([struct.pack("<16sQ4I", b"\x1edissent-trace:", *counts), *edges, *operands])

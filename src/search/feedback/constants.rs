@@ -16,13 +16,13 @@ const MAX_SOURCE: usize = 1 << 18;
 const MAX_DEPTH: usize = 12;
 
 #[derive(Default)]
-struct Found {
+struct Literals {
     numbers: BTreeSet<i64>,
     texts: BTreeSet<Vec<u8>>,
 }
 
 pub fn constants_of(judge: &Judge) -> Constants {
-    let mut found = Found::default();
+    let mut found = Literals::default();
     for source in judge.variants.iter().filter_map(|built| built.variant.source.as_ref().ok()) {
         let Some(grammar) = language::of(&source.language).grammar() else { continue };
         if let Ok(text) = language::entry_text(source) {
@@ -39,7 +39,7 @@ fn thinned<T>(all: BTreeSet<T>) -> Vec<T> {
     all.into_iter().step_by(step).collect()
 }
 
-impl Found {
+impl Literals {
     fn scan(&mut self, grammar: &tree_sitter::Language, source: &str) {
         let mut parser = Parser::new();
         let Some(tree) =
@@ -131,7 +131,7 @@ mod tests {
             ),
         ];
         for (name, source) in sources {
-            let mut found = Found::default();
+            let mut found = Literals::default();
             found.scan(&language::named(name).unwrap().grammar().unwrap(), source);
             for number in [1 << 20, 1_000_000_007, 1000] {
                 assert!(found.numbers.contains(&number), "{name} has {:?}", found.numbers);

@@ -7,8 +7,8 @@ use anyhow::Result;
 
 use super::guided::child;
 use super::stage::Stage;
-use super::streams::{Means, random_bits};
-use super::turn::{Made, Step, Stream, Turn};
+use super::streams::{HuntMeans, random_bits};
+use super::turn::{HuntStream, Made, Turn, TurnEnd};
 use crate::search::feedback::{Heaviest, TraceRound, Tracer};
 use crate::space::mutate::{Band, Mutator};
 use crate::workspace::Role;
@@ -22,7 +22,7 @@ const PLATEAU: u64 = 3;
 const TIMED: u64 = 4;
 
 pub struct Climb<'m> {
-    means: &'m Means<'m>,
+    means: &'m HuntMeans<'m>,
     mutator: &'m Mutator<'m>,
     seed: u64,
     tracer: Option<Tracer<'m>>,
@@ -35,7 +35,7 @@ pub struct Climb<'m> {
 }
 
 impl<'m> Climb<'m> {
-    pub fn new(means: &'m Means<'m>, mutator: &'m Mutator<'m>, count: u64) -> Self {
+    pub fn new(means: &'m HuntMeans<'m>, mutator: &'m Mutator<'m>, count: u64) -> Self {
         let (seed, heaviest) = (means.seed_for(Stage::Slow, 0), Heaviest::default());
         Self {
             means,
@@ -73,12 +73,12 @@ impl<'m> Climb<'m> {
     }
 }
 
-impl Stream for Climb<'_> {
+impl HuntStream for Climb<'_> {
     fn is_waiting(&self) -> bool {
         self.means.instrumented.traced.get().is_none()
     }
 
-    fn take_turn(&mut self, turn: &mut Turn) -> Result<Step> {
+    fn take_turn(&mut self, turn: &mut Turn) -> Result<TurnEnd> {
         let judge = self.means.judge;
         let traced = self.means.instrumented.traced.get().into_iter().flatten();
         let programs = traced.filter(|it| judge.variants[it.variant].role() == Role::Solution);
@@ -86,21 +86,21 @@ impl Stream for Climb<'_> {
         let tracer =
             tracer.unwrap_or_else(|| Tracer::new(judge.engine, programs.collect(), |it| &it.long));
         let step =
-            if tracer.programs.is_empty() { Ok(Step::Done) } else { self.climb(&tracer, turn) };
+            if tracer.programs.is_empty() { Ok(TurnEnd::Done) } else { self.climb(&tracer, turn) };
         self.tracer = Some(tracer);
         step
     }
 }
 
 impl Climb<'_> {
-    fn climb(&mut self, tracer: &Tracer, turn: &mut Turn) -> Result<Step> {
+    fn climb(&mut self, tracer: &Tracer, turn: &mut Turn) -> Result<TurnEnd> {
         loop {
             let mut untimed = self.untimed.clone();
             if !untimed.is_empty() {
                 turn.judge_ranks(&mut untimed, &|rank| self.to_time(rank))?;
                 self.untimed = untimed;
             } else if untimed.end >= self.count {
-                return Ok(Step::Done);
+                return Ok(TurnEnd::Done);
             } else if self.flat_rounds >= PLATEAU || self.heaviest.is_saturated() {
                 (self.untimed.end, self.flat_rounds) = ((untimed.end + TIMED).min(self.count), 0);
                 continue;
@@ -120,7 +120,7 @@ impl Climb<'_> {
                 }
             }
             if turn.is_over() {
-                return Ok(Step::More);
+                return Ok(TurnEnd::More);
             }
         }
     }

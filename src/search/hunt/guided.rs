@@ -8,8 +8,8 @@ use std::ops::Range;
 use anyhow::Result;
 
 use super::stage::Stage;
-use super::streams::{Means, random_bits};
-use super::turn::{Made, Step, Stream, Turn};
+use super::streams::{HuntMeans, random_bits};
+use super::turn::{HuntStream, Made, Turn, TurnEnd};
 use crate::judge::lock;
 use crate::search::feedback::{Corpus, Specimen, TraceRound, Tracer};
 use crate::space::mutate::{Band, Parent, mutate_text};
@@ -23,7 +23,7 @@ const FRESH_SHARE: u64 = 6;
 const ROOM: u64 = 300;
 
 pub struct Guided<'m> {
-    means: &'m Means<'m>,
+    means: &'m HuntMeans<'m>,
     seed: u64,
     /// None until the first turn.
     tracer: Option<Tracer<'m>>,
@@ -36,7 +36,7 @@ pub struct Guided<'m> {
 }
 
 impl<'m> Guided<'m> {
-    pub fn new(means: &'m Means<'m>, count: u64) -> Self {
+    pub fn new(means: &'m HuntMeans<'m>, count: u64) -> Self {
         let mut corpus = Corpus::default();
         means.seeds.iter().for_each(|seed| corpus.add(seed.clone()));
         let seed = means.seed_for(Stage::Guided, 0);
@@ -65,7 +65,7 @@ impl<'m> Guided<'m> {
     }
 }
 
-fn make(means: &Means, corpus: &Corpus, seed: u64, rank: u64) -> Result<Option<Made>> {
+fn make(means: &HuntMeans, corpus: &Corpus, seed: u64, rank: u64) -> Result<Option<Made>> {
     if let Some(stored) = means.seeds.get(rank as usize) {
         return Ok(Some(Made::Text(stored.clone())));
     }
@@ -81,7 +81,7 @@ fn make(means: &Means, corpus: &Corpus, seed: u64, rank: u64) -> Result<Option<M
 
 /// The first specimen with a few changes, which may take from the second.
 pub fn child(
-    means: &Means,
+    means: &HuntMeans,
     [parent, donor]: [&Specimen; 2],
     room: u64,
     seed: u64,
@@ -105,12 +105,12 @@ pub fn child(
     Ok(changed.transpose()?.map(Made::Text))
 }
 
-impl Stream for Guided<'_> {
+impl HuntStream for Guided<'_> {
     fn is_waiting(&self) -> bool {
         self.means.instrumented.traced.get().is_none()
     }
 
-    fn take_turn(&mut self, turn: &mut Turn) -> Result<Step> {
+    fn take_turn(&mut self, turn: &mut Turn) -> Result<TurnEnd> {
         let (means, seed) = (self.means, self.seed);
         let programs = means.instrumented.traced.get().into_iter().flatten();
         let is_traced = programs.clone().next().is_some();
@@ -141,13 +141,13 @@ impl Stream for Guided<'_> {
                     (turn.report.edges, self.untraced) = (Some(self.corpus.edges_seen()), None);
                 }
             } else if self.unjudged.end >= self.count {
-                return Ok(Step::Done);
+                return Ok(TurnEnd::Done);
             } else {
                 self.start_round(is_traced);
                 continue;
             }
             if turn.is_over() {
-                return Ok(Step::More);
+                return Ok(TurnEnd::More);
             }
         }
     }

@@ -29,7 +29,7 @@ use crate::judge::{Engine, Judge, Status, require_variants};
 use crate::space::Generator;
 use crate::workspace::Problem;
 use schedule::Schedule;
-use streams::Means;
+use streams::HuntMeans;
 
 #[derive(Debug, Clone, Copy)]
 pub struct HuntGoal {
@@ -58,7 +58,7 @@ pub fn hunt_among(judge: &Judge, goal: HuntGoal, options: &SearchOptions) -> Res
     let generated = generated.map(|it| Generated::new(judge, it, filter, goal.seed, u64::MAX));
     let generated = generated.transpose()?;
     let (lanes, instrumented) = (SharedLanes::new(judge), Instrumented::default());
-    let means = Means::new(judge, filter, &constants, &instrumented, generated.as_ref(), goal)?;
+    let means = HuntMeans::new(judge, filter, &constants, &instrumented, generated.as_ref(), goal)?;
     let mut search = Search::new(judge, &lanes, options.rules(filter))?;
     // `merge` joins hunts by their findings' places alone.
     search.booked.tally.log = None;
@@ -96,7 +96,7 @@ pub fn hunt_among(judge: &Judge, goal: HuntGoal, options: &SearchOptions) -> Res
 }
 
 /// A hunt that could make no input of its own has learnt no more than `run` would.
-fn lack_of_inputs(means: &Means, report: &SearchReport) -> Option<String> {
+fn lack_of_inputs(means: &HuntMeans, report: &SearchReport) -> Option<String> {
     let mut own =
         report.stages.iter().filter(|it| ![Stage::Stored, Stage::Undefined].contains(&it.name));
     if own.any(|it| it.checked + it.unchecked > 0) || !report.findings.is_empty() {

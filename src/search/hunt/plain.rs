@@ -5,8 +5,8 @@ use std::sync::atomic::Ordering::Relaxed;
 
 use anyhow::Result;
 
-use super::streams::Means;
-use super::turn::{Made, Step, Stream, Turn};
+use super::streams::HuntMeans;
+use super::turn::{HuntStream, Made, Turn, TurnEnd};
 use crate::search::inputs::{Candidate, Enumerated, Generated};
 use crate::search::position::Position;
 use crate::search::result::End;
@@ -38,26 +38,26 @@ impl<'m> ByRank<'m> {
     }
 }
 
-impl Stream for ByRank<'_> {
-    fn take_turn(&mut self, turn: &mut Turn) -> Result<Step> {
+impl HuntStream for ByRank<'_> {
+    fn take_turn(&mut self, turn: &mut Turn) -> Result<TurnEnd> {
         turn.judge_ranks(&mut self.ranks, &self.make)?;
         // Conditions that chance cannot meet leave every rank empty.
         let is_barren =
             turn.report.checked + turn.report.unchecked == 0 && self.ranks.start > BARREN_RANKS;
-        Ok(if self.ranks.is_empty() || is_barren { Step::Done } else { Step::More })
+        Ok(if self.ranks.is_empty() || is_barren { TurnEnd::Done } else { TurnEnd::More })
     }
 }
 
 /// Every input, smallest first.
 pub struct AllSmall<'m> {
-    means: &'m Means<'m>,
+    means: &'m HuntMeans<'m>,
     source: Enumerated<'m>,
     from: Position,
 }
 
 impl<'m> AllSmall<'m> {
     /// Goes as far as whole sizes fit into `count`, if there is one.
-    pub fn new(means: &'m Means<'m>, enumeration: &'m Enumeration, count: u64) -> Self {
+    pub fn new(means: &'m HuntMeans<'m>, enumeration: &'m Enumeration, count: u64) -> Self {
         let max_size = (count < u64::MAX).then(|| {
             let (mut left, mut fitting) = (u128::from(count), 0);
             let sizes =
@@ -73,8 +73,8 @@ impl<'m> AllSmall<'m> {
     }
 }
 
-impl Stream for AllSmall<'_> {
-    fn take_turn(&mut self, turn: &mut Turn) -> Result<Step> {
+impl HuntStream for AllSmall<'_> {
+    fn take_turn(&mut self, turn: &mut Turn) -> Result<TurnEnd> {
         let end = turn.judge(&self.source, &mut self.from)?;
         let (roster, done) = (&turn.search.booked.roster, self.from.size.checked_sub(1));
         let is_checked = turn.report.unchecked == 0 && turn.report.checked > 0;
@@ -87,6 +87,6 @@ impl Stream for AllSmall<'_> {
         }
         let has_lost_reference = turn.report.unchecked > 0 && roster.can_compare();
         let goes_on = end == End::OutOfTime && !turn.has_overrun && !has_lost_reference;
-        Ok(if goes_on { Step::More } else { Step::Done })
+        Ok(if goes_on { TurnEnd::More } else { TurnEnd::Done })
     }
 }

@@ -6,8 +6,8 @@ use std::time::{Duration, Instant};
 use anyhow::Result;
 
 use super::stage::{Stage, StageReport};
-use super::streams::{Means, Share};
-use super::turn::{Step, Turn};
+use super::streams::{HuntMeans, Share};
+use super::turn::{Turn, TurnEnd};
 use crate::exec::{Cancel, Cancelled};
 use crate::search::commands::{DEFAULT_TIME, OVERTIME};
 use crate::search::result::End;
@@ -39,14 +39,14 @@ struct Account<'m> {
 }
 
 pub struct Schedule<'m> {
-    means: &'m Means<'m>,
+    means: &'m HuntMeans<'m>,
     accounts: Vec<Account<'m>>,
     start: Instant,
     time: Option<Duration>,
 }
 
 impl<'m> Schedule<'m> {
-    pub fn new(means: &'m Means<'m>, time: Option<Duration>) -> Self {
+    pub fn new(means: &'m HuntMeans<'m>, time: Option<Duration>) -> Self {
         let accounts = means.shares().into_iter().map(|share| Account {
             report: StageReport::new(share.stage),
             share,
@@ -168,7 +168,7 @@ impl<'m> Schedule<'m> {
             spares_references: account.spent < account.spares_until,
             has_overrun: false,
         };
-        account.is_done = account.share.stream.take_turn(&mut turn)? == Step::Done;
+        account.is_done = account.share.stream.take_turn(&mut turn)? == TurnEnd::Done;
         account.spent += now.elapsed();
         if turn.has_overrun && !turn.spares_references {
             // A cheap stream is for comparing, so it only gets past the slow input that way.

@@ -12,7 +12,7 @@ use super::climb::Climb;
 use super::guided::Guided;
 use super::plain::{AllSmall, ByRank};
 use super::stage::Stage;
-use super::turn::{Made, Stream};
+use super::turn::{HuntStream, Made};
 use super::undefined::Undefined;
 use crate::judge::{Judge, PreparedInput};
 use crate::search::feedback::Instrumented;
@@ -27,7 +27,7 @@ use crate::workspace::Case;
 const MAX_SEEDS: usize = 64;
 const MAX_SEED_BYTES: u64 = 8 << 10;
 
-pub struct Means<'m> {
+pub struct HuntMeans<'m> {
     pub judge: &'m Judge<'m>,
     pub filter: Option<&'m Condition>,
     pub goal: HuntGoal,
@@ -58,10 +58,10 @@ pub struct Share<'m> {
     pub weight: u32,
     /// Whether one input can take as long as the time limit allows.
     pub is_costly: bool,
-    pub stream: Box<dyn Stream + 'm>,
+    pub stream: Box<dyn HuntStream + 'm>,
 }
 
-impl<'m> Means<'m> {
+impl<'m> HuntMeans<'m> {
     pub fn new(
         judge: &'m Judge<'m>,
         filter: Option<&'m Condition>,
@@ -153,7 +153,7 @@ impl<'m> Means<'m> {
     /// In the order in which they start.
     pub fn shares(&'m self) -> Vec<Share<'m>> {
         let mut shares = Vec::new();
-        let mut add = |stage, weight, is_costly, stream: Box<dyn Stream + 'm>| {
+        let mut add = |stage, weight, is_costly, stream: Box<dyn HuntStream + 'm>| {
             shares.push(Share { stage, weight, is_costly, stream });
         };
         let stored = |rank| Ok(self.stored(rank)?.map(Made::Text));

@@ -20,9 +20,9 @@ use crate::spec::Input;
 use crate::workspace::Role;
 
 /// Numbered inputs, and whatever is learnt from them.
-pub trait Stream {
+pub trait HuntStream {
     /// Works until the turn's pause, or a little beyond.
-    fn take_turn(&mut self, turn: &mut Turn) -> Result<Step>;
+    fn take_turn(&mut self, turn: &mut Turn) -> Result<TurnEnd>;
 
     /// Whether a build that it needs is not there yet.
     fn is_waiting(&self) -> bool {
@@ -31,7 +31,7 @@ pub trait Stream {
 }
 
 #[derive(Clone, Copy, PartialEq)]
-pub enum Step {
+pub enum TurnEnd {
     More,
     Done,
 }
@@ -51,7 +51,7 @@ impl Made {
 }
 
 /// Makes the input of a rank, if that has one.
-pub type Maker<'m> = &'m (dyn Fn(u64) -> Result<Option<Made>> + Sync);
+pub type RankMaker<'m> = &'m (dyn Fn(u64) -> Result<Option<Made>> + Sync);
 
 pub struct Turn<'t, 'a> {
     pub search: &'t mut Search<'a>,
@@ -71,7 +71,7 @@ pub struct Turn<'t, 'a> {
 struct Ranked<'m> {
     judge: &'m Judge<'m>,
     end: u64,
-    make: Maker<'m>,
+    make: RankMaker<'m>,
     spares_references: bool,
     most_values: AtomicU64,
 }
@@ -126,7 +126,7 @@ impl Turn<'_, '_> {
     }
 
     /// Judges the inputs of some of `ranks`, and takes those off its front.
-    pub fn judge_ranks(&mut self, ranks: &mut Range<u64>, make: Maker) -> Result<()> {
+    pub fn judge_ranks(&mut self, ranks: &mut Range<u64>, make: RankMaker) -> Result<()> {
         let (judge, spares_references) = (self.search.judge, self.spares_references);
         let source =
             Ranked { judge, end: ranks.end, make, spares_references, most_values: 0.into() };

@@ -10,8 +10,8 @@ use rayon::prelude::*;
 use regex::bytes::Regex;
 
 use super::stage::Stage;
-use super::streams::Means;
-use super::turn::{Step, Stream, Turn};
+use super::streams::HuntMeans;
+use super::turn::{HuntStream, Turn, TurnEnd};
 use crate::judge::{
     Abandoned, Blame, BuiltVariant, Execution, Judge, Opinion, PreparedInput, lock,
 };
@@ -37,20 +37,20 @@ static REPORT: LazyLock<Regex> = LazyLock::new(|| {
 });
 
 pub struct Undefined<'m> {
-    means: &'m Means<'m>,
+    means: &'m HuntMeans<'m>,
     ranks: Range<u64>,
     novel_tried: usize,
 }
 
 /// A variant's sanitized build.
-struct Checked<'m> {
+struct SanitizedVariant<'m> {
     judge: &'m Judge<'m>,
     variant: usize,
     built: BuiltVariant<'m>,
 }
 
 impl<'m> Undefined<'m> {
-    pub fn new(means: &'m Means<'m>, count: u64) -> Self {
+    pub fn new(means: &'m HuntMeans<'m>, count: u64) -> Self {
         let count = count.saturating_add(means.seeds.len() as u64);
         Self { means, ranks: 0..count, novel_tried: 0 }
     }
@@ -74,14 +74,14 @@ impl<'m> Undefined<'m> {
     }
 }
 
-impl Stream for Undefined<'_> {
+impl HuntStream for Undefined<'_> {
     fn is_waiting(&self) -> bool {
         self.means.instrumented.sanitized.get().is_none()
     }
 
-    fn take_turn(&mut self, turn: &mut Turn) -> Result<Step> {
+    fn take_turn(&mut self, turn: &mut Turn) -> Result<TurnEnd> {
         let (means, judge) = (self.means, self.means.judge);
-        let mut checked = Checked::all(means);
+        let mut checked = SanitizedVariant::all(means);
         if checked.is_empty() {
             turn.report.note = Some("no C or C++ solution to check".to_owned());
         }
@@ -91,7 +91,7 @@ impl Stream for Undefined<'_> {
         loop {
             checked.retain(|it| turn.search.booked.roster.is_open(Blame::Variant(it.variant)));
             if checked.is_empty() || self.ranks.is_empty() {
-                return Ok(Step::Done);
+                return Ok(TurnEnd::Done);
             }
             let mut inputs = Vec::new();
             let shard = turn.search.rules.shard.unwrap_or(Shard::WHOLE);
@@ -106,19 +106,19 @@ impl Stream for Undefined<'_> {
                 searched => turn.report.unchecked += searched.map(|()| inputs.len() as u64)?,
             }
             if turn.is_over() {
-                return Ok(Step::More);
+                return Ok(TurnEnd::More);
             } else if inputs.is_empty()
                 && means.mutator.is_none()
                 && self.ranks.start > lock(&means.novel).len() as u64 + AFTER_EXHAUSTION
             {
-                return Ok(Step::Done);
+                return Ok(TurnEnd::Done);
             }
         }
     }
 }
 
-impl<'m> Checked<'m> {
-    fn all(means: &Means<'m>) -> Vec<Self> {
+impl<'m> SanitizedVariant<'m> {
+    fn all(means: &HuntMeans<'m>) -> Vec<Self> {
         let (judge, sanitized) = (means.judge, means.instrumented.sanitized.get());
         let checked = sanitized.into_iter().flatten().map(|(variant, program)| {
             let BuiltVariant { variant: own, limits, .. } = judge.variants[*variant];

@@ -143,7 +143,8 @@ impl<'d, 'a> Draw<'d, 'a> {
             return Some(lengths);
         }
         if let (Values::Range(low, high), true) = (values, block.variables.len() > 1) {
-            values = self.leaving_room(index, Interval { low: low.into(), high: high.into() });
+            values =
+                self.prospects.leaving_room(index, Interval { low: low.into(), high: high.into() });
         }
         draw_array(variable, values, length, sum, leaning, self.random)
     }
@@ -190,33 +191,6 @@ impl<'d, 'a> Draw<'d, 'a> {
                 *code = Distribution::AnyMagnitude.draw(Values::Set(group), self.random);
             }
         }
-    }
-
-    /// A column's values, less those at each end that leave a later column none: `l+1..n`.
-    fn leaving_room(&mut self, index: usize, all: Interval) -> Values<'a> {
-        let spec = self.prospects.spec;
-        let later =
-            &spec.variables[index + 1..spec.blocks[spec.variables[index].block].variables.end];
-        let mut known = self.prospects.known.clone();
-        let mut fits = |values: Interval| {
-            known[index] = values;
-            later
-                .iter()
-                .all(|column| !column.varies_by_row() || !column.domain.bounds(&known).is_empty())
-        };
-        let [low, high] = [0, 1].map(|side| {
-            let mut values = if fits(Interval::point([all.low, all.high][side])) {
-                Interval::point([all.low, all.high][side])
-            } else {
-                all
-            };
-            while values.low < values.high {
-                let halves = values.halves();
-                values = if fits(halves[side]) { halves[side] } else { halves[1 - side] };
-            }
-            values.low
-        });
-        if low <= high { Values::between(low, high) } else { Values::between(all.low, all.high) }
     }
 
     fn allows(&mut self, index: usize, values: Interval) -> bool {

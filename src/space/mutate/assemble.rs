@@ -1,16 +1,19 @@
 //! Builds a valid test that is as near as it can be to what is wished for each variable.
 
 use super::Mutator;
-use crate::space::distribution::{Leaning, draw_array, reach_sum};
-use crate::space::edges;
-use crate::space::fit::Fitter;
+use crate::space::distribution::{Distribution, Leaning, draw_array, reach_sum};
+use crate::space::fit::{Fitter, is_regular};
 use crate::space::prospects::Prospects;
 use crate::space::random::Random;
 use crate::space::repair::Repair;
-use crate::spec::{Graph, Interval, Test, Values, Variable};
+use crate::space::{edges, trees};
+use crate::spec::{Graph, Interval, Structure, Test, Values, Variable};
+
+/// The most work that checking the conditions of one test may take.
+const MAX_STEPS: i128 = 2_000_000;
 
 /// A variable that is about to get its values.
-pub struct Slot<'s> {
+pub struct Vacancy<'s> {
     pub index: usize,
     pub variable: &'s Variable,
     pub length: usize,
@@ -18,19 +21,20 @@ pub struct Slot<'s> {
     pub values: Values<'s>,
     /// Whether it gives lengths or a number of vertices.
     pub is_size: bool,
-    pub is_vertex: bool,
+    /// Whether it gives the edges of a graph or the shape of a tree.
+    pub is_topology: bool,
     /// Has the earlier variables.
     pub test: &'s Test,
 }
 
-impl Slot<'_> {
+impl Vacancy<'_> {
     pub fn earlier(&self) -> &[Vec<i64>] {
         &self.test.values[..self.index]
     }
 }
 
 /// Any values, of any number; or none, to leave them to chance.
-pub type Wish<'w> = dyn FnMut(&Slot, &mut Random) -> Option<Vec<i64>> + 'w;
+pub type Wish<'w> = dyn FnMut(&Vacancy, &mut Random) -> Option<Vec<i64>> + 'w;
 
 impl Mutator<'_> {
     /// A test of at most `room` elements, unless the spec allows none so small.
@@ -44,13 +48,11 @@ impl Mutator<'_> {
             if length == 0 {
                 continue;
             }
-            let values = match variable.varies_by_row() {
-                true => Values::between(prospects.known[index].low, prospects.known[index].high),
-                false => variable.values(&test, 0).ok()?,
-            };
-            (values.count() > 0).then_some(())?;
-            let (is_size, is_vertex) = (self.is_size(index), graph.is_some());
-            let slot = Slot { index, variable, length, values, is_size, is_vertex, test: &test };
+            let values = self.choices(index, &test, &prospects).filter(|it| it.count() > 0)?;
+            let is_shape = variable.structure == Structure::Depths;
+            let (is_size, is_topology) = (self.is_size(index), graph.is_some() || is_shape);
+            let slot =
+                Vacancy { index, variable, length, values, is_size, is_topology, test: &test };
             let wished = wish(&slot, random).filter(|wished| !wished.is_empty());
             if let Some(graph) = graph {
                 join(graph, index, length, wished, &mut test, random)?;
@@ -58,11 +60,18 @@ impl Mutator<'_> {
             }
             let mut array = match wished {
                 Some(wished) if wished.len() == length => wished,
+                _ if is_shape => trees::draw(length, random),
                 Some(wished) => wished.into_iter().cycle().take(length).collect(),
-                None => draw_array(variable, values, length, None, Leaning::Mixed, random)?,
+                None if is_regular(spec, index) => {
+                    draw_array(variable, values, length, None, Leaning::Mixed, random)?
+                }
+                None => {
+                    let distribution = Distribution::choose(Leaning::Mixed, random);
+                    (0..length).map(|_| distribution.draw(values, random)).collect()
+                }
             };
             self.fit(&slot, &mut array, random)?;
-            if variable.is_scalar() || variable.hidden {
+            if variable.is_scalar() || (variable.hidden && is_regular(spec, index) && !is_shape) {
                 let most = nearest_allowed(&mut prospects, &slot, *array.iter().max()?, room)?;
                 array.iter_mut().for_each(|value| *value = most.min(*value));
                 array[0] = if variable.is_scalar() { most } else { array[0] };
@@ -80,6 +89,19 @@ impl Mutator<'_> {
         self.mended(test, random)
     }
 
+    /// The values that some position of a variable may take.
+    fn choices(&self, index: usize, test: &Test, prospects: &Prospects) -> Option<Values<'_>> {
+        let variable = &self.spec.variables[index];
+        let all = match variable.varies_by_row() {
+            true => variable.domain.bounds(&prospects.known),
+            false => match variable.values(test, 0).ok()? {
+                Values::Range(low, high) => Interval { low: low.into(), high: high.into() },
+                set @ Values::Set(_) => return Some(set),
+            },
+        };
+        Some(prospects.leaving_room(index, all))
+    }
+
     /// The valid test that is nearest to `draft`.
     pub(super) fn refit(&self, draft: &Test, room: u64, random: &mut Random) -> Option<Test> {
         self.assemble(room, random, &mut |slot, _| Some(draft.values[slot.index].clone()))
@@ -92,15 +114,18 @@ impl Mutator<'_> {
     }
 
     /// Brings the values within their range and modifiers.
-    fn fit(&self, slot: &Slot, array: &mut [i64], random: &mut Random) -> Option<()> {
+    fn fit(&self, slot: &Vacancy, array: &mut [i64], random: &mut Random) -> Option<()> {
         let (variable, test) = (slot.variable, slot.test);
-        let block = &self.spec.blocks[variable.block];
-        let (by_row, has_gaps) = (variable.varies_by_row(), block.is_kind_column(slot.index));
-        for (row, value) in array.iter_mut().enumerate() {
-            let values = if by_row { variable.values(test, row).ok()? } else { slot.values };
-            let is_gap = has_gaps && !block.uses(slot.index, test, row);
-            *value = if is_gap { 0 } else { values.nearest(*value) };
+        if !is_regular(self.spec, slot.index) {
+            let mut ranges = self.spec.ranges(slot.index);
+            for (at, value) in array.iter_mut().enumerate() {
+                *value = ranges
+                    .at(test, at)
+                    .map_or(0, |values| values.nearest(slot.values.nearest(*value)));
+            }
+            return Some(());
         }
+        array.iter_mut().for_each(|value| *value = slot.values.nearest(*value));
         if variable.order.distinct {
             spread(array, slot.values)?;
         }
@@ -142,9 +167,17 @@ fn join(
 }
 
 /// The value nearest to `wish`, and below it if there is one, with which a test may still exist.
-fn nearest_allowed(prospects: &mut Prospects, slot: &Slot, wish: i64, room: i128) -> Option<i64> {
-    let mut allows =
-        |values| prospects.assume(slot.index, values) && prospects.elements().low <= room;
+fn nearest_allowed(
+    prospects: &mut Prospects,
+    slot: &Vacancy,
+    wish: i64,
+    room: i128,
+) -> Option<i64> {
+    let mut allows = |values| {
+        prospects.assume(slot.index, values)
+            && prospects.elements().low <= room
+            && prospects.least_steps() <= MAX_STEPS
+    };
     if allows(Interval::point(wish)) {
         return Some(wish);
     }

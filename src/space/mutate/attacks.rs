@@ -1,6 +1,6 @@
 //! The known attacks on hash tables, polynomial hashes and quicksorts.
 
-use super::assemble::Slot;
+use super::assemble::Vacancy;
 use super::collide::collision;
 use super::compose::Band;
 use super::{Constants, Mutator};
@@ -151,7 +151,7 @@ impl Mutator<'_> {
             if slot.is_size || slot.variable.is_scalar() {
                 return Some(vec![high]);
             }
-            let is_long = !slot.is_vertex && slot.length as i64 >= SHORTEST_CHAIN;
+            let is_long = !slot.is_topology && slot.length as i64 >= SHORTEST_CHAIN;
             let numbers = is_long.then(|| attack.numbers(slot.length, low, high))??;
             is_aimed = true;
             Some(numbers)
@@ -166,7 +166,7 @@ impl Mutator<'_> {
         random: &mut Random,
     ) -> Option<Input> {
         let (length, mut turn) = (twins[0].len() as i64, 0);
-        let counts_rows = |slot: &Slot| {
+        let counts_rows = |slot: &Vacancy| {
             let outer = self.spec.variables.iter().flat_map(|it| it.dims.iter().rev().skip(1));
             outer.into_iter().any(|dim| dim.variable() == Some(slot.index))
         };

@@ -3,7 +3,7 @@
 use std::ops::Range;
 
 use super::numbers::Numbers;
-use super::resize::{Growth, remap};
+use super::resize::{Lengthening, remap};
 use super::shapes::{Anchors, Shape, quotes};
 use super::{Mutator, jitter, pick, saturate};
 use crate::space::edit::Deletable;
@@ -14,9 +14,9 @@ use crate::spec::{Test, Values};
 const LONGEST: i64 = 1 << 12;
 
 /// A variable, and a position among its values.
-type Place = (usize, usize);
+type ValuePlace = (usize, usize);
 
-pub struct Change<'c, 'a> {
+pub struct TestChange<'c, 'a> {
     mutator: &'c Mutator<'a>,
     old: &'c Test,
     donor: &'c Test,
@@ -25,7 +25,7 @@ pub struct Change<'c, 'a> {
     random: &'c mut Random,
 }
 
-impl<'c, 'a> Change<'c, 'a> {
+impl<'c, 'a> TestChange<'c, 'a> {
     pub fn new(
         mutator: &'c Mutator<'a>,
         old: &'c Test,
@@ -56,7 +56,7 @@ impl<'c, 'a> Change<'c, 'a> {
     }
 
     /// Ends are chosen more often, as programs treat them apart.
-    fn place(&mut self) -> Option<Place> {
+    fn place(&mut self) -> Option<ValuePlace> {
         let index = self.random.index(self.old.values.len());
         let last = self.old.values.get(index)?.len().checked_sub(1)?;
         let any = self.random.index(last + 1);
@@ -77,12 +77,12 @@ impl<'c, 'a> Change<'c, 'a> {
         is_data.then(|| (index, self.stretch(self.old.values[index].len())))
     }
 
-    fn values(&self, (index, at): Place) -> Option<Values<'a>> {
+    fn values(&self, (index, at): ValuePlace) -> Option<Values<'a>> {
         let variable = &self.mutator.spec.variables[index];
         variable.values(self.old, at).ok().filter(|values| values.count() > 0)
     }
 
-    fn value(&self, (index, at): Place) -> i128 {
+    fn value(&self, (index, at): ValuePlace) -> i128 {
         self.old.values[index][at].into()
     }
 
@@ -97,7 +97,7 @@ impl<'c, 'a> Change<'c, 'a> {
     }
 
     /// The arrays follow a length that is set.
-    fn set(&mut self, place @ (index, at): Place, value: i128) -> Option<Test> {
+    fn set(&mut self, place @ (index, at): ValuePlace, value: i128) -> Option<Test> {
         let value = i64::try_from(value).ok().filter(|it| *it != self.old.values[index][at])?;
         self.values(place)?.contains(value).then_some(())?;
         if !self.mutator.is_size(index) {
@@ -106,7 +106,7 @@ impl<'c, 'a> Change<'c, 'a> {
         let is_scalar = self.mutator.spec.variables[index].is_scalar();
         let axis = if is_scalar { Deletable::Counted(index) } else { Deletable::Row(index, at) };
         let length = usize::try_from(value).ok().filter(|_| value <= LONGEST)?;
-        let positions = Growth::choose(self.random).positions(axis.length(self.old), length);
+        let positions = Lengthening::choose(self.random).positions(axis.length(self.old), length);
         let mut draft = remap(self.mutator.spec, self.old, axis, &positions)?;
         draft.values[index][at] = value;
         Some(draft)

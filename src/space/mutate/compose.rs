@@ -1,6 +1,6 @@
 //! Whole inputs of special values and regular arrays, at a chosen size.
 
-use super::assemble::Slot;
+use super::assemble::Vacancy;
 use super::numbers::Numbers;
 use super::shapes::{Anchors, Shape};
 use super::{ATTEMPTS, Mutator, jitter, pick, test_counts};
@@ -124,7 +124,7 @@ impl Mutator<'_> {
 }
 
 impl Theme {
-    fn size(&self, slot: &Slot, numbers: Numbers, random: &mut Random) -> i64 {
+    fn size(&self, slot: &Vacancy, numbers: Numbers, random: &mut Random) -> i64 {
         let low = slot.values.nth(0);
         let high = slot.values.nearest(low.saturating_add(self.band.reach()));
         let span = high.abs_diff(low);
@@ -151,8 +151,8 @@ impl Theme {
         })
     }
 
-    fn array(&self, slot: &Slot, numbers: Numbers, random: &mut Random) -> Option<Vec<i64>> {
-        if slot.is_vertex || (self.shape.is_none() && random.one_in(6)) {
+    fn array(&self, slot: &Vacancy, numbers: Numbers, random: &mut Random) -> Option<Vec<i64>> {
+        if slot.is_topology || (self.shape.is_none() && random.one_in(6)) {
             return None;
         }
         let shape = self.shape.unwrap_or_else(|| Shape::choose(slot.variable.is_text(), random));

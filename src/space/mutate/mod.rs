@@ -18,7 +18,7 @@ pub use compose::Band;
 pub use words::{mutate_text, shrink_text};
 
 use attacks::Attack;
-use change::Change;
+use change::TestChange;
 
 use super::prospects::Prospects;
 use super::random::Random;
@@ -45,7 +45,6 @@ pub struct Parent<'p, T: ?Sized> {
 
 pub struct Mutator<'a> {
     spec: &'a Spec,
-    filter: Option<&'a Condition>,
     constants: &'a Constants,
     /// For an input of as few tests as there can be.
     prospects: Prospects<'a>,
@@ -55,7 +54,7 @@ pub struct Mutator<'a> {
 impl<'a> Mutator<'a> {
     pub fn new(spec: &'a Spec, filter: Option<&'a Condition>, constants: &'a Constants) -> Self {
         let prospects = Prospects::new(spec, filter, test_counts(spec).0);
-        Self { spec, filter, constants, prospects, attacks: Attack::all(constants) }
+        Self { spec, constants, prospects, attacks: Attack::all(constants) }
     }
 
     /// The parent with a few changes, and no more than `room` elements in a test unless it had.
@@ -93,7 +92,7 @@ impl<'a> Mutator<'a> {
         room: u64,
         random: &mut Random,
     ) {
-        let draft = Change::new(self, test, donor, operands, random).any();
+        let draft = TestChange::new(self, test, donor, operands, random).any();
         if let Some(changed) = draft.and_then(|draft| self.refit(&draft, room, random)) {
             *test = changed;
         }

@@ -1,6 +1,6 @@
 //! The same test at another size: with positions moved along one axis, or grown to the limits.
 
-use super::assemble::Slot;
+use super::assemble::Vacancy;
 use super::compose::Band;
 use super::{ATTEMPTS, Mutator, saturate};
 use crate::space::edit::Deletable;
@@ -9,7 +9,7 @@ use crate::spec::{Dim, Input, Spec, Test, Values, Variable};
 
 /// How a sequence gets longer.
 #[derive(Clone, Copy)]
-pub enum Growth {
+pub enum Lengthening {
     /// It repeats.
     Tile,
     /// Each item repeats.
@@ -20,7 +20,7 @@ pub enum Growth {
     Continue,
 }
 
-impl Growth {
+impl Lengthening {
     pub fn choose(random: &mut Random) -> Self {
         let swell = Self::Swell(random.bits(), 1 + random.index(2));
         [Self::Tile, Self::Stretch, swell, swell, Self::Continue][random.index(5)]
@@ -96,9 +96,9 @@ impl Mutator<'_> {
         let random = &mut Random::new(seed, index);
         (0..ATTEMPTS).find_map(|_| {
             let old = small.tests.get(random.index(small.tests.len()))?;
-            let growth = Growth::choose(random);
+            let growth = Lengthening::choose(random);
             let test = self.assemble(Band::Large.room(), random, &mut |slot, random| {
-                let growth = if random.one_in(4) { Growth::choose(random) } else { growth };
+                let growth = if random.one_in(4) { Lengthening::choose(random) } else { growth };
                 enlarged(slot, old, growth, random)
             })?;
             self.whole(vec![test])
@@ -106,7 +106,12 @@ impl Mutator<'_> {
     }
 }
 
-fn enlarged(slot: &Slot, old: &Test, growth: Growth, random: &mut Random) -> Option<Vec<i64>> {
+fn enlarged(
+    slot: &Vacancy,
+    old: &Test,
+    growth: Lengthening,
+    random: &mut Random,
+) -> Option<Vec<i64>> {
     let high = |values: Values| values.nth(values.count().saturating_sub(1) as u64);
     if slot.is_size {
         return Some(vec![high(slot.values)]);
@@ -128,5 +133,5 @@ fn enlarged(slot: &Slot, old: &Test, growth: Growth, random: &mut Random) -> Opt
     let sources = growth.positions(old_rows.len(), lengths.len());
     let rows =
         sources.into_iter().zip(lengths).map(|(at, length)| growth.row(old_rows[at], length));
-    (!slot.is_vertex).then(|| rows.flatten().collect())
+    (!slot.is_topology).then(|| rows.flatten().collect())
 }

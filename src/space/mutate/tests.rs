@@ -10,6 +10,10 @@ const SPECS: &[&str] = &[
     "n m : 2..50, 1..100\n(u v)[m] : graph(n) simple",
     "tests 1..100 total n <= 400\nn : 0..400\na[n] : 0..9 sorted",
     "n : 1..30\nw[n][0..12] : [ab]\nc[n] : 0..20 sum n",
+    "n m : 2..300\n(l r)[m] : 1..n, l+1..n distinct rows\np[i in 2..n] : 1..<i",
+    "t[1..99] : -9..99 distinct sorted binary\ns[1..40] : [ab ] match \"[ab]+( [ab]+)*\"",
+    "n : 1..50\n(k a[k])[n] : 1..5, 1..n\nx : 0..1 decimals 2\nc[n] : {-1, 1}",
+    "q : 1..60\no[q] either\n| push x : 0..1e9\n| pop if before(push) > before(pop)",
     "n q : 1..99\nops[q] either\n| 1 i x : 1..n, -5..5\n| 2 l r : 1..n, l..n",
 ];
 

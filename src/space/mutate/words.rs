@@ -25,7 +25,7 @@ type Spot = (usize, usize);
 
 /// Items that a number elsewhere may count.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
-enum Items {
+enum Countable {
     Lines,
     /// The words of all lines that have this many.
     Words(usize),
@@ -58,25 +58,27 @@ impl Lines {
         self.0[line][at] = value.to_string().into_bytes();
     }
 
-    fn items(&self) -> Vec<Items> {
-        let words = self.0.iter().map(|line| Items::Words(line.len()));
+    fn items(&self) -> Vec<Countable> {
+        let words = self.0.iter().map(|line| Countable::Words(line.len()));
         let strings = self.0.iter().flatten().filter(|word| number(word).is_none());
-        let all = words.chain(strings.map(|word| Items::Letters(word.len()))).chain([Items::Lines]);
+        let all = words
+            .chain(strings.map(|word| Countable::Letters(word.len())))
+            .chain([Countable::Lines]);
         let all: BTreeSet<_> = all.filter(|items| self.count(*items) > 1).collect();
         all.into_iter().collect()
     }
 
-    fn count(&self, items: Items) -> usize {
+    fn count(&self, items: Countable) -> usize {
         match items {
-            Items::Lines => self.0.len(),
-            Items::Words(count) | Items::Letters(count) => count,
+            Countable::Lines => self.0.len(),
+            Countable::Words(count) | Countable::Letters(count) => count,
         }
     }
 
     /// The numbers that may count these items, likeliest first; then none.
-    fn counters(&self, items: Items, part: &Range<usize>) -> Vec<Option<Spot>> {
+    fn counters(&self, items: Countable, part: &Range<usize>) -> Vec<Option<Spot>> {
         let counts = |((line, _), value): &(Spot, i64)| match (items, usize::try_from(*value)) {
-            (Items::Lines, Ok(count)) => {
+            (Countable::Lines, Ok(count)) => {
                 *line < part.start && (part.len()..=self.0.len() - line).contains(&count)
             }
             (_, count) => count == Ok(self.count(items)),
@@ -90,7 +92,7 @@ impl Lines {
     /// With `copies` of a part in its place, and the counter moved to match.
     fn repeated(
         &self,
-        items: Items,
+        items: Countable,
         part: &Range<usize>,
         copies: usize,
         counter: Option<Spot>,
@@ -107,12 +109,12 @@ impl Lines {
         let lines = new.0.iter_mut().enumerate();
         let lines = lines.filter(|(line, _)| counter.is_none_or(|spot| *line > spot.0));
         match items {
-            Items::Lines => repeat(&mut new.0, part, copies),
-            Items::Words(count) => {
+            Countable::Lines => repeat(&mut new.0, part, copies),
+            Countable::Words(count) => {
                 let along = lines.filter(|(_, words)| words.len() == count);
                 along.for_each(|(_, words)| repeat(words, part, copies));
             }
-            Items::Letters(count) => {
+            Countable::Letters(count) => {
                 let along = lines.flat_map(|(_, words)| words).filter(|it| it.len() == count);
                 along.for_each(|word| repeat(word, part, copies));
             }
@@ -227,7 +229,7 @@ impl TextShrinker<'_> {
     }
 
     /// Deletes parts of halving lengths, from the end.
-    fn delete(&mut self, mut items: Items) -> Result<()> {
+    fn delete(&mut self, mut items: Countable) -> Result<()> {
         let mut length = self.best.count(items) / 2;
         while length > 0 {
             let mut end = self.best.count(items);
@@ -235,7 +237,7 @@ impl TextShrinker<'_> {
                 let part = end - length..end;
                 for counter in self.best.counters(items, &part) {
                     if self.offer(self.best.repeated(items, &part, 0, counter))? {
-                        if let Items::Words(count) | Items::Letters(count) = &mut items {
+                        if let Countable::Words(count) | Countable::Letters(count) = &mut items {
                             *count -= length;
                         }
                         break;
