@@ -232,7 +232,8 @@ impl Evaluator {
         span: &Range<usize>,
         test: &Test,
     ) -> Result<Option<i128>, Fault> {
-        let mut result = over.fold.of_none();
+        // A length that is named inside a quantifier can have one of its own, at the same depth.
+        let (mut result, outer) = (over.fold.of_none(), self.indices[over.depth]);
         for index in self.range(over, test)? {
             self.steps += 1;
             if self.steps > MAX_STEPS {
@@ -248,6 +249,7 @@ impl Evaluator {
                 break;
             }
         }
+        self.indices[over.depth] = outer;
         Ok(result)
     }
 
@@ -278,7 +280,7 @@ impl Evaluator {
         }
         let mut row = 0;
         for (index, dim) in indices.iter().zip(dims.iter()) {
-            let (value, length) = (self.eval(index, test)?, dim.length(test, row)?);
+            let (value, length) = (self.eval(index, test)?, self.length(dim, row, test)?);
             let Some(position) = usize::try_from(value).ok().filter(|at| *at < length) else {
                 let message = format!(
                     "index {value} is outside a length of {length}, counting from 0; \
@@ -293,10 +295,17 @@ impl Evaluator {
         })
     }
 
+    /// As `Dim::length`, but a costly one is remembered.
+    #[inline]
+    fn length(&mut self, dim: &Dim, row: usize, test: &Test) -> Result<usize, Fault> {
+        let Dim::Fixed(length) = dim else { return dim.length(test, row) };
+        usize::try_from(self.eval(length, test)?).or_else(|_| dim.length(test, row))
+    }
+
     /// How many items lie along this axis in all the rows before `row`.
     pub fn start(&mut self, dim: &Dim, row: usize, test: &Test) -> Result<usize, Fault> {
         let Dim::Ragged(variable) = *dim else {
-            return Ok(if row == 0 { 0 } else { row.saturating_mul(dim.length(test, 0)?) });
+            return Ok(if row == 0 { 0 } else { row.saturating_mul(self.length(dim, 0, test)?) });
         };
         let lengths = &test.values[variable];
         Ok(match row.min(lengths.len()) {
@@ -310,7 +319,7 @@ impl Evaluator {
         self.row = position;
         for dim in dims.iter().skip(1).rev() {
             let row = match *dim {
-                Dim::Fixed(_) => self.row / dim.length(test, 0)?.max(1),
+                Dim::Fixed(_) => self.row / self.length(dim, 0, test)?.max(1),
                 Dim::Ragged(variable) => {
                     let item = self.row;
                     let starts = self.memo().starts(variable, &test.values[variable]);

@@ -205,7 +205,10 @@ impl Quantifier {
     fn reach(&self, known: &[Interval], outer: &[Interval]) -> (Interval, Vec<Interval>) {
         let [low, high] = [&self.low, &self.high].map(|end| end.bounds_within(known, outer));
         let count = high.minus(low).plus(Interval::point(1)).not_negative();
-        (count, [outer, &[Interval { low: low.low, high: high.high.max(low.low) }]].concat())
+        let mut indices = outer.to_vec();
+        indices.resize(self.depth, Interval::ANY);
+        indices.push(Interval { low: low.low, high: high.high.max(low.low) });
+        (count, indices)
     }
 }
 

@@ -70,18 +70,18 @@ pub struct Test {
 /// A condition on inputs, as in `where`, `--where` and `small`.
 #[derive(Debug, Clone)]
 pub struct Condition {
-    source: Arc<Source>,
+    source: Arc<SpecText>,
     /// The parts that `and` joins, in order, so that an earlier one can guard a later one.
     pub clauses: Vec<Clause>,
 }
 
 #[derive(Debug)]
-struct Source {
+struct SpecText {
     origin: String,
     text: String,
 }
 
-impl Source {
+impl SpecText {
     fn error(&self, span: &Range<usize>, message: impl Into<String>) -> Diagnostic {
         Diagnostic::new(message).at(&self.origin, &self.text, span.clone(), "")
     }

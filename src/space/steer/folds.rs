@@ -6,6 +6,9 @@ use super::cells::Spot;
 use super::{Steering, opposite_and_mirror};
 use crate::spec::{Expr, Fold, Interval, List, Node, Operator, Quantifier};
 
+/// The most indices of one quantifier that are steered.
+const MAX_ITEMS: usize = 1 << 22;
+
 /// One of the things that a fold ranges over.
 #[derive(Clone, Copy)]
 pub enum Operand<'e> {
@@ -70,8 +73,7 @@ impl Steering<'_> {
             Node::Fold(fold, list) => (*fold, self.items(list)?, false),
             Node::Over(over) => {
                 let indices = self.at.range(over, self.test).ok()?;
-                let items =
-                    indices.take(self.budget as usize).map(|index| Operand::Body(over, index));
+                let items = indices.take(MAX_ITEMS).map(|index| Operand::Body(over, index));
                 (over.fold, items.collect(), over.body.is_condition())
             }
             Node::Count(list @ List::Slice { .. }, counted) => {

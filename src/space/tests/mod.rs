@@ -108,6 +108,7 @@ const LATER_LINES: &[&str] = &[
     "a@[n] : 1..3\nwhere all(i in 0..<n, a@[i] != i + 1)",
     "a@[n] : 0..2\nwhere count(i in 1..<n, a@[i] < a@[i-1]) <= m / 2",
     "a@[n] : 0..2\nwhere sum(i in 0..<n, i * a@[i]) <= m or any(i in 0..<n, j in 0..<i, a@[i] == a@[j])",
+    "a@[sum(i in 0..<m, i + 1)] : 0..1\nwhere all(j in 0..<m, len(a@) > j and a@[j] == j)",
     "(x@ y@)[n] : 0..1 distinct rows",
     "(x@ y@)[m] : 1..2, x@..2 distinct rows",
     "(x@ y@ z@)[m] : 0..1, 0..0, 0..1 distinct rows (x@ y@)",

@@ -5,7 +5,7 @@ use std::ops::Range;
 use std::sync::Arc;
 
 use crate::diagnostic::Diagnostic;
-use crate::spec::Source;
+use crate::spec::SpecText;
 
 const MAX_BYTES: usize = 64 << 10;
 /// The most decimals of a number, written or worked out.
@@ -14,7 +14,7 @@ pub const MAX_DECIMALS: u32 = 36;
 pub type Parsed<T> = Result<T, Diagnostic>;
 
 pub struct Cursor {
-    pub source: Arc<Source>,
+    pub source: Arc<SpecText>,
     /// The text in plain ASCII, each byte with the offset in the source that it came from.
     bytes: Vec<(u8, usize)>,
     pub position: usize,
@@ -66,7 +66,7 @@ impl Cursor {
                 None => bytes.push((if c.is_ascii() { c as u8 } else { 0xff }, offset)),
             }
         }
-        let source = Arc::new(Source { origin: origin.to_owned(), text: text.to_owned() });
+        let source = Arc::new(SpecText { origin: origin.to_owned(), text: text.to_owned() });
         Ok(Self { source, bytes, position: 0, comments: BTreeMap::new() })
     }
 
