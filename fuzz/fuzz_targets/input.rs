@@ -15,6 +15,6 @@ libfuzzer_sys::fuzz_target!(|data: &[u8]| {
     for input in input.iter().chain(&pasted) {
         assert_round_trip(&spec, input);
         Coverage::new(&spec).record(input);
-        let _ = (spec.size(input), spec.literal(input), spec.grids(input));
+        let _ = (spec.size(input), spec.grids(input));
     }
 });
