@@ -13,13 +13,13 @@ const CONTEXT: usize = 60;
 #[derive(Debug, Clone)]
 pub struct Diagnostic {
     message: String,
-    marks: Vec<Mark>,
+    marks: Vec<MarkedPlace>,
     hint: Option<String>,
 }
 
 /// A marked stretch of one line. It keeps only an excerpt, as inputs can be huge.
 #[derive(Debug, Clone)]
-struct Mark {
+struct MarkedPlace {
     origin: String,
     line: usize,
     excerpt: String,
@@ -65,7 +65,7 @@ impl Diagnostic {
         excerpt += &text::printable(&content[end..to]);
         excerpt += if to < content.len() { "..." } else { "" };
         let (origin, label) = (origin.to_owned(), label.to_owned());
-        self.marks.push(Mark { origin, line, excerpt, span, label });
+        self.marks.push(MarkedPlace { origin, line, excerpt, span, label });
         self
     }
 

@@ -33,7 +33,7 @@ pub struct ChangeWatcher {
     events: Receiver<notify::Result<Event>>,
 }
 
-pub struct Change {
+pub struct DiskChange {
     /// All problems that there are now.
     pub locations: Vec<Location>,
     pub affected: Vec<Location>,
@@ -76,13 +76,13 @@ impl ChangeWatcher {
     }
 
     /// `locate` lists the problems again. While it fails, the old ones stay.
-    pub fn wait(&mut self, locate: impl Fn() -> Result<Vec<Location>>) -> Result<Change> {
+    pub fn wait(&mut self, locate: impl Fn() -> Result<Vec<Location>>) -> Result<DiskChange> {
         loop {
             let (paths, has_lost_track) = self.burst()?;
             let known = || self.watched.iter().map(|it| it.location.clone()).collect();
             let locations: Vec<_> = locate().unwrap_or_else(|_| known());
             let mut old = std::mem::take(&mut self.watched);
-            let mut change = Change { locations, affected: Vec::new(), paths: BTreeSet::new() };
+            let mut change = DiskChange { locations, affected: Vec::new(), paths: BTreeSet::new() };
             for location in &change.locations {
                 let place = old.iter().position(|it| it.location == *location);
                 let before = match place.map(|place| old.swap_remove(place)) {

@@ -7,7 +7,7 @@ use anstyle::Style;
 use anyhow::Result;
 
 use super::Context;
-use super::changes::{Change, ChangeWatcher};
+use super::changes::{ChangeWatcher, DiskChange};
 use super::flags::Format;
 use super::run::Run;
 use crate::exec::{Cancel, Cancelled};
@@ -111,7 +111,7 @@ impl Session<'_> {
         Ok(())
     }
 
-    fn take_in(&mut self, change: Change) {
+    fn take_in(&mut self, change: DiskChange) {
         let mut old = std::mem::take(&mut self.entries);
         for location in change.locations {
             let place = old.iter().position(|entry| entry.location == location);

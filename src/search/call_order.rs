@@ -1,7 +1,7 @@
 //! Calls each function on a search's first inputs in one process, as LeetCode would.
 
 use std::sync::Arc;
-use std::time::Instant;
+use std::time::{Duration, Instant};
 
 use anyhow::Result;
 
@@ -12,13 +12,16 @@ use super::position::Position;
 use super::roster::Roster;
 use super::runner::{Deadlines, RunOrder, Runner};
 use crate::judge::{
-    Blame, BuiltVariant, Judge, Judgement, KEEPS_STATE, LoneCall, MAX_CALL_BYTES, MAX_CALLS,
-    PreparedInput, StatefulCalls,
+    Abandoned, Blame, BuiltVariant, Judge, Judgement, KEEPS_STATE, LoneCall, MAX_CALL_BYTES,
+    MAX_CALLS, PreparedInput, StatefulCalls,
 };
 
 /// How many inputs of each size are taken, and how many candidates are looked at for them all.
 const PER_SIZE: u64 = 12;
 const MAX_CANDIDATES: u64 = 4096;
+/// This comes after the search's own time, so a slow source or function gives fewer calls.
+const STEP_TIME: Duration = Duration::from_millis(700);
+const FEWEST_CALLS: usize = 8;
 
 /// A finding for each function of the `roster` that keeps state between calls.
 pub fn stateful_functions(
@@ -45,12 +48,14 @@ pub fn stateful_functions(
     for variant in (0..active.len()).filter(|variant| active[*variant]) {
         let (built, start) = (&judge.variants[variant], Instant::now());
         let alone: Vec<_> = (0..active.len()).map(|it| it == variant).collect();
-        let deadlines = Deadlines::default();
+        let deadlines = Deadlines { work: Some(start + STEP_TIME), ..Deadlines::default() };
+        let order =
+            RunOrder { active: &alone, halts_at_failure: true, deadlines, is_void: &|| false };
         batch.reset_runs();
-        runner.run(
-            &mut batch,
-            RunOrder { active: &alone, halts_at_failure: true, deadlines, is_void: &|| false },
-        )?;
+        match runner.run(&mut batch, order) {
+            Err(error) if !error.is::<Abandoned>() => return Err(error),
+            _ => {}
+        }
         // A function that is slow on each of them gets no more calls than a quick one has time for.
         let share = (built.allowed().time / 4.0 / start.elapsed().as_secs_f64()).min(1.0);
         let call = |(index, input): &'_ (usize, Arc<PreparedInput>)| {
@@ -62,7 +67,8 @@ pub fn stateful_functions(
             output: (*output).into(),
             cpu: Default::default(),
         });
-        let calls: Vec<_> = calls.take(((done.len() as f64 * share) as usize).max(8)).collect();
+        let calls: Vec<_> =
+            calls.take(((done.len() as f64 * share) as usize).max(FEWEST_CALLS)).collect();
         if let Some(found) =
             judge.stateful_calls(built, &calls, |input| judge.fresh().execute(built, input))?
         {
@@ -75,7 +81,7 @@ pub fn stateful_functions(
 /// Small inputs from the start of `source`: the same for any shard and any number of workers.
 fn sample(judge: &Judge, source: &dyn InputSource) -> Result<Batch> {
     let (mut batch, mut size, mut looks) = (Batch::new(judge), Some(0), 0);
-    let mut scratch = Batch::new(judge);
+    let (mut scratch, start) = (Batch::new(judge), Instant::now());
     while let Some(Supply::Series(series)) =
         size.map(|size| source.series_from(size)).transpose()?
     {
@@ -84,7 +90,8 @@ fn sample(judge: &Judge, source: &dyn InputSource) -> Result<Batch> {
             false => (series.count.min(2 * MAX_CALLS as u64), 1),
         };
         for rank in (0..wanted).map(|turn| turn * step) {
-            if batch.inputs.len() >= MAX_CALLS {
+            let most = if start.elapsed() > STEP_TIME { FEWEST_CALLS } else { MAX_CALLS };
+            if batch.inputs.len() >= most {
                 return Ok(batch);
             }
             (series.make)(rank..rank + 1, &mut |rank, candidate| {

@@ -14,7 +14,9 @@ use crate::verdict::Verdict;
 
 /// The first small cases by their places, each with every variant's run on it.
 #[derive(Default)]
-pub struct SmallCases(Mutex<BTreeMap<usize, (PreparedInput, Vec<Option<Execution>>)>>);
+pub struct SmallCases(Mutex<BTreeMap<usize, JudgedCase>>);
+
+type JudgedCase = (PreparedInput, Vec<Option<Execution>>);
 
 impl SmallCases {
     pub fn note(&self, place: usize, judgement: &Judgement) {
