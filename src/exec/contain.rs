@@ -158,14 +158,14 @@ fn refuse_for_all() -> Result<()> {
 }
 
 /// An argument's place, and what it is compared with.
-type Condition = (u8, SeccompCmpOp, u64);
+type ArgumentTest = (u8, SeccompCmpOp, u64);
 
-fn aimed_beyond(processes: &[u64]) -> Vec<Condition> {
+fn aimed_beyond(processes: &[u64]) -> Vec<ArgumentTest> {
     processes.iter().map(|pid| (0, SeccompCmpOp::Ne, *pid)).collect()
 }
 
 /// Makes each call fail where all the conditions listed with it hold.
-fn refuse(calls: impl IntoIterator<Item = (libc::c_long, Vec<Condition>)>) -> Result<()> {
+fn refuse(calls: impl IntoIterator<Item = (libc::c_long, Vec<ArgumentTest>)>) -> Result<()> {
     const X32: i64 = 0x4000_0000;
     let mut rules = BTreeMap::new();
     for (call, conditions) in calls {

@@ -53,7 +53,7 @@ pub fn allowed(means: &str) -> bool {
 /// A pool of wardens.
 pub struct Executor {
     means: Means,
-    idle: Mutex<Vec<Warden>>,
+    idle: Mutex<Vec<WardenHandle>>,
     pub cancel: Cancel,
 }
 
@@ -132,13 +132,13 @@ impl Executor {
         fill().context(NO_ROOM)
     }
 
-    fn take_warden(&self) -> Result<Warden> {
+    fn take_warden(&self) -> Result<WardenHandle> {
         let idle = self.idle.lock().expect("no panic holds this lock").pop();
         idle.map_or_else(
             // Some systems let a namespace be made and then refuse to set it up.
             || {
-                Warden::start(self.means)
-                    .or_else(|_| Warden::start(Means { namespaces: false, ..self.means }))
+                WardenHandle::start(self.means)
+                    .or_else(|_| WardenHandle::start(Means { namespaces: false, ..self.means }))
             },
             Ok,
         )
@@ -174,13 +174,13 @@ fn nameless_file(_in_memory: bool) -> io::Result<File> {
 
 const LOST: &str = "lost the process that supervises solutions";
 
-struct Warden {
+struct WardenHandle {
     process: Child,
     socket: UnixStream,
     containment: Containment,
 }
 
-impl Warden {
+impl WardenHandle {
     fn start(means: Means) -> Result<Self> {
         let (socket, theirs) = UnixStream::pair()?;
         // This name holds even when the binary is replaced while it runs.
@@ -209,7 +209,7 @@ impl Warden {
     }
 }
 
-impl Drop for Warden {
+impl Drop for WardenHandle {
     /// When this returns, its program, every descendant and its scratch folder are gone.
     fn drop(&mut self) {
         let _ = self.socket.shutdown(Shutdown::Both);
@@ -221,7 +221,7 @@ impl Drop for Warden {
 pub struct Running<'a> {
     executor: &'a Executor,
     /// Given back to the pool when the job ends.
-    warden: Option<Warden>,
+    warden: Option<WardenHandle>,
     ended: Option<(Usage, Option<Blob>)>,
 }
 

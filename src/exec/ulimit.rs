@@ -11,7 +11,20 @@ pub const MEMORY: [Resource; 2] = [Resource::As, Resource::Data];
 /// What a program may well reserve beyond its memory limit, for stacks and for its runtime.
 const RESERVED: u64 = 4 << 30;
 /// Words with which runtimes say that they got no memory.
-const NO_MEMORY: [&str; 5] = ["memory", "alloc", "reserve", "mmap", "failed to map"];
+const NO_MEMORY: [&str; 12] = [
+    "out of memory",
+    "outofmemory",
+    "memoryerror",
+    "memory exhausted",
+    "memory allocation",
+    "not allocate",
+    "to allocate",
+    "bad_alloc",
+    "not reserve",
+    "to reserve",
+    "mmap",
+    "failed to map",
+];
 
 /// Fails if the run did, and a hard limit from outside is a likely cause.
 pub fn check(usage: &Usage, bounds: Bounds) -> Result<()> {

@@ -6,20 +6,20 @@ use anyhow::Result;
 use rayon::prelude::*;
 
 use super::result::Fate;
-use super::runner::Runner;
-use super::suspect::Suspect;
+use super::runner::SoloRunner;
+use super::target::Target;
 use super::witness::{self, Witness};
 use crate::judge::Judge;
 use crate::verdict::Verdict;
 
 /// Tries all `witnesses` on all that the stored cases passed, and takes the one that kills most
-/// until none is left. The fates of `suspects` then name the witnesses that are returned.
+/// until none is left. The fates of `targets` then name the witnesses that are returned.
 pub fn fewest(
     judge: &Judge,
-    suspects: &mut [Suspect],
+    targets: &mut [Target],
     witnesses: Vec<Witness>,
 ) -> Result<Vec<Witness>> {
-    let killers = suspects.par_iter().with_max_len(1).map(|it| killers(judge, it, &witnesses));
+    let killers = targets.par_iter().with_max_len(1).map(|it| killers(judge, it, &witnesses));
     let mut killers = killers.collect::<Result<Vec<_>>>()?;
     let mut left: Vec<_> = witnesses.into_iter().map(Some).collect();
     let mut chosen = Vec::new();
@@ -31,9 +31,9 @@ pub fn fewest(
         let Some(best) = killers.iter().flatten().map(|(place, _)| *place).max_by_key(worth) else {
             return Ok(chosen);
         };
-        for (suspect, own) in suspects.iter_mut().zip(&mut killers) {
+        for (target, own) in targets.iter_mut().zip(&mut killers) {
             if let Some((_, verdict)) = own.iter().find(|(place, _)| *place == best) {
-                suspect.fate = Fate::Missed(chosen.len(), *verdict);
+                target.fate = Fate::Missed(chosen.len(), *verdict);
                 own.clear();
             }
         }
@@ -41,13 +41,9 @@ pub fn fewest(
     }
 }
 
-/// The places of the witnesses that kill `suspect`, each with the verdict.
-fn killers(
-    judge: &Judge,
-    suspect: &Suspect,
-    witnesses: &[Witness],
-) -> Result<Vec<(usize, Verdict)>> {
-    let mut found = match suspect.fate {
+/// The places of the witnesses that kill `target`, each with the verdict.
+fn killers(judge: &Judge, target: &Target, witnesses: &[Witness]) -> Result<Vec<(usize, Verdict)>> {
+    let mut found = match target.fate {
         Fate::Killed | Fate::NotBuilt => return Ok(Vec::new()),
         Fate::Missed(place, Verdict::Tle) => return Ok(vec![(place, Verdict::Tle)]),
         Fate::Missed(place, verdict) => vec![(place, verdict)],
@@ -56,14 +52,14 @@ fn killers(
     let trials = witnesses.iter().map(Witness::trial).enumerate();
     let is_new = |place: &usize| found.iter().all(|(known, _)| known != place);
     let (places, trials): (Vec<_>, Vec<_>) =
-        trials.filter(|(place, trial)| suspect.is_given(trial) && is_new(place)).unzip();
+        trials.filter(|(place, trial)| target.is_given(trial) && is_new(place)).unzip();
     let trials: Vec<_> = trials.iter().collect();
-    Runner::with(judge, &suspect.built, |runner| {
+    SoloRunner::with(judge, &target.built, |runner| {
         let mut next = 0;
         while let Some((step, run, verdict)) =
             runner.first_failure(&trials[next..], |_| Ok(true))?
         {
-            if witness::is_clear(suspect, &run, verdict) {
+            if witness::is_clear(target, &run, verdict) {
                 found.push((places[next + step], verdict));
             }
             if verdict == Verdict::Tle {

@@ -6,6 +6,7 @@ use anyhow::Result;
 
 use crate::judge::{Judge, PreparedInput};
 use crate::search::inputs::{Candidate, Drawn, Enumerated, Generated, InputSource, Series, Supply};
+use crate::space::mutate::{Band, Constants, Mutator};
 use crate::space::{Enumeration, Generator};
 
 /// Every survivor runs on every input, so a round has only so many bytes of large ones, and of all.
@@ -17,10 +18,10 @@ const PERIOD: u64 = 64;
 
 pub struct NewInputs<'a> {
     judge: &'a Judge<'a>,
-    streams: Vec<Stream<'a>>,
+    streams: Vec<InputFeed<'a>>,
 }
 
-struct Stream<'a> {
+struct InputFeed<'a> {
     source: Box<dyn InputSource + 'a>,
     /// It supplies one in so many of a round's inputs.
     share: usize,
@@ -30,11 +31,33 @@ struct Stream<'a> {
     has_been_large: [bool; PERIOD as usize],
 }
 
+/// The inputs that `hunt` makes to break programs: extremes, patterns and the sources' constants.
+struct Special<'a> {
+    mutator: Mutator<'a>,
+    seed: u64,
+}
+
+impl InputSource for Special<'_> {
+    fn series_from(&self, size: u64) -> Result<Supply<'_>> {
+        Ok(Supply::numbered(size, u64::MAX, |rank, visit| {
+            let band = match rank % PERIOD {
+                7 | 23 | 39 | 55 => Band::Large,
+                15 | 47 => Band::Medium,
+                turn if turn % 8 == 2 => Band::Small,
+                _ => Band::Tiny,
+            };
+            let input = self.mutator.compose(band, self.seed, rank);
+            visit(rank, input.as_ref().map_or(Candidate::Nothing, Candidate::Typed))
+        }))
+    }
+}
+
 impl<'a> NewInputs<'a> {
     /// `None` for a problem with neither a spec nor a generator.
     pub fn new(
         judge: &'a Judge<'a>,
         enumeration: Option<&'a Enumeration<'a>>,
+        constants: &'a Constants,
         seed: u64,
     ) -> Result<Option<Self>> {
         let (problem, count) = (judge.problem, u64::MAX);
@@ -48,12 +71,16 @@ impl<'a> NewInputs<'a> {
                 Err(error) if problem.generators.is_none() => return Err(error.into()),
                 Err(_) => {}
             }
+            sources.push((
+                Box::new(Special { mutator: Mutator::new(spec, None, constants), seed }),
+                4,
+            ));
         }
         if let Some(script) = &problem.generators {
             // Each of these inputs costs a process.
             sources.push((Box::new(Generated::new(judge, script, None, seed, count)?), 16));
         }
-        let stream = |(source, share)| Stream {
+        let stream = |(source, share)| InputFeed {
             source,
             share,
             size: 0,
@@ -75,7 +102,7 @@ impl<'a> NewInputs<'a> {
     }
 }
 
-impl Stream<'_> {
+impl InputFeed<'_> {
     /// The inputs of the next `ranks` ranks, as far as the round has room for them.
     fn take(
         &mut self,

@@ -2,7 +2,7 @@
 //! the few new cases that kill those which the stored ones miss.
 //!
 //! ```text
-//! find -> mutant -> suspect: built, many to a program, and run on the stored cases
+//! find -> mutant -> target: built, many to a program, and run on the stored cases
 //!                   -> pursue: rounds of new inputs -> witness: shrunk and confirmed -> cover
 //! ```
 
@@ -14,7 +14,7 @@ mod number;
 mod pursue;
 mod result;
 mod runner;
-mod suspect;
+mod target;
 #[cfg(test)]
 mod tests;
 mod witness;
@@ -24,9 +24,9 @@ use std::time::Duration;
 use anyhow::{Result, bail, ensure};
 use rayon::prelude::*;
 
-pub use result::{Change, Fate, HardenReport, KillingCase, SuspectReport};
-use runner::Runner;
-use suspect::{Original, Suspect};
+pub use result::{Fate, HardenReport, KillingCase, SourceChange, TargetReport};
+use runner::SoloRunner;
+use target::{Original, Target};
 
 use crate::judge::{Engine, Judge, PreparedInput, require_variants};
 use crate::workspace::{Problem, Role};
@@ -46,20 +46,21 @@ pub fn harden(engine: &Engine, problem: &Problem, options: &HardenOptions) -> Re
         stored.sort_by_key(|input| input.text.len());
         let mut report = HardenReport::new(problem);
         let originals = originals(judge, &stored, &mut report)?;
-        let mut suspects = Vec::new();
+        let mut targets = Vec::new();
         for original in originals.iter().filter(|it| it.is_mutated) {
-            match suspect::mutants(judge, original)? {
-                Some(mutants) => suspects.extend(mutants),
+            match target::mutants(judge, original)? {
+                Some(mutants) => targets.extend(mutants),
                 None => report.skip(original.built.name(), "its language has no mutants"),
             }
         }
-        suspects.extend(suspect::known_bad(judge, &originals, &mut report)?);
-        ensure!(!suspects.is_empty(), "nothing could be mutated{}", report.reasons());
-        let pursuit = pursue::pursue(judge, &mut suspects, options)?;
-        let witnesses = cover::fewest(judge, &mut suspects, pursuit.witnesses)?;
+        targets.extend(target::known_bad(judge, &originals, &mut report)?);
+        let has_any = targets.iter().any(|target| target.fate != Fate::NotBuilt);
+        ensure!(has_any, "no mutant could be made{}", report.reasons());
+        let pursuit = pursue::pursue(judge, &mut targets, options)?;
+        let witnesses = cover::fewest(judge, &mut targets, pursuit.witnesses)?;
         report.new_cases = witnesses.into_iter().map(|witness| witness.case).collect();
         (report.searched, report.is_cut_short) = (pursuit.searched, pursuit.is_cut_short);
-        report.suspects = suspects.iter().map(Suspect::report).collect();
+        report.targets = targets.iter().map(Target::report).collect();
         Ok(report)
     })
 }
@@ -86,7 +87,7 @@ fn originals<'a>(
             continue;
         }
         let inputs: Vec<_> = stored.iter().filter(|input| input.admitted[index]).collect();
-        match Runner::with(judge, built, |runner| runner.trials(&inputs))? {
+        match SoloRunner::with(judge, built, |runner| runner.trials(&inputs))? {
             Some(trials) => {
                 let is_mutated = built.variant.selected;
                 originals.push(Original { index, built, trials, is_mutated });

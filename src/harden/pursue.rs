@@ -1,8 +1,9 @@
-//! Gives rounds of new inputs to the suspects that the stored cases pass.
+//! Gives rounds of new inputs to the targets that the stored cases pass.
 //!
-//! A suspect gets a set number of rounds, so that the same seed has the same result on any machine
+//! A target gets a set number of rounds, so that the same seed has the same result on any machine
 //! that is done in time: cases that were saved once leave nothing to find the next time.
 
+use std::collections::HashSet;
 use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
 use std::time::{Duration, Instant};
 
@@ -12,17 +13,18 @@ use rayon::prelude::*;
 use super::HardenOptions;
 use super::inputs::NewInputs;
 use super::result::Fate;
-use super::runner::{Runner, Trial, starts_slowly};
-use super::suspect::{Original, Suspect};
+use super::runner::{SoloRunner, Trial, starts_slowly};
+use super::target::{Original, Target};
 use super::witness::{self, Witness};
 use crate::judge::{Judge, PreparedInput};
+use crate::search::constants_of;
 use crate::space::Enumeration;
 use crate::verdict::Verdict;
 
-/// With more time than this, rounds go on until it is up.
+/// For each original. With more time than this, rounds go on until it is up.
 const USUAL_TIME: Duration = Duration::from_secs(30);
 /// The most inputs of each round; the last is repeated.
-const ROUNDS: [usize; 4] = [256, 2048, 16_384, 32_768];
+const ROUNDS: [usize; 4] = [256, 1536, 12_288, 32_768];
 /// After failing on this many inputs of a round, an original is given no more of it.
 const MAX_FAILURES: usize = 3;
 
@@ -33,38 +35,42 @@ pub struct Pursuit {
     pub is_cut_short: bool,
 }
 
-fn rounds_for(suspect: &Suspect) -> usize {
-    let is_slow = starts_slowly(&suspect.built) || starts_slowly(suspect.original.built);
-    (if is_slow { 2 } else { 3 }) + if suspect.change.is_none() { 2 } else { 0 }
+fn rounds_for(target: &Target) -> usize {
+    let is_slow = starts_slowly(&target.built) || starts_slowly(target.original.built);
+    (if is_slow { 2 } else { 3 }) + if target.change.is_none() { 2 } else { 0 }
 }
 
-pub fn pursue(judge: &Judge, suspects: &mut [Suspect], options: &HardenOptions) -> Result<Pursuit> {
+pub fn pursue(judge: &Judge, targets: &mut [Target], options: &HardenOptions) -> Result<Pursuit> {
     let spec = judge.problem.spec.as_ref();
     let enumeration = spec.and_then(|spec| Enumeration::new(spec, None, None).ok());
-    let Some(mut source) = NewInputs::new(judge, enumeration.as_ref(), options.seed)? else {
+    let constants = constants_of(judge);
+    let Some(mut source) = NewInputs::new(judge, enumeration.as_ref(), &constants, options.seed)?
+    else {
         return Ok(Pursuit::default());
     };
-    let time = options.time.unwrap_or(USUAL_TIME);
+    let originals: HashSet<_> = targets.iter().map(|it| it.original.index).collect();
+    let usual_time = USUAL_TIME * originals.len() as u32;
+    let time = options.time.unwrap_or(usual_time);
     let mut search = Pursuer { judge, deadline: Instant::now() + time, witnesses: Vec::new() };
-    let (mut given, mut total, mut is_cut_short) = (vec![0; suspects.len()], 0, false);
+    let (mut given, mut total, mut is_cut_short) = (vec![0; targets.len()], 0, false);
     for round in 0.. {
-        let is_due = |it: &Suspect| {
-            it.fate == Fate::Survived && (round < rounds_for(it) || time > USUAL_TIME)
+        let is_due = |it: &Target| {
+            it.fate == Fate::Survived && (round < rounds_for(it) || time > usual_time)
         };
-        let due: Vec<_> = (0..suspects.len()).filter(|it| is_due(&suspects[*it])).collect();
+        let due: Vec<_> = (0..targets.len()).filter(|it| is_due(&targets[*it])).collect();
         if due.is_empty() {
             break;
         }
         let inputs = source.next(ROUNDS[round.min(ROUNDS.len() - 1)], search.deadline)?;
-        search.round(suspects, &due, &inputs)?;
+        search.round(targets, &due, &inputs)?;
         is_cut_short = Instant::now() > search.deadline;
         if is_cut_short || inputs.is_empty() {
             break;
         }
         total += inputs.len() as u64;
-        due.iter().for_each(|suspect| given[*suspect] = total);
+        due.iter().for_each(|target| given[*target] = total);
     }
-    let survivors = suspects.iter().zip(given).filter(|(it, _)| it.fate == Fate::Survived);
+    let survivors = targets.iter().zip(given).filter(|(it, _)| it.fate == Fate::Survived);
     let searched = Some(survivors.map(|(_, given)| given).min().unwrap_or(total));
     Ok(Pursuit { witnesses: search.witnesses, searched, is_cut_short })
 }
@@ -78,12 +84,12 @@ struct Pursuer<'a> {
 impl Pursuer<'_> {
     fn round(
         &mut self,
-        suspects: &mut [Suspect],
+        targets: &mut [Target],
         due: &[usize],
         inputs: &[PreparedInput],
     ) -> Result<()> {
         let judge = self.judge;
-        let mut originals: Vec<_> = due.iter().map(|it| suspects[*it].original).collect();
+        let mut originals: Vec<_> = due.iter().map(|it| targets[*it].original).collect();
         originals.sort_by_key(|original| original.index);
         originals.dedup_by_key(|original| original.index);
         let answer = |original: &&Original| Ok((original.index, self.answered(original, inputs)?));
@@ -91,27 +97,25 @@ impl Pursuer<'_> {
             originals.par_iter().with_max_len(1).map(answer).collect::<Result<Vec<_>>>()?;
         let done = AtomicUsize::new(0);
         let test = |&place: &usize| {
-            let (suspect, done) = (&suspects[place], done.fetch_add(1, Relaxed));
+            let (target, done) = (&targets[place], done.fetch_add(1, Relaxed));
             judge.engine.counted(&format!("trying {} new inputs", inputs.len()), done, due.len());
-            let own = answered.iter().filter(|(index, _)| *index == suspect.original.index);
-            let trials = own.flat_map(|(_, trials)| trials).filter(|trial| suspect.is_given(trial));
-            Ok(self
-                .first_failure(suspect, &trials.collect::<Vec<_>>())?
-                .map(|found| (place, found)))
+            let own = answered.iter().filter(|(index, _)| *index == target.original.index);
+            let trials = own.flat_map(|(_, trials)| trials).filter(|trial| target.is_given(trial));
+            Ok(self.first_failure(target, &trials.collect::<Vec<_>>())?.map(|found| (place, found)))
         };
         let failed = due.par_iter().with_max_len(1).map(test).collect::<Result<Vec<_>>>()?;
         let mut failed: Vec<_> = failed.into_iter().flatten().collect();
         failed.sort_by_key(|(_, (input, _))| input.text.len());
         let find = |(place, (input, verdict)): &(usize, (&PreparedInput, Verdict))| {
-            let found = witness::of(judge, &suspects[*place], input, *verdict, self.deadline)?;
+            let found = witness::of(judge, &targets[*place], input, *verdict, self.deadline)?;
             Ok(found.map(|found| (*place, found)))
         };
         let found = failed.par_iter().with_max_len(1).map(find).collect::<Result<Vec<_>>>()?;
         for (place, (input, verdict)) in found.into_iter().flatten() {
             if let Some(case) =
-                witness::admit(judge, &mut self.witnesses, suspects[place].original, input)?
+                witness::admit(judge, &mut self.witnesses, targets[place].original, input)?
             {
-                suspects[place].fate = Fate::Missed(case, verdict);
+                targets[place].fate = Fate::Missed(case, verdict);
             }
         }
         Ok(())
@@ -124,7 +128,7 @@ impl Pursuer<'_> {
         inputs: &'i [PreparedInput],
     ) -> Result<Vec<Trial<'i>>> {
         let inputs: Vec<_> = inputs.iter().filter(|it| it.admitted[original.index]).collect();
-        Runner::with(self.judge, original.built, |runner| {
+        SoloRunner::with(self.judge, original.built, |runner| {
             runner.cutoff.deadline = Some(self.deadline);
             let (mut trials, mut next, mut failures) = (Vec::new(), 0, 0);
             while next < inputs.len() && failures < MAX_FAILURES && !runner.cutoff.is_reached() {
@@ -147,14 +151,14 @@ impl Pursuer<'_> {
 
     fn first_failure<'i>(
         &self,
-        suspect: &Suspect,
+        target: &Target,
         trials: &[&Trial<'i>],
     ) -> Result<Option<(&'i PreparedInput, Verdict)>> {
         let is_valid = |trial: &Trial| Ok(self.judge.helpers.refusal(trial.input)?.is_none());
-        Runner::with(self.judge, &suspect.built, |runner| {
+        SoloRunner::with(self.judge, &target.built, |runner| {
             runner.cutoff.deadline = Some(self.deadline);
             let found = runner.first_failure(trials, is_valid)?;
-            let found = found.filter(|(_, run, verdict)| witness::is_clear(suspect, run, *verdict));
+            let found = found.filter(|(_, run, verdict)| witness::is_clear(target, run, *verdict));
             Ok(found.map(|(place, _, verdict)| (trials[place].input, verdict)))
         })
     }

@@ -9,7 +9,7 @@ pub struct HardenReport {
     pub name: String,
     pub stored_cases: usize,
     /// The mutants by variant and line, and then the known-bad variants.
-    pub suspects: Vec<SuspectReport>,
+    pub targets: Vec<TargetReport>,
     pub new_cases: Vec<KillingCase>,
     /// Variants that took no part, and why.
     pub skipped: Vec<(String, String)>,
@@ -21,14 +21,14 @@ pub struct HardenReport {
 }
 
 /// A mutant or, with no change, a known-bad variant.
-pub struct SuspectReport {
+pub struct TargetReport {
     pub variant: String,
-    pub change: Option<Change>,
+    pub change: Option<SourceChange>,
     pub fate: Fate,
 }
 
 #[derive(Debug, Clone)]
-pub struct Change {
+pub struct SourceChange {
     /// Both from 1; the column counts characters.
     pub line: usize,
     pub column: usize,
@@ -83,9 +83,9 @@ impl HardenReport {
     }
 
     /// Those that the new case at `place` kills, each with its verdict.
-    pub fn missed_until(&self, place: usize) -> impl Iterator<Item = (&SuspectReport, Verdict)> {
-        self.suspects.iter().filter_map(move |suspect| match suspect.fate {
-            Fate::Missed(case, verdict) if case == place => Some((suspect, verdict)),
+    pub fn missed_until(&self, place: usize) -> impl Iterator<Item = (&TargetReport, Verdict)> {
+        self.targets.iter().filter_map(move |target| match target.fate {
+            Fate::Missed(case, verdict) if case == place => Some((target, verdict)),
             _ => None,
         })
     }

@@ -17,7 +17,7 @@ pub struct Trial<'a> {
     pub expected: Blob,
 }
 
-pub struct Runner<'a> {
+pub struct SoloRunner<'a> {
     judge: &'a Judge<'a>,
     built: &'a BuiltVariant<'a>,
     lane: Lane<'a>,
@@ -29,15 +29,15 @@ pub fn starts_slowly(built: &BuiltVariant) -> bool {
     built.program().is_some_and(|program| !program.interpreter.is_empty())
 }
 
-impl Runner<'_> {
+impl SoloRunner<'_> {
     pub fn with<T>(
         judge: &Judge,
         built: &BuiltVariant,
-        work: impl FnOnce(&mut Runner) -> Result<T>,
+        work: impl FnOnce(&mut SoloRunner) -> Result<T>,
     ) -> Result<T> {
         let ladder = judge.ladder(built);
         let lane = Lane::new(&judge.engine.executor, &ladder);
-        work(&mut Runner { judge, built, lane, cutoff: Cutoff::NEVER })
+        work(&mut SoloRunner { judge, built, lane, cutoff: Cutoff::NEVER })
     }
 
     pub fn fresh(&self, input: &PreparedInput) -> Result<Execution> {
@@ -58,11 +58,13 @@ impl Runner<'_> {
                 inputs[runs.len()..].iter().take(PIECE).map_while(in_memory).collect();
             let (texts, before): (Vec<&[u8]>, _) =
                 (texts.iter().map(|it| &it[..]).collect(), runs.len());
+            let machine = self.judge.engine.machine.read();
             let gave_trouble = self.lane.run(&texts, self.cutoff, |printed| {
                 let results =
                     if program.is_function { unframe(printed, |_| ()) } else { printed.into() };
                 runs.push(Execution { output: results[..].into(), ..Execution::default() });
             })?;
+            drop(machine);
             if !gave_trouble && self.cutoff.is_reached() {
                 break;
             }

@@ -1,12 +1,12 @@
-//! Makes a case of an input on which a suspect failed: small, valid, and with a sure answer.
+//! Makes a case of an input on which a target failed: small, valid, and with a sure answer.
 
 use std::time::{Duration, Instant};
 
 use anyhow::Result;
 
 use super::result::KillingCase;
-use super::runner::{Runner, Trial};
-use super::suspect::{Original, Suspect};
+use super::runner::{SoloRunner, Trial};
+use super::target::{Original, Target};
 use crate::judge::{BuiltVariant, Execution, Judge, Judgement, PreparedInput};
 use crate::space;
 use crate::spec::Input;
@@ -29,15 +29,15 @@ impl Witness {
 }
 
 /// A run that is only just too slow may well pass on another day.
-pub fn is_clear(suspect: &Suspect, run: &Execution, verdict: Verdict) -> bool {
-    let limit = suspect.built.allowed().time;
+pub fn is_clear(target: &Target, run: &Execution, verdict: Verdict) -> bool {
+    let limit = target.built.allowed().time;
     verdict != Verdict::Tle || !(limit..1.4 * limit).contains(&run.cpu.as_secs_f64())
 }
 
-/// The smallest input found, from `input`, that tells `suspect` from its original.
+/// The smallest input found, from `input`, that tells `target` from its original.
 pub fn of(
     judge: &Judge,
-    suspect: &Suspect,
+    target: &Target,
     input: &PreparedInput,
     verdict: Verdict,
     deadline: Instant,
@@ -48,15 +48,15 @@ pub fn of(
         judge.problem.spec.as_ref().zip(input.parsed.as_ref()).filter(|_| verdict != Verdict::Tle);
     let Some((spec, parsed)) = typed else { return Ok(unshrunk) };
     let end = (Instant::now() + SHRINK_TIME).min(deadline + SHRINK_TIME);
-    Runner::with(judge, suspect.original.built, |original| {
-        Runner::with(judge, &suspect.built, |changed| {
+    SoloRunner::with(judge, target.original.built, |original| {
+        SoloRunner::with(judge, &target.built, |changed| {
             let fails = |candidate: &Input| {
                 if Instant::now() > end {
                     return Ok(false);
                 }
                 let input = &judge.prepare().typed(candidate.clone())?;
                 let trial = original.trials(&[input])?.and_then(|mut trials| trials.pop());
-                let Some(trial) = trial.filter(|it| suspect.is_given(it)) else { return Ok(false) };
+                let Some(trial) = trial.filter(|it| target.is_given(it)) else { return Ok(false) };
                 let Some(run) = changed.run(&[input])?.pop() else { return Ok(false) };
                 Ok(changed.verdict(&trial, &run)? == Some(verdict)
                     && judge.helpers.refusal(input)?.is_none())

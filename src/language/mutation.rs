@@ -5,26 +5,26 @@ use tree_sitter::Node;
 /// The variable that tells a program with many mutants in it which one to be, counting from 1.
 pub const MUTANT_VARIABLE: &str = "DISSENT_MUTANT";
 
-type Words = &'static [&'static str];
+type Names = &'static [&'static str];
 
 pub struct MutationSyntax {
     /// Two operands with an operator between them.
-    pub operations: Words,
-    pub numbers: Words,
-    pub calls: Words,
+    pub operations: Names,
+    pub numbers: Names,
+    pub calls: Names,
     /// Those that can be dropped, and what is left in the place of one.
-    pub statements: Words,
+    pub statements: Names,
     pub empty_statement: &'static str,
-    pub branches: Words,
-    pub functions: Words,
+    pub branches: Names,
+    pub functions: Names,
     /// Constants and aliases, which a source's template often has and does not use.
-    pub definitions: Words,
+    pub definitions: Names,
     /// Nothing within these is changed.
-    pub untouched: Words,
+    pub untouched: Names,
     /// Nor is a statement that begins with one of these: it asserts, logs or sets up streams.
-    pub noise: Words,
+    pub noise: Names,
     /// A statement with one of these reads or prints, and is not dropped.
-    pub transfers: Words,
+    pub transfers: Names,
     /// Types and sentinels, each with a narrower one.
     pub narrower: &'static [(&'static str, &'static str)],
     /// Whether a type has to be narrowed in all places at once for the source to compile.
@@ -42,7 +42,7 @@ pub struct MutantSwitch {
     pub expression: &'static str,
     pub statement: &'static str,
     /// What has to be known when compiling, as `kind` or `kind.field`.
-    pub constant_places: Words,
+    pub constant_places: Names,
     /// So has the value of a definition that is marked with one of these.
-    pub constant_words: Words,
+    pub constant_words: Names,
 }

@@ -101,7 +101,8 @@ pub fn fetch(
             let saved = fs::metadata(base.join(path)).and_then(|status| status.modified());
             saved.is_ok_and(|saved| (start..SystemTime::now()).contains(&saved))
         };
-        if build.read.iter().any(saved_meanwhile) {
+        // A build makes some of the parts that it reads.
+        if build.read.iter().filter(|path| !path.starts_with(&cache.root)).any(saved_meanwhile) {
             continue;
         }
         publish(unfinished.path(), &sealed, &build.folder).with_context(unwritable)?;

@@ -71,27 +71,27 @@ impl Probe<'_> {
 }
 
 /// A tool, or what to do about its absence.
-pub type Found = Result<Arc<Tool>, String>;
+pub type FoundTool = Result<Arc<Tool>, String>;
 
 #[derive(Default)]
-pub struct Toolchains(Mutex<HashMap<Vec<String>, Arc<OnceLock<Found>>>>);
+pub struct Toolchains(Mutex<HashMap<Vec<String>, Arc<OnceLock<FoundTool>>>>);
 
 impl Toolchains {
     /// `None` for a language that has none.
-    pub fn compiler(&self, settings: &LanguageSettings) -> Option<Found> {
+    pub fn compiler(&self, settings: &LanguageSettings) -> Option<FoundTool> {
         let Some(about) = settings.about else { return self.own(settings, &settings.build) };
         let usual = about.compilers;
         (!usual.is_empty()).then(|| self.first(super::of(settings), &settings.compiler, usual))
     }
 
     /// `None` for a language whose programs run by themselves.
-    pub fn interpreter(&self, settings: &LanguageSettings) -> Option<Found> {
+    pub fn interpreter(&self, settings: &LanguageSettings) -> Option<FoundTool> {
         let Some(about) = settings.about else { return self.own(settings, &settings.run) };
         let usual = about.interpreters;
         (!usual.is_empty()).then(|| self.first(super::of(settings), &settings.interpreter, usual))
     }
 
-    fn own(&self, settings: &LanguageSettings, command: &[String]) -> Option<Found> {
+    fn own(&self, settings: &LanguageSettings, command: &[String]) -> Option<FoundTool> {
         command.first().filter(|program| !program.contains('{'))?;
         Some(self.first(super::of(settings), &command[..1], &[]))
     }
@@ -102,7 +102,7 @@ impl Toolchains {
         language: &dyn Language,
         chosen: &[String],
         usual: &[&str],
-    ) -> Found {
+    ) -> FoundTool {
         let package = language.about().package;
         if let Some(program) = chosen.first() {
             return self
@@ -116,7 +116,7 @@ impl Toolchains {
         })
     }
 
-    fn find(&self, language: &dyn Language, command: &[String]) -> Found {
+    fn find(&self, language: &dyn Language, command: &[String]) -> FoundTool {
         let key = [&[language.about().name.to_owned()], command].concat();
         let slot =
             Arc::clone(self.0.lock().expect("no panic holds this lock").entry(key).or_default());

@@ -1,25 +1,24 @@
 //! What the reports of `harden` share.
 
 use super::words::{counted, number};
-use crate::harden::{Change, Fate, HardenReport, SuspectReport};
+use crate::harden::{Fate, HardenReport, SourceChange, TargetReport};
 
 /// For each mutated variant, how many of its mutants have each of [`Fate::WORDS`].
 pub fn tallies(report: &HardenReport) -> Vec<(&str, [usize; 4])> {
-    let variants = report.suspects.chunk_by(|a, b| a.variant == b.variant);
-    let count =
-        |own: &[SuspectReport], word| own.iter().filter(|it| it.fate.word() == word).count();
+    let variants = report.targets.chunk_by(|a, b| a.variant == b.variant);
+    let count = |own: &[TargetReport], word| own.iter().filter(|it| it.fate.word() == word).count();
     let mutated = variants.filter(|own| own[0].change.is_some());
     mutated.map(|own| (&*own[0].variant, Fate::WORDS.map(|word| count(own, word)))).collect()
 }
 
 /// `a.cpp:12`, or the name of a known-bad variant.
-pub fn place(suspect: &SuspectReport) -> String {
-    let line = suspect.change.as_ref().map(|change| format!(":{}", change.line));
-    format!("{}{}", suspect.variant, line.unwrap_or_default())
+pub fn place(target: &TargetReport) -> String {
+    let line = target.change.as_ref().map(|change| format!(":{}", change.line));
+    format!("{}{}", target.variant, line.unwrap_or_default())
 }
 
 /// The changed line in four short pieces: what stays, what goes, what comes, and what stays.
-pub fn pieces(change: &Change) -> [String; 4] {
+pub fn pieces(change: &SourceChange) -> [String; 4] {
     const CONTEXT: usize = 48;
     let flat = |text: &str| text.split_whitespace().collect::<Vec<_>>().join(" ");
     let (head, tail) = (change.head.trim_start(), change.tail.trim_end());
@@ -51,7 +50,7 @@ pub fn survivors_note(report: &HardenReport) -> String {
 
 pub fn conclusion(report: &HardenReport) -> String {
     let count = |is_mutant, word| {
-        let own = report.suspects.iter().filter(|it| it.change.is_some() == is_mutant);
+        let own = report.targets.iter().filter(|it| it.change.is_some() == is_mutant);
         own.filter(|it| it.fate.word() == word).count()
     };
     let both = |word| {

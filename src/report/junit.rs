@@ -7,7 +7,7 @@ use quick_junit::{NonSuccessKind, TestCase, TestCaseStatus, TestSuite};
 
 use super::terminal::Page;
 use super::{Report, search_words, words};
-use crate::harden::{Fate, HardenReport, SuspectReport};
+use crate::harden::{Fate, HardenReport, TargetReport};
 use crate::search::{End, Finding, SearchReport, SearchedVariant};
 use crate::suite::{CaseReport, Standing, SuiteReport};
 use crate::text;
@@ -71,21 +71,21 @@ fn does_not_compile(variant: &str, complaint: Option<&str>) -> TestCaseStatus {
 }
 
 fn harden(report: &HardenReport) -> Vec<TestCase> {
-    let describe = |suspect: &SuspectReport| {
-        let status = match suspect.fate {
+    let describe = |target: &TargetReport| {
+        let status = match target.fate {
             Fate::Killed => TestCaseStatus::success(),
             Fate::Missed(place, _) => failure("missed", "no stored case kills it", |page| {
-                super::terminal::harden::suspect(page, suspect, "");
+                super::terminal::harden::target(page, target, "");
                 page.input(&report.new_cases[place].preview.text, None, usize::MAX);
             }),
             fate => skipped(fate.word()),
         };
-        let name = suspect.change.as_ref().map_or("(known bad)".to_owned(), |change| {
+        let name = target.change.as_ref().map_or("(known bad)".to_owned(), |change| {
             format!("{}:{}: {} to {}", change.line, change.column, change.from, change.to)
         });
-        test(&report.name, Some(&suspect.variant), &name, status)
+        test(&report.name, Some(&target.variant), &name, status)
     };
-    report.suspects.iter().map(describe).collect()
+    report.targets.iter().map(describe).collect()
 }
 
 fn suite(report: &SuiteReport) -> Vec<TestCase> {

@@ -40,8 +40,9 @@ mod tests;
 mod worker;
 
 pub use commands::{Goal, SearchOptions, search};
+pub use feedback::constants_of;
 pub use finding::{Finding, Flakiness};
-pub use hunt::{HuntGoal, Stage, StageReport, hunt, hunt_among};
+pub use hunt::{HuntGoal, Stage, StageReport, hunt};
 pub use position::Shard;
 pub use result::{End, Method, Outputs, Scope, SearchReport, SearchedVariant};
 pub use shard::merge;

@@ -3,13 +3,13 @@
 use maud::{Markup, html};
 
 use super::blocks::{self, LONG, SHORT, card, labelled, quoted};
-use crate::harden::{Fate, HardenReport, KillingCase, SuspectReport};
+use crate::harden::{Fate, HardenReport, KillingCase, TargetReport};
 use crate::report::harden::{conclusion, pieces, place, survivors_note, tallies};
 use crate::text;
 
 pub fn render(report: &HardenReport) -> Markup {
     let tallies = tallies(report);
-    let survivors: Vec<_> = report.suspects.iter().filter(|it| it.fate == Fate::Survived).collect();
+    let survivors: Vec<_> = report.targets.iter().filter(|it| it.fate == Fate::Survived).collect();
     html! {
         @if report.error.is_none() { p { (conclusion(report)) "." } }
         @if !tallies.is_empty() {
@@ -51,14 +51,14 @@ fn new_case(report: &HardenReport, number: usize, case: &KillingCase) -> Markup 
     card("bad", "Missed, until this input", fields, footer)
 }
 
-fn row(suspect: &SuspectReport, verdict: &str) -> Markup {
+fn row(target: &TargetReport, verdict: &str) -> Markup {
     let printable = |piece: String| text::printable(piece.as_bytes());
     html! {
         tr {
-            td { code { (place(suspect)) } }
+            td { code { (place(target)) } }
             td { (verdict) }
             td {
-                @if let Some([head, from, to, tail]) = suspect.change.as_ref().map(|it| pieces(it).map(printable)) {
+                @if let Some([head, from, to, tail]) = target.change.as_ref().map(|it| pieces(it).map(printable)) {
                     code { (head) del { (from) } ins { (to) } (tail) }
                 }
             }

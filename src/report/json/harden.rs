@@ -2,15 +2,15 @@
 
 use serde::Serialize;
 
-use crate::harden::{Change, Fate, HardenReport, SuspectReport};
+use crate::harden::{Fate, HardenReport, SourceChange, TargetReport};
 use crate::verdict::Verdict;
 
 #[derive(Serialize)]
 pub struct HardenJson<'a> {
     name: &'a str,
     method: &'static str,
-    mutants: Vec<SuspectJson<'a>>,
-    known_bad: Vec<SuspectJson<'a>>,
+    mutants: Vec<TargetJson<'a>>,
+    known_bad: Vec<TargetJson<'a>>,
     skipped: Vec<SkippedJson<'a>>,
     searched: u64,
     out_of_time: bool,
@@ -19,7 +19,7 @@ pub struct HardenJson<'a> {
 }
 
 #[derive(Serialize)]
-struct SuspectJson<'a> {
+struct TargetJson<'a> {
     variant: &'a str,
     #[serde(flatten)]
     change: Option<ChangeJson<'a>>,
@@ -52,13 +52,18 @@ struct SkippedJson<'a> {
 
 impl<'a> From<&'a HardenReport> for HardenJson<'a> {
     fn from(report: &'a HardenReport) -> Self {
-        let describe = |suspect: &'a SuspectReport| SuspectJson {
-            variant: &suspect.variant,
-            change: suspect.change.as_ref().map(|Change { line, column, from, to, .. }| {
-                ChangeJson { line: *line, column: *column, from, to }
-            }),
-            status: suspect.fate.word(),
-            miss: match suspect.fate {
+        let describe = |target: &'a TargetReport| TargetJson {
+            variant: &target.variant,
+            change: target.change.as_ref().map(
+                |SourceChange { line, column, from, to, .. }| ChangeJson {
+                    line: *line,
+                    column: *column,
+                    from,
+                    to,
+                },
+            ),
+            status: target.fate.word(),
+            miss: match target.fate {
                 Fate::Missed(place, verdict) => {
                     let case = &report.new_cases[place];
                     let input = String::from_utf8_lossy(&case.input);
@@ -68,7 +73,7 @@ impl<'a> From<&'a HardenReport> for HardenJson<'a> {
             },
         };
         let (mutants, known_bad) =
-            report.suspects.iter().map(describe).partition(|it| it.change.is_some());
+            report.targets.iter().map(describe).partition(|it| it.change.is_some());
         let skipped =
             report.skipped.iter().map(|(variant, reason)| SkippedJson { variant, reason });
         Self {

@@ -1,14 +1,14 @@
 //! The text of `harden`.
 
 use super::{BAD, BOLD, FAINT, GOOD, PLAIN, Page, WARN};
-use crate::harden::{Fate, HardenReport, SuspectReport};
+use crate::harden::{Fate, HardenReport, TargetReport};
 use crate::report::harden::{conclusion, pieces, place, survivors_note, tallies};
 use crate::report::words::counted;
 
 const INPUT_LINES: usize = 12;
 
 pub fn write(page: &mut Page, report: &HardenReport) {
-    let mutants = report.suspects.iter().filter(|it| it.change.is_some()).count();
+    let mutants = report.targets.iter().filter(|it| it.change.is_some()).count();
     let (mutants, cases) = (counted(mutants, "mutant"), counted(report.stored_cases, "case"));
     page.spans([(BOLD, report.name.clone()), (PLAIN, format!(": {mutants}, {cases}"))]);
     let heading =
@@ -26,17 +26,16 @@ pub fn write(page: &mut Page, report: &HardenReport) {
     for (variant, why) in &report.skipped {
         page.paragraph(WARN, 2, &format!("{variant} was left out: {why}"));
     }
-    for bad in report.suspects.iter().filter(|it| it.change.is_none() && it.fate == Fate::NotBuilt)
-    {
+    for bad in report.targets.iter().filter(|it| it.change.is_none() && it.fate == Fate::NotBuilt) {
         page.paragraph(WARN, 2, &format!("{} does not compile", bad.variant));
     }
 
-    let survivors: Vec<_> = report.suspects.iter().filter(|it| it.fate == Fate::Survived).collect();
+    let survivors: Vec<_> = report.targets.iter().filter(|it| it.fate == Fate::Survived).collect();
     if !survivors.is_empty() {
         page.gap();
         page.line(WARN, "Survived");
         page.paragraph(FAINT, 2, &survivors_note(report));
-        survivors.iter().for_each(|survivor| suspect(page, survivor, ""));
+        survivors.iter().for_each(|survivor| target(page, survivor, ""));
     }
     for (number, case) in report.new_cases.iter().enumerate() {
         page.gap();
@@ -49,7 +48,7 @@ pub fn write(page: &mut Page, report: &HardenReport) {
             page.labelled_line("saved as", name);
         }
         for (missed, verdict) in report.missed_until(number) {
-            suspect(page, missed, &format!(" {verdict}"));
+            target(page, missed, &format!(" {verdict}"));
         }
     }
     page.gap();
@@ -58,9 +57,9 @@ pub fn write(page: &mut Page, report: &HardenReport) {
 }
 
 /// Its source line, with the change marked as `git diff --word-diff` does.
-pub fn suspect(page: &mut Page, suspect: &SuspectReport, verdict: &str) {
-    let mut spans = vec![(BOLD, format!("  {}", place(suspect))), (PLAIN, format!("{verdict}  "))];
-    if let Some([head, from, to, tail]) = suspect.change.as_ref().map(pieces) {
+pub fn target(page: &mut Page, target: &TargetReport, verdict: &str) {
+    let mut spans = vec![(BOLD, format!("  {}", place(target))), (PLAIN, format!("{verdict}  "))];
+    if let Some([head, from, to, tail]) = target.change.as_ref().map(pieces) {
         spans.extend([
             (PLAIN, head),
             (GOOD, format!("[-{from}-]")),

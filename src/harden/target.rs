@@ -9,8 +9,8 @@ use rayon::prelude::*;
 
 use super::find;
 use super::mutant::{self, Mutant};
-use super::result::{Change, Fate, HardenReport, SuspectReport};
-use super::runner::{Runner, Trial, starts_slowly};
+use super::result::{Fate, HardenReport, SourceChange, TargetReport};
+use super::runner::{SoloRunner, Trial, starts_slowly};
 use crate::judge::{BuiltVariant, Judge};
 use crate::language::mutation::{MUTANT_VARIABLE, MutantSwitch};
 use crate::language::{self, Built, Program};
@@ -30,20 +30,20 @@ pub struct Original<'a> {
 }
 
 /// A mutant, or a known-bad variant.
-pub struct Suspect<'a> {
+pub struct Target<'a> {
     /// What it is held against.
     pub original: &'a Original<'a>,
     /// The variant whose `small` it keeps to.
     pub index: usize,
     pub built: BuiltVariant<'a>,
-    pub change: Option<Change>,
+    pub change: Option<SourceChange>,
     pub fate: Fate,
 }
 
-impl Suspect<'_> {
-    pub fn report(&self) -> SuspectReport {
+impl Target<'_> {
+    pub fn report(&self) -> TargetReport {
         let variant = self.built.name().to_owned();
-        SuspectReport { variant, change: self.change.clone(), fate: self.fate }
+        TargetReport { variant, change: self.change.clone(), fate: self.fate }
     }
 
     pub fn is_given(&self, trial: &Trial) -> bool {
@@ -65,7 +65,7 @@ impl Suspect<'_> {
         } else {
             order.len()
         });
-        let killer = Runner::with(judge, &self.built, |runner| {
+        let killer = SoloRunner::with(judge, &self.built, |runner| {
             for &case in fresh {
                 if runner.verdict(&all[case], &runner.fresh(all[case].input)?)?.is_some() {
                     return Ok(Some(case));
@@ -87,10 +87,10 @@ pub fn known_bad<'a>(
     judge: &'a Judge,
     originals: &'a [Original],
     report: &mut HardenReport,
-) -> Result<Vec<Suspect<'a>>> {
+) -> Result<Vec<Target<'a>>> {
     let cost = |it: &&Original| (it.built.variant.small.is_some(), starts_slowly(it.built));
     let Some(original) = originals.iter().min_by_key(cost) else { return Ok(Vec::new()) };
-    let mut suspects = Vec::new();
+    let mut targets = Vec::new();
     for (index, bad) in
         judge.variants.iter().enumerate().filter(|(_, it)| it.role() == Role::KnownBad)
     {
@@ -100,15 +100,15 @@ pub fn known_bad<'a>(
         }
         let built = bad.program().cloned().map_or(Built::Failed(String::new()), Built::Ready);
         let built = BuiltVariant { built, ..*bad };
-        suspects.push(Suspect { original, index, built, change: None, fate: Fate::Survived });
+        targets.push(Target { original, index, built, change: None, fate: Fate::Survived });
     }
     let kills: Vec<_> = original.trials.iter().map(|_| AtomicUsize::new(0)).collect();
-    suspects.par_iter_mut().with_max_len(1).try_for_each(|it| it.face_stored(judge, &kills))?;
-    Ok(suspects)
+    targets.par_iter_mut().with_max_len(1).try_for_each(|it| it.face_stored(judge, &kills))?;
+    Ok(targets)
 }
 
 /// In the order of the source; `None` for a language that has none.
-pub fn mutants<'a>(judge: &'a Judge, original: &'a Original) -> Result<Option<Vec<Suspect<'a>>>> {
+pub fn mutants<'a>(judge: &'a Judge, original: &'a Original) -> Result<Option<Vec<Target<'a>>>> {
     let Ok(source) = &original.built.variant.source else { return Ok(None) };
     let (language, name) = (language::of(&source.language), original.built.name());
     let text = &language::entry_text(source)?;
@@ -136,18 +136,18 @@ pub fn mutants<'a>(judge: &'a Judge, original: &'a Original) -> Result<Option<Ve
             None => breeder.as_variant(breeder.build(&mutant.applied(text))?, 1.0),
         };
         let (index, change) = (original.index, Some(change(text, mutant)));
-        let mut suspect = Suspect { original, index, built, change, fate: Fate::Survived };
-        suspect.face_stored(judge, &kills)?;
-        Ok(suspect)
+        let mut target = Target { original, index, built, change, fate: Fate::Survived };
+        target.face_stored(judge, &kills)?;
+        Ok(target)
     };
     all.par_iter().with_max_len(1).map(test).collect::<Result<_>>().map(Some)
 }
 
-fn change(text: &str, mutant: &Mutant) -> Change {
+fn change(text: &str, mutant: &Mutant) -> SourceChange {
     let place = &mutant.places[0];
     let (before, after) = (&text[..place.start], &text[place.end..]);
     let head = before.rsplit('\n').next().unwrap_or_default();
-    Change {
+    SourceChange {
         line: 1 + before.matches('\n').count(),
         column: 1 + head.chars().count(),
         head: head.to_owned(),
@@ -209,7 +209,7 @@ impl<'a> Breeder<'a, '_> {
         const MOST: f64 = 4.0;
         let built = self.as_variant(Built::Ready(unchanged), MOST);
         let trials: Vec<_> = self.original.trials.iter().collect();
-        Runner::with(self.judge, &built, |runner| {
+        SoloRunner::with(self.judge, &built, |runner| {
             if runner.first_failure(&trials, |_| Ok(true))?.is_some() {
                 return Ok(None);
             }
