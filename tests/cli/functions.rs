@@ -177,3 +177,106 @@ fn two_commands_lead_from_a_pasted_example_to_the_smallest_counterexample() {
     assert_eq!(entry(&report, "findings", "fast.js")["input"], "1\n-1\n");
     workspace.run("run").exits(1).says("nums = [-1]");
 }
+
+/// A fixture as the problem `p`, with the edits to its spec.
+fn fixture(name: &str, edits: &[(&str, &str)]) -> Workspace {
+    let workspace = Workspace::new();
+    for side in ["cases", "solutions"] {
+        workspace.copy(&format!("tests/fixtures/function/{side}/{name}"), &format!("{side}/p"));
+    }
+    let spec = workspace.read("cases/p/input.spec");
+    let spec = edits.iter().fold(spec, |spec, (old, new)| spec.replace(old, new));
+    workspace.file("cases/p/input.spec", spec);
+    workspace
+}
+
+const EXTENSIONS: [&str; 6] = ["c", "cpp", "java", "js", "py", "rs"];
+/// The arguments of `Shelf`'s constructor, as a case stores them.
+const SHELF: &str = "2 2\n1 null -2\n3 4\n\na ab\nb\n-0.25\ntrue\n";
+
+#[test]
+fn a_class_takes_and_gives_every_type() {
+    needs!("gcc", "g++", "python3", "javac", "node");
+    let workspace = fixture("shelf", &[]);
+    workspace.settings("float_tolerance = 1e-9");
+    workspace.case(
+        "1",
+        format!("{SHELF}tree\nchains\nrows\ntimes 3\nflip\nisSet\ndoubled\n"),
+        r#"[null,[1,null,-2],[[3,4],[]],[["a","ab"],["b"]],-0.75,null,false,[0,1,1,null,-2,null,-2]]"#,
+    );
+    let report = workspace.judge("run --strict", 0);
+    assert_eq!(EXTENSIONS.map(|it| verdicts(&report, &format!("shelf.{it}"))), ["AC"; 6]);
+    let search = workspace.judge("stress --strict --count 50 --seed 1", 0);
+    assert_eq!(search["checked"], 50);
+}
+
+#[test]
+fn each_call_gets_a_new_object_and_the_state_of_the_last() {
+    needs!("gcc", "g++", "python3", "javac", "node");
+    let workspace = fixture("shelf", &[("n k  ", "tests 1..2\nn k"), (" if n < 0", "")]);
+    let call = format!("{SHELF}flip\nisSet\nmade\n");
+    workspace.case("1", format!("2\n{call}\n{call}"), "[null,null,false,1]\n[null,null,false,2]\n");
+    let report = workspace.judge("run", 0);
+    assert_eq!(EXTENSIONS.map(|it| verdicts(&report, &format!("shelf.{it}"))), ["AC"; 6]);
+}
+
+#[test]
+fn a_result_with_a_cycle_is_an_error() {
+    needs!("gcc", "g++", "python3", "javac", "node");
+    let workspace = fixture("shelf", &[(" if n < 0", "")]);
+    for operation in ["chains", "tree"] {
+        workspace.case(operation, format!("{SHELF}tie\n{operation}\n"), "[null,null,[[3,4],[]]]");
+    }
+    let report = workspace.judge("run", 1);
+    let all = EXTENSIONS.map(|it| verdicts(&report, &format!("shelf.{it}")));
+    assert_eq!(all, ["RE RE", "RE RE", "RE RE", "RE RE", "RE RE", "AC RE"]);
+    workspace.run("run -s shelf.cpp --case chains").exits(1).says("a list that has a cycle");
+    workspace.run("run -s shelf.rs").exits(1).says("a tree that has a cycle");
+}
+
+#[test]
+fn a_changed_argument_is_judged_and_a_files_own_nodes_are_used() {
+    needs!("gcc", "g++", "python3", "javac", "node");
+    let workspace = fixture("top-up", &[]);
+    workspace.case("1", "2 2\n1 null 5\n1 2\n-1\n", "[4,null,5]").case(
+        "2",
+        "2 2\n1 null 5\n1 2\n1\n",
+        "[8,null,5]",
+    );
+    workspace.variant("copy.rs", "fn top_up(root: Tree, head: List) {}");
+    let report = workspace.judge("run", 1);
+    let all = EXTENSIONS.map(|it| verdicts(&report, &format!("own_nodes.{it}")));
+    assert_eq!(all, ["AC AC", "AC AC", "AC AC", "AC AC", "AC AC", "AC RE"]);
+    workspace.run("run -s copy").exits(1).says("`top_up` takes a copy of it");
+}
+
+#[test]
+fn javascript_has_leetcodes_queues_in_both_their_forms() {
+    needs!("node");
+    let workspace = Workspace::problem("n : 1..40\na[n] : 0..99\ncall sorted(a) -> int[]");
+    let drain = "return a.map(() => queue.dequeue()";
+    for (name, body) in [
+        ("brute.js", "return a.sort((x, y) => x - y)".to_owned()),
+        (
+            "new.js",
+            format!(
+                "const queue = new MinPriorityQueue(); a.forEach((v) => queue.push(v)); {drain})"
+            ),
+        ),
+        (
+            "old.js",
+            format!(
+                "const queue = new MaxPriorityQueue({{ priority: (v) => -v }}); a.forEach((v) => queue.enqueue(v)); {drain}.element)"
+            ),
+        ),
+        (
+            "both.js",
+            format!(
+                "const queue = new Queue([...new PriorityQueue((x, y) => x - y, a)]); {drain})"
+            ),
+        ),
+    ] {
+        workspace.variant(name, &format!("const sorted = (a) => {{ {body} }};"));
+    }
+    assert_eq!(workspace.judge("stress --strict --count 100 --seed 1", 0)["checked"], 100);
+}
