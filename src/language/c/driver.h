@@ -69,7 +69,9 @@ static inline void* dissent_string(size_t length) {
 
 static inline char dissent_character(void) {
     const long long length = dissent_integer();
-    if (length != 1) DISSENT_FAIL("`%s` has the length %lld, which does not fit a char", dissent_name, length);
+    if (length != 1) {
+        DISSENT_FAIL("`%s` has the length %lld, which does not fit a char", dissent_name, length);
+    }
     const char letter = (char)dissent_byte();
     dissent_byte();
     return letter;

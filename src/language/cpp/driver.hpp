@@ -118,7 +118,8 @@ private:
     template <class Node>
     Node* new_node(long long given) const {
         const auto value = narrowed<decltype(Node::val)>(given);
-        if constexpr (std::is_aggregate_v<Node> || !std::is_constructible_v<Node, decltype(value)>) {
+        constexpr bool takes_value = std::is_constructible_v<Node, decltype(value)>;
+        if constexpr (std::is_aggregate_v<Node> || !takes_value) {
             Node* const node = new Node();
             node->val = value;
             return node;
@@ -174,7 +175,7 @@ private:
             static_assert(supports<Branching, T>, "a parameter's type does not match input.spec");
             fill_binary(value);
         } else if constexpr (Kind == Leaf::real) {
-            static_assert(std::is_floating_point_v<T>, "a parameter's type does not match input.spec");
+            static_assert(std::is_floating_point_v<T>, "a real number needs a double parameter");
             value = static_cast<T>(real());
         } else {
             static_assert(is_number<T>, "a parameter's type does not match input.spec");

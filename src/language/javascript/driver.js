@@ -22,7 +22,7 @@ function requireLazily(id) {
   }
 }
 
-/** Runs the solution's top level, which adds `owner` and `nodes` to the object that is returned. */
+/** Runs the solution's top level, which adds `owner` and `nodes` to what is returned. */
 function load(solution, site, names) {
   let loading = true;
   let cutShort = false;
@@ -132,8 +132,10 @@ class Input {
   }
 
   #list(readItem) {
-    const items = [];
-    for (let left = this.integer(); left > 0; left--) items.push(readItem());
+    const length = this.integer();
+    // Growing takes thrice the room, but gives an array with no holes, which is faster to use.
+    const items = length > 1e6 ? new Array(length) : [];
+    for (let i = 0; i < length; i++) items[i] = readItem();
     return items;
   }
 
@@ -264,10 +266,13 @@ module.exports = (solution, site, { entry, operations }) => {
       return encode(step.changed === null ? value : values[step.changed], step.printed);
     };
   };
-  const [readEntry, callEntry, callers] = [valuesOf(entry), callerOf(entry), operations.map(callerOf)];
+  const [readEntry, callEntry] = [valuesOf(entry), callerOf(entry)];
+  const callers = operations.map(callerOf);
   const callClass = (Class) => {
     const [object, results] = [new Class(...readEntry()), ["null"]];
-    for (let left = input.integer(); left > 0; left--) results.push(callers[input.integer()](object));
+    for (let left = input.integer(); left > 0; left--) {
+      results.push(callers[input.integer()](object));
+    }
     return `[${results.join(",")}]`;
   };
   const call = operations.length > 0 ? callClass : callEntry;

@@ -211,7 +211,8 @@ const lodash = {
 };
 
 const lack = (name) => {
-  throw new Error(`of lodash, dissent has only ${Object.keys(lodash).join(", ")}; not ${String(name)}`);
+  const known = Object.keys(lodash).join(", ");
+  throw new Error(`of lodash, dissent has only ${known}; not ${String(name)}`);
 };
 
 module.exports = (wrapsItems) => ({

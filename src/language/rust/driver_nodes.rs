@@ -1,4 +1,4 @@
-//! Reads and writes linked lists and trees, whether their nodes are LeetCode's or the solution's own.
+//! Reads and writes linked lists and trees, of LeetCode's nodes or of the solution's own.
 
 use std::cell::RefCell;
 use std::collections::VecDeque;

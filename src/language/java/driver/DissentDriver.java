@@ -113,7 +113,8 @@ public final class DissentDriver {
     private static Executable find(Executable[] candidates, int count, String parameterTypes) {
         Executable found = null;
         for (Executable candidate : candidates) {
-            boolean hasOuter = candidate instanceof Constructor && isInner(candidate.getDeclaringClass());
+            boolean hasOuter =
+                    candidate instanceof Constructor && isInner(candidate.getDeclaringClass());
             Class<?>[] types = candidate.getParameterTypes();
             StringJoiner names = new StringJoiner(",");
             for (int i = hasOuter ? 1 : 0; i < types.length; i++) {
@@ -180,8 +181,8 @@ public final class DissentDriver {
         private final int changed;
 
         /**
-         * Described as `NAME;TYPES;ARGUMENTS;PRINTED;CHANGED`. The lists are joined by commas, and an
-         * argument is its type in input.spec, a space and its name.
+         * Described as `NAME;TYPES;ARGUMENTS;PRINTED;CHANGED`. The lists are joined by commas, and
+         * an argument is its type in input.spec, a space and its name.
          */
         Step(Class<?> owner, String described, boolean isConstructor) {
             String[] fields = described.split(";");
@@ -216,7 +217,8 @@ public final class DissentDriver {
             return values;
         }
 
-        void call(Object object, DissentDriverInput input, DissentDriverOutput output) throws Exception {
+        void call(Object object, DissentDriverInput input, DissentDriverOutput output)
+                throws Exception {
             Object[] values = read(input);
             Object result = ((Method) target).invoke(object, values);
             if (printedLeaf.isEmpty()) {
@@ -227,7 +229,7 @@ public final class DissentDriver {
         }
     }
 
-    /** The fields of the class of nodes that was last asked for, which may be the solution's own. */
+    /** The fields of the class of nodes last asked for, which may be the solution's own. */
     static final class Nodes {
         Field value;
         /** `next`, or `left` and `right`. */
@@ -242,7 +244,8 @@ public final class DissentDriver {
                         : new Field[] {left, field(nodeType, "right")};
                 value = field(nodeType, "val");
                 if (value == null || links[links.length - 1] == null) {
-                    throw new Misfit(nodeType.getName() + " needs `val` and `next`, or `val`, `left` and `right`");
+                    throw new Misfit(nodeType.getName()
+                            + " needs `val` and `next`, or `val`, `left` and `right`");
                 }
                 constructor = null;
                 type = nodeType;
@@ -252,8 +255,8 @@ public final class DissentDriver {
 
         Nodes of(Object node, int linkCount) {
             if (of(node.getClass()).links.length != linkCount) {
-                throw new Misfit("the function gave a " + type.getSimpleName() + ", but input.spec expects "
-                        + (linkCount == 1 ? "linked" : "binary"));
+                throw new Misfit("the function gave a " + type.getSimpleName()
+                        + ", but input.spec expects " + (linkCount == 1 ? "linked" : "binary"));
             }
             return this;
         }

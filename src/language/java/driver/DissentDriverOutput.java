@@ -74,7 +74,8 @@ final class DissentDriverOutput {
         out.append(']');
     }
 
-    private long countNodes(Object node, Object mark, long depth) throws ReflectiveOperationException {
+    private long countNodes(Object node, Object mark, long depth)
+            throws ReflectiveOperationException {
         if (node == null) {
             return 0;
         } else if (node == mark) {
@@ -95,7 +96,8 @@ final class DissentDriverOutput {
         out.append('[');
         for (int i = 0; unwritten > 0; i++) {
             Object node = levelOrder.get(i);
-            out.append(i > 0 ? "," : "").append(node == null ? null : nodes.of(node, 2).value.get(node));
+            out.append(i > 0 ? "," : "");
+            out.append(node == null ? null : nodes.of(node, 2).value.get(node));
             if (node != null) {
                 levelOrder.add(nodes.links[0].get(node));
                 levelOrder.add(nodes.links[1].get(node));
