@@ -37,7 +37,7 @@ impl Language for C {
     }
 
     fn dialect(&self) -> Option<&'static dyn Dialect> {
-        Some(&function::C)
+        Some(&function::CDialect)
     }
 
     fn inspect(&self, probe: &mut Probe) -> Result<(), String> {

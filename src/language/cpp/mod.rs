@@ -49,7 +49,7 @@ impl Language for Cpp {
     }
 
     fn dialect(&self) -> Option<&'static dyn Dialect> {
-        Some(&function::Cpp)
+        Some(&function::CppDialect)
     }
 
     fn inspect(&self, probe: &mut Probe) -> Result<(), String> {

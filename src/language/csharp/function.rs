@@ -7,7 +7,7 @@ use tree_sitter::Node;
 use super::CSharp;
 use crate::language::function::code::{Code, Edit, children, erasure, insertion};
 use crate::language::function::{
-    Definition, Dialect, Driver, Enclosure, Parameter, Plan, Receiver, Scope, Step, scopes_of,
+    CodeScope, Definition, Dialect, Driver, Enclosure, Parameter, Plan, Receiver, Step, scopes_of,
 };
 use crate::spec::Argument;
 
@@ -65,7 +65,7 @@ fn definition(code: &Code, node: Node) -> Option<Definition> {
     let member = if CLASSES.contains(&node.kind()) { list } else { node };
     let mut scopes = scopes_of(member, |outer| enclosure(code, outer))?;
     if let Some(whole_file) = code.find(&["file_scoped_namespace_declaration"]).first() {
-        scopes.insert(0, Scope { name: code.field(*whole_file, "name"), is_class: false });
+        scopes.insert(0, CodeScope { name: code.field(*whole_file, "name"), is_class: false });
     }
     let result_text = code.field(node, "returns") + &code.field(node, "type");
     let receiver = match (result_text.is_empty(), has_modifier(code, node, "static")) {

@@ -25,7 +25,7 @@ pub fn plain_name(name: &str) -> String {
     mark.to_owned() + &name.to_snake_case().replace('_', "")
 }
 
-pub(super) enum Refusal {
+pub(super) enum NoPlan {
     /// The source has nothing of that name.
     Absent,
     /// Why what it has cannot be called.
@@ -34,7 +34,7 @@ pub(super) enum Refusal {
 
 /// One call that a spec asks for.
 #[derive(Clone, Copy)]
-struct Request<'a> {
+struct WantedCall<'a> {
     name: &'a str,
     arguments: &'a [Argument],
     printed: Printed<'a>,
@@ -42,20 +42,20 @@ struct Request<'a> {
     may_work_in_place: bool,
 }
 
-impl<'a> Request<'a> {
+impl<'a> WantedCall<'a> {
     fn new(name: &'a str, arguments: &'a [Argument], result: Option<&'a Type>) -> Self {
         let printed = result.map_or(Printed::Null, Printed::Result);
-        Request { name, arguments, printed, may_work_in_place: false }
+        WantedCall { name, arguments, printed, may_work_in_place: false }
     }
 
     fn of_function(call: &'a Call) -> Self {
-        let request = Request::new(&call.name, &call.arguments, call.result());
+        let request = WantedCall::new(&call.name, &call.arguments, call.result());
         match call.output {
-            CallOutput::Changed(place) => Request {
+            CallOutput::Changed(place) => WantedCall {
                 printed: Printed::Argument(place, &call.arguments[place].kind),
                 ..request
             },
-            _ => Request { may_work_in_place: true, ..request },
+            _ => WantedCall { may_work_in_place: true, ..request },
         }
     }
 }
@@ -70,7 +70,7 @@ pub(super) struct Chooser<'c> {
 }
 
 impl Chooser<'_> {
-    pub fn plan<'a>(&self, call: &'a Call) -> Result<Plan<'a>, Refusal> {
+    pub fn plan<'a>(&self, call: &'a Call) -> Result<Plan<'a>, NoPlan> {
         if !call.operations().is_empty() {
             return self.class_plan(call);
         }
@@ -78,21 +78,21 @@ impl Chooser<'_> {
         let named = self.found.iter().filter(|function| {
             function.receiver != Receiver::NewObject && plain_name(&function.name) == name
         });
-        let entry = self.best(named, Request::of_function(call), call.class.as_deref())?;
+        let entry = self.best(named, WantedCall::of_function(call), call.class.as_deref())?;
         Ok(Plan { entry, operations: Vec::new() })
     }
 
     /// Whether `function` could serve for `call`, were it not for its name.
     pub fn would_fit(&self, function: &Definition, call: &Call) -> bool {
-        self.best([function].into_iter(), Request::of_function(call), None).is_ok()
+        self.best([function].into_iter(), WantedCall::of_function(call), None).is_ok()
     }
 
-    fn class_plan<'a>(&self, call: &'a Call) -> Result<Plan<'a>, Refusal> {
+    fn class_plan<'a>(&self, call: &'a Call) -> Result<Plan<'a>, NoPlan> {
         let class = plain_name(&call.name);
         let in_class =
             |method: &&Definition| method.class().is_some_and(|c| plain_name(c) == class);
         let some_method = self.found.iter().filter(in_class).min_by_key(|it| it.scopes.len());
-        let some_method = some_method.ok_or(Refusal::Absent)?;
+        let some_method = some_method.ok_or(NoPlan::Absent)?;
         let members = || self.found.iter().filter(|member| member.scopes == some_method.scopes);
 
         let implicit = Definition {
@@ -100,6 +100,8 @@ impl Chooser<'_> {
             span: some_method.span.start..some_method.span.start,
             scopes: some_method.scopes.clone(),
             receiver: Receiver::NewObject,
+            // A decorator or a base from a library may give it parameters.
+            variadic: self.dialect.typing() != Typing::Checked,
             ..Definition::default()
         };
         let mut constructors: Vec<_> =
@@ -107,7 +109,7 @@ impl Chooser<'_> {
         if constructors.is_empty() {
             constructors.push(&implicit);
         }
-        let request = Request::new(&call.name, &call.arguments, None);
+        let request = WantedCall::new(&call.name, &call.arguments, None);
         let entry = self.best(constructors.into_iter(), request, None)?;
 
         let operations = call.operations().iter().map(|operation| {
@@ -116,9 +118,9 @@ impl Chooser<'_> {
             let names = [format!("{class}{name}"), name];
             let named = members().filter(|method| names.contains(&plain_name(&method.name)));
             let request =
-                Request::new(&operation.name, &operation.arguments, operation.result.as_ref());
+                WantedCall::new(&operation.name, &operation.arguments, operation.result.as_ref());
             self.best(named, request, None).map_err(|refusal| match refusal {
-                Refusal::Absent => self.unfit(
+                NoPlan::Absent => self.unfit(
                     some_method,
                     &format!(
                         "`{}` has no method `{}`, which input.spec lists",
@@ -131,22 +133,22 @@ impl Chooser<'_> {
         Ok(Plan { entry, operations: operations.collect::<Result<_, _>>()? })
     }
 
-    fn unfit(&self, function: &Definition, reason: &str) -> Refusal {
+    fn unfit(&self, function: &Definition, reason: &str) -> NoPlan {
         let line = self.code.line_of(function.span.start);
-        Refusal::Unfit(format!("{}:{line}: {reason}", self.code.file_name()))
+        NoPlan::Unfit(format!("{}:{line}: {reason}", self.code.file_name()))
     }
 
     fn best<'a, 'd>(
         &self,
         candidates: impl Iterator<Item = &'d Definition>,
-        request: Request<'a>,
+        request: WantedCall<'a>,
         class: Option<&str>,
-    ) -> Result<Step<'a>, Refusal> {
+    ) -> Result<Step<'a>, NoPlan> {
         let count = Some(request.arguments.len());
         let mut candidates: Vec<_> =
             candidates.map(|function| self.dialect.adapt(function.clone(), count)).collect();
         candidates.sort_by_cached_key(|function| self.preference(function, request, class));
-        let mut refusal = Refusal::Absent;
+        let mut refusal = NoPlan::Absent;
         for function in candidates {
             let checked = self.check_arguments(&function, request);
             match checked.and_then(|()| self.printed(&function, request)) {
@@ -157,7 +159,7 @@ impl Chooser<'_> {
                     let arguments = request.arguments;
                     return Ok(Step { function, arguments, as_characters, printed });
                 }
-                Err(reason) if matches!(refusal, Refusal::Absent) => {
+                Err(reason) if matches!(refusal, NoPlan::Absent) => {
                     refusal = self.unfit(&function, &reason);
                 }
                 Err(_) => {}
@@ -170,7 +172,7 @@ impl Chooser<'_> {
     fn preference(
         &self,
         function: &Definition,
-        request: Request,
+        request: WantedCall,
         class: Option<&str>,
     ) -> [usize; 7] {
         let owner = match function.class() {
@@ -196,7 +198,7 @@ impl Chooser<'_> {
         ]
     }
 
-    fn check_arguments(&self, function: &Definition, request: Request) -> Result<(), String> {
+    fn check_arguments(&self, function: &Definition, request: WantedCall) -> Result<(), String> {
         let (name, given) = (&function.name, request.arguments.len());
         let (declared, typing) = (function.parameters.len(), self.dialect.typing());
         let may_differ = function.wrapped || (typing == Typing::Loose && given < declared);
@@ -231,7 +233,7 @@ impl Chooser<'_> {
     fn printed<'a>(
         &self,
         function: &Definition,
-        request: Request<'a>,
+        request: WantedCall<'a>,
     ) -> Result<Printed<'a>, String> {
         let name = &function.name;
         let prints = pattern(r"(?i)\b(cout|f?print\w*|puts|console|write\w*)\b");
@@ -271,7 +273,7 @@ impl Chooser<'_> {
         &self,
         function: &Definition,
         place: usize,
-        request: Request,
+        request: WantedCall,
         printed: Printed,
     ) -> bool {
         let kind = &request.arguments[place].kind;

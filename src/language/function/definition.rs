@@ -14,7 +14,7 @@ pub struct Definition {
     /// All of its text.
     pub span: Range<usize>,
     /// The namespaces and classes through which it is reached, outermost first.
-    pub scopes: Vec<Scope>,
+    pub scopes: Vec<CodeScope>,
     pub receiver: Receiver,
     /// Without `self`.
     pub parameters: Vec<Parameter>,
@@ -42,7 +42,7 @@ pub enum Receiver {
 }
 
 #[derive(Debug, Clone, PartialEq)]
-pub struct Scope {
+pub struct CodeScope {
     pub name: String,
     pub is_class: bool,
 }
@@ -62,7 +62,7 @@ pub struct Parameter {
 /// A class that has the methods of `base`, by inheritance or as another name for it.
 pub struct Heir {
     /// The last is the class itself.
-    pub scopes: Vec<Scope>,
+    pub scopes: Vec<CodeScope>,
     pub base: String,
 }
 
@@ -77,12 +77,12 @@ pub enum Enclosure {
 }
 
 /// The scopes around `node`, or `None` if it is out of reach.
-pub fn scopes_of(node: Node, classify: impl Fn(Node) -> Enclosure) -> Option<Vec<Scope>> {
+pub fn scopes_of(node: Node, classify: impl Fn(Node) -> Enclosure) -> Option<Vec<CodeScope>> {
     let mut scopes = Vec::new();
     for outer in ancestors(node).filter(|outer| !outer.is_error() && outer.parent().is_some()) {
         match classify(outer) {
-            Enclosure::Class(name) => scopes.push(Scope::class(name)),
-            Enclosure::Namespace(name) => scopes.push(Scope { name, is_class: false }),
+            Enclosure::Class(name) => scopes.push(CodeScope::class(name)),
+            Enclosure::Namespace(name) => scopes.push(CodeScope { name, is_class: false }),
             Enclosure::Transparent => {}
             Enclosure::Closed => return None,
         }
@@ -91,16 +91,16 @@ pub fn scopes_of(node: Node, classify: impl Fn(Node) -> Enclosure) -> Option<Vec
     Some(scopes)
 }
 
-impl Scope {
+impl CodeScope {
     pub fn class(name: impl Into<String>) -> Self {
-        Scope { name: name.into(), is_class: true }
+        CodeScope { name: name.into(), is_class: true }
     }
 }
 
 impl Heir {
     /// The class `name` inside `scopes`. Of `base`, type arguments and qualifiers are dropped.
-    pub fn new(mut scopes: Vec<Scope>, name: String, base: &str) -> Self {
-        scopes.push(Scope::class(name));
+    pub fn new(mut scopes: Vec<CodeScope>, name: String, base: &str) -> Self {
+        scopes.push(CodeScope::class(name));
         let base = base.split(['<', '[', '(']).next().unwrap_or_default().trim();
         Heir { scopes, base: base.rsplit(['.', ':', ' ']).next().unwrap_or_default().to_owned() }
     }

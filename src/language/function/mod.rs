@@ -24,12 +24,12 @@ mod written;
 use std::path::Path;
 
 pub use choice::plain_name;
-use choice::{Chooser, Refusal, spellings};
+use choice::{Chooser, NoPlan, spellings};
 use code::Code;
-pub use definition::{Definition, Enclosure, Heir, Parameter, Receiver, Scope, scopes_of};
+pub use definition::{CodeScope, Definition, Enclosure, Heir, Parameter, Receiver, scopes_of};
 pub use guess::{likely_entries, outline};
 pub use plan::{Plan, Printed, Step};
-pub use written::{is_node, is_text, rank};
+pub use written::{is_node, rank};
 
 use crate::spec::Call;
 
@@ -125,8 +125,8 @@ fn wrap_code(dialect: &dyn Dialect, code: &Code, call: &Call) -> Result<Option<D
     match chooser.plan(call) {
         Ok(plan) => return Ok(Some(dialect.driver(code, &plan))),
         Err(_) if is_program => return Ok(None),
-        Err(Refusal::Unfit(reason)) => return Err(reason),
-        Err(Refusal::Absent) => {}
+        Err(NoPlan::Unfit(reason)) => return Err(reason),
+        Err(NoPlan::Absent) => {}
     }
     let others = found.iter().filter(|function| !guess::is_scaffolding(code, function));
     let misnamed = match call.operations() {

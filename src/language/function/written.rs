@@ -25,7 +25,7 @@ static TOKEN: LazyLock<Regex> = LazyLock::new(|| {
 
 /// What a type holds, and how many lists deep.
 #[derive(PartialEq)]
-struct Layout {
+struct WrittenType {
     /// A character counts as `String`.
     leaf: Type,
     is_character: bool,
@@ -51,7 +51,7 @@ fn leaf_named(word: &str) -> Option<Type> {
 }
 
 /// `None` unless every word of the type is known.
-fn layout(text: &str) -> Option<Layout> {
+fn layout(text: &str) -> Option<WrittenType> {
     let (mut leaf, mut is_character) = (None, false);
     let (mut depth, mut pointers, mut tuples, mut at) = (0, 0, 0, 0);
     while let Some(token) = TOKEN.captures_at(text, at) {
@@ -75,18 +75,18 @@ fn layout(text: &str) -> Option<Layout> {
     }
     let leaf = leaf?;
     depth += if is_node(&leaf) { pointers.max(1) - 1 } else { pointers + tuples };
-    Some(Layout { leaf, is_character, depth })
+    Some(WrittenType { leaf, is_character, depth })
 }
 
 /// The type that a spec would give for a written one. Lists of characters are strings.
 pub(super) fn stated_type(text: &str) -> Option<Type> {
-    let Layout { leaf, is_character, depth } = layout(text)?;
+    let WrittenType { leaf, is_character, depth } = layout(text)?;
     Some(leaf.nested(depth.saturating_sub(is_character.into())))
 }
 
 /// Whether a parameter can be given a value of `kind`; `None` if its type is not known.
 pub(super) fn admits(text: &str, kind: &Type) -> Option<bool> {
-    let Layout { leaf, is_character, depth } = layout(text)?;
+    let WrittenType { leaf, is_character, depth } = layout(text)?;
     let same_depth = depth == kind.depth();
     Some(match (&leaf, kind.leaf()) {
         (Type::String, Type::String) => same_depth || (is_character && depth == rank(kind)),
@@ -100,7 +100,7 @@ pub(super) fn admits(text: &str, kind: &Type) -> Option<bool> {
 /// Whether a type has lists of characters for the strings of `kind`; `None` if it is not known.
 /// A `char*` is a string.
 pub(super) fn lists_characters(text: &str, kind: &Type, is_binding: bool) -> Option<bool> {
-    let Layout { leaf, is_character, depth } = layout(text)?;
+    let WrittenType { leaf, is_character, depth } = layout(text)?;
     let holds_characters = is_character || (leaf == Type::String && !is_binding);
     Some(is_text(kind) && holds_characters && depth == rank(kind) && !text.contains('*'))
 }

@@ -8,7 +8,7 @@ use tree_sitter::Node;
 use super::{Go, MODULE};
 use crate::language::function::code::{Code, children, descendants, insertion};
 use crate::language::function::{
-    Definition, Dialect, Driver, Parameter, Plan, Receiver, Scope, Step,
+    CodeScope, Definition, Dialect, Driver, Parameter, Plan, Receiver, Step,
 };
 use crate::spec::Argument;
 
@@ -76,7 +76,7 @@ fn definition(code: &Code, node: Node) -> Definition {
         }
         None => code.field(node, "result"),
     };
-    let class = |written: &str| Scope::class(written.trim_start_matches('*'));
+    let class = |written: &str| CodeScope::class(written.trim_start_matches('*'));
     let made = class(&result_text);
     let is_constructor =
         name == "Constructor" || name.eq_ignore_ascii_case(&format!("new{}", made.name));

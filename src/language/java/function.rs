@@ -28,12 +28,12 @@ const DRIVER: [(&str, &str); 3] = [
     ("DissentDriverOutput.java", include_str!("driver/DissentDriverOutput.java")),
 ];
 
-pub struct Java;
+pub struct JavaDialect;
 
 /// A standard-input program under its own file name, whatever its classes are called.
 /// `None` if it has no `main`.
 pub fn java_program(source: &str, file_name: &str) -> Option<Driver> {
-    let code = Java.parse(source, Path::new(file_name));
+    let code = JavaDialect.parse(source, Path::new(file_name));
     let stem = file_name.strip_suffix(".java").unwrap_or(file_name);
     let is_public = |main: &Definition| {
         let classes = ancestors(code.node_at(&main.span)).filter(|it| CLASSES.contains(&it.kind()));
@@ -50,7 +50,7 @@ pub fn java_program(source: &str, file_name: &str) -> Option<Driver> {
     Some(Driver { files, entry, as_characters: Vec::new() })
 }
 
-impl Dialect for Java {
+impl Dialect for JavaDialect {
     fn parse<'a>(&self, source: &'a str, path: &'a Path) -> Code<'a> {
         Code::parse(tree_sitter_java::LANGUAGE, source, path)
     }
@@ -172,7 +172,7 @@ fn definition(code: &Code, node: Node) -> Option<Definition> {
 }
 
 fn mains(code: &Code) -> impl Iterator<Item = Definition> {
-    let named = Java.definitions(code).into_iter().filter(|method| method.name == "main");
+    let named = JavaDialect.definitions(code).into_iter().filter(|method| method.name == "main");
     named.filter(|main| match &main.parameters[..] {
         [] => true,
         [only] => only.type_text.contains("String"),

@@ -45,7 +45,7 @@ impl Language for Java {
     }
 
     fn dialect(&self) -> Option<&'static dyn Dialect> {
-        Some(&function::Java)
+        Some(&function::JavaDialect)
     }
 
     fn inspect(&self, probe: &mut Probe) -> Result<(), String> {

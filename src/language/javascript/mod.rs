@@ -39,7 +39,7 @@ impl Language for JavaScript {
     }
 
     fn dialect(&self) -> Option<&'static dyn Dialect> {
-        Some(&function::JavaScript)
+        Some(&function::JavaScriptDialect)
     }
 
     fn inspect(&self, probe: &mut Probe) -> Result<(), String> {

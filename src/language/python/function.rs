@@ -14,9 +14,9 @@ use crate::language::function::{
 const PLAIN_DECORATORS: &str =
     r"^@ ?(\w+\.)*(staticmethod|classmethod|abstractmethod|override|cache|lru_cache|n?jit)\b";
 
-pub struct Python;
+pub struct PythonDialect;
 
-impl Dialect for Python {
+impl Dialect for PythonDialect {
     fn parse<'a>(&self, source: &'a str, path: &'a Path) -> Code<'a> {
         Code::parse(tree_sitter_python::LANGUAGE, source, path)
     }

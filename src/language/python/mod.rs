@@ -41,7 +41,7 @@ impl Language for Python {
     }
 
     fn dialect(&self) -> Option<&'static dyn Dialect> {
-        Some(&function::Python)
+        Some(&function::PythonDialect)
     }
 
     fn inspect(&self, probe: &mut Probe) -> Result<(), String> {

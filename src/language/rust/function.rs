@@ -15,9 +15,9 @@ use crate::spec::Type;
 
 const NODES: [(Type, &str); 2] = [(Type::Linked, "ListNode"), (Type::Binary, "TreeNode")];
 
-pub struct Rust;
+pub struct RustDialect;
 
-impl Dialect for Rust {
+impl Dialect for RustDialect {
     fn parse<'a>(&self, source: &'a str, path: &'a Path) -> Code<'a> {
         Code::parse(tree_sitter_rust::LANGUAGE, source, path)
     }
@@ -202,7 +202,7 @@ fn caller(code: &Code, plan: &Plan) -> String {
 fn new_object(code: &Code, member: &Definition) -> String {
     let (class, path) = (member.class().unwrap_or_default(), member.path().join("::"));
     let is_new = |it: &Definition| it.receiver == Receiver::NewObject && it.class() == Some(class);
-    if Rust.definitions(code).iter().any(|it| is_new(it) && it.takes(0)) {
+    if RustDialect.definitions(code).iter().any(|it| is_new(it) && it.takes(0)) {
         path + "::new()"
     } else if code.mentions(&format!(r"\bstruct\s+{}\s*(;|\{{\s*\}})", regex::escape(class))) {
         path + " {}"

@@ -46,7 +46,7 @@ impl Language for Rust {
     }
 
     fn dialect(&self) -> Option<&'static dyn Dialect> {
-        Some(&function::Rust)
+        Some(&function::RustDialect)
     }
 
     fn inspect(&self, probe: &mut Probe) -> Result<(), String> {

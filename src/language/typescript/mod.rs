@@ -5,7 +5,7 @@ use std::path::Path;
 
 use super::function::code::{Code, pattern};
 use super::function::{Definition, Driver, Heir, Plan, Typing};
-use super::javascript::{JavaScript, function::JavaScript as Functions};
+use super::javascript::{JavaScript, function::JavaScriptDialect};
 use super::mirror::Mirror;
 use super::{
     Artifact, Attempt, BuildOrder, Builder, Dialect, Embedded, Language, Probe, Program, Server,
@@ -138,31 +138,31 @@ impl Dialect for TypeScript {
     }
 
     fn definitions(&self, code: &Code) -> Vec<Definition> {
-        Functions.definitions(code)
+        JavaScriptDialect.definitions(code)
     }
 
     fn heirs(&self, code: &Code) -> Vec<Heir> {
-        Functions.heirs(code)
+        JavaScriptDialect.heirs(code)
     }
 
     fn typing(&self) -> Typing {
-        Functions.typing()
+        JavaScriptDialect.typing()
     }
 
     fn has_entry_point(&self, code: &Code) -> bool {
-        Functions.has_entry_point(code)
+        JavaScriptDialect.has_entry_point(code)
     }
 
     fn reads_stdin(&self, code: &Code) -> bool {
-        Functions.reads_stdin(code)
+        JavaScriptDialect.reads_stdin(code)
     }
 
     fn may_use_own_files(&self, code: &Code) -> bool {
-        Functions.may_use_own_files(code)
+        JavaScriptDialect.may_use_own_files(code)
     }
 
     fn driver(&self, code: &Code, plan: &Plan) -> Driver {
-        let mut driver = Functions.driver(code, plan);
+        let mut driver = JavaScriptDialect.driver(code, plan);
         let written = Path::new(".").join(&*code.file_name());
         let [written, translated] = [&written, &written.with_extension("js")]
             .map(|path| serde_json::json!(path).to_string());

@@ -9,7 +9,7 @@ use std::path::Path;
 
 use crate::language::function::code::{Code, pattern};
 use crate::language::function::{
-    Definition, Dialect, Driver, Parameter, Plan, Receiver, Scope, is_node, plain_name,
+    CodeScope, Definition, Dialect, Driver, Parameter, Plan, Receiver, is_node, plain_name,
 };
 use crate::spec::Type;
 
@@ -19,9 +19,9 @@ const NODES: [(Type, &str, &str); 2] = [
     (Type::Binary, "TreeNode", "int val; struct TreeNode *left, *right;"),
 ];
 
-pub struct C;
+pub struct CDialect;
 
-impl Dialect for C {
+impl Dialect for CDialect {
     fn parse<'a>(&self, source: &'a str, path: &'a Path) -> Code<'a> {
         preprocessor::parse(tree_sitter_c::LANGUAGE.into(), source, path)
     }
@@ -160,5 +160,5 @@ fn as_member(function: &Definition, classes: &[String]) -> Option<Definition> {
             classes.iter().find(|known| *known == class)?.clone()
         }
     };
-    Some(Definition { scopes: vec![Scope::class(class)], ..member })
+    Some(Definition { scopes: vec![CodeScope::class(class)], ..member })
 }

@@ -12,7 +12,7 @@ use crate::language::function::code::{
     Code, Edit, ancestors, children, has_child, insertion, pattern,
 };
 use crate::language::function::{
-    Definition, Dialect, Driver, Enclosure, Heir, Plan, Receiver, Scope, Step, scopes_of,
+    CodeScope, Definition, Dialect, Driver, Enclosure, Heir, Plan, Receiver, Step, scopes_of,
 };
 use crate::spec::Type;
 
@@ -20,9 +20,9 @@ const CLASSES: [&str; 2] = ["class_specifier", "struct_specifier"];
 const NODES: [(&str, &str); 2] =
     [("ListNode", "DISSENT_LIST_NODE"), ("TreeNode", "DISSENT_TREE_NODE")];
 
-pub struct Cpp;
+pub struct CppDialect;
 
-impl Dialect for Cpp {
+impl Dialect for CppDialect {
     fn parse<'a>(&self, source: &'a str, path: &'a Path) -> Code<'a> {
         preprocessor::parse(tree_sitter_cpp::LANGUAGE.into(), source, path)
     }
@@ -119,7 +119,7 @@ fn definition(code: &Code, node: Node) -> Option<Definition> {
     function.name = names.pop()?;
     function.scopes.extend(names.into_iter().map(|name| {
         let is_class = !code.mentions(&format!(r"\bnamespace\s+{}\b", regex::escape(&name)));
-        Scope { name, is_class }
+        CodeScope { name, is_class }
     }));
     let is_static = children(node).iter().any(|child| code.text(*child) == "static");
     function.receiver = match function.class() {

@@ -4,7 +4,7 @@ use tree_sitter::Node;
 
 use crate::language::function::code::{Code, ancestors, children, descendants, has_child, pattern};
 use crate::language::function::{
-    Definition, Enclosure, Heir, Parameter, Receiver, Scope, scopes_of,
+    CodeScope, Definition, Enclosure, Heir, Parameter, Receiver, scopes_of,
 };
 
 pub const FUNCTIONS: [&str; 6] = [
@@ -38,7 +38,7 @@ pub fn definitions(code: &Code) -> Vec<Definition> {
     }
     // A function whose prototype has methods is their class.
     let constructors = found.iter().filter(|it| it.class().is_none()).filter_map(|function| {
-        let scopes = [function.scopes.clone(), vec![Scope::class(&function.name)]].concat();
+        let scopes = [function.scopes.clone(), vec![CodeScope::class(&function.name)]].concat();
         let has_methods = found.iter().any(|method| method.scopes == scopes);
         has_methods.then(|| Definition {
             scopes,
@@ -103,13 +103,13 @@ fn definition(code: &Code, node: Node, earlier: &[Definition]) -> Option<Definit
     function.name = code.text(name);
     if function.name == "module.exports" {
         function.name = code.text(value.child_by_field_name("name")?);
-        scopes.push(Scope { name: "{ [name]: module.exports }".into(), is_class: false });
+        scopes.push(CodeScope { name: "{ [name]: module.exports }".into(), is_class: false });
     } else if name.kind() == "member_expression" {
         let holder = code.field(name, "object");
         let class = holder.strip_suffix(".prototype");
         is_static = class.is_none();
         function.name = code.field(name, "property");
-        scopes.push(Scope { name: class.unwrap_or(&holder).to_owned(), is_class: !is_static });
+        scopes.push(CodeScope { name: class.unwrap_or(&holder).to_owned(), is_class: !is_static });
     }
     function.receiver = match scopes.last() {
         Some(scope) if !scope.is_class || is_static => Receiver::Nothing,

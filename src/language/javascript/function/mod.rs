@@ -16,9 +16,9 @@ const READS_STDIN: &str = r"\b(stdin|readFileSync|readFile|readSync|createInterf
 const SITE: &str = "ListNode, TreeNode, PriorityQueue, MinPriorityQueue, MaxPriorityQueue, \
     Queue, Deque, _";
 
-pub struct JavaScript;
+pub struct JavaScriptDialect;
 
-impl Dialect for JavaScript {
+impl Dialect for JavaScriptDialect {
     fn parse<'a>(&self, source: &'a str, path: &'a Path) -> Code<'a> {
         Code::parse(tree_sitter_javascript::LANGUAGE, source, path)
     }
