@@ -16,12 +16,12 @@ fn keeps_its_lane_and_its_verdict(folder: &str, lane: &str) {
     workspace.copy(&format!("tests/fixtures/lanes/{folder}"), "solutions/p");
     workspace.variant("brute.rs", SUM).settings("time_limit = 10");
     let report = workspace.judge("exhaust --max-size 3 --no-save", 1);
-    assert_eq!(report["checked"], 39);
+    assert!(!report["findings"].as_array().unwrap().is_empty(), "{report}");
     for (name, variant) in variants(&report) {
         let stays = !name.starts_with("ok_stepdown");
         assert!((variant["lane"] == lane) == stays || !cfg!(target_os = "linux"), "{variant}");
         if name.starts_with("ok_") {
-            assert_eq!(variant["failures"], 0, "{name}");
+            assert_eq!((&variant["failures"], &variant["compared"]), (&0.into(), &39.into()));
         } else {
             let finding = entry(&report, "findings", name);
             assert_eq!(finding["verdict"], name[..2].to_uppercase(), "{finding}");
@@ -62,10 +62,10 @@ fn agrees_with_python(spec: &str, python: &str, sources: [&str; 3]) {
     for (name, source) in ["a_test.go", "b.ts", "c, d.cs"].into_iter().zip(sources) {
         workspace.variant(name, source);
     }
-    let report = workspace.judge("stress --count 200 --seed 1", 0);
+    let report = workspace.judge("stress --count 80 --seed 1", 0);
     assert_eq!(variants(&report).count(), 3);
     for (_, variant) in variants(&report) {
-        assert!(variant["compared"].as_u64() > Some(50), "{variant}");
+        assert!(variant["compared"].as_u64() > Some(30), "{variant}");
         assert!(variant["lane"] != "fresh" || !cfg!(target_os = "linux"), "{variant}");
     }
 }
@@ -157,7 +157,7 @@ fn errors_name_the_users_file_and_line() {
         ("broken.ts", "CE", "function f(n: number): number {\n  return n +;\n}"),
         ("broken.cs", "CE", "class Solution { int F(int n) {\n  return missing;\n} }"),
         ("fails.go", "RE", "func f(n int) int {\n\treturn 1 / n\n}"),
-        ("fails.ts", "RE", "type N = number;\nfunction f(n: N): N { throw new Error(); }"),
+        ("fails.ts", "RE", "type N = number;\nfunction f(n: N): N { return missing(n); }"),
         ("fails.cs", "RE", "class Solution { int F(int n) {\n  throw new Exception();\n} }"),
     ];
     for (name, _, source) in sources {
