@@ -7,7 +7,7 @@ use tree_sitter::Node;
 use super::CSharp;
 use crate::language::function::code::{Code, Edit, children, erasure, insertion};
 use crate::language::function::{
-    CodeScope, Definition, Dialect, Driver, Enclosure, Parameter, Plan, Receiver, Step, scopes_of,
+    Definition, Dialect, Driver, Enclosure, Parameter, Plan, Receiver, Step, scopes_of,
 };
 use crate::spec::Argument;
 
@@ -34,7 +34,9 @@ const WRAPPER: &str = "DissentSolution";
 fn enclosure(code: &Code, node: Node) -> Enclosure {
     match node.kind() {
         kind if CLASSES.contains(&kind) => Enclosure::Class(code.field(node, "name")),
-        "namespace_declaration" => Enclosure::Namespace(code.field(node, "name")),
+        "namespace_declaration" | "file_scoped_namespace_declaration" => {
+            Enclosure::Namespace(code.field(node, "name"))
+        }
         "declaration_list" | "global_statement" => Enclosure::Transparent,
         kind if kind.starts_with("preproc_") => Enclosure::Transparent,
         _ => Enclosure::Closed,
@@ -63,10 +65,7 @@ fn definition(code: &Code, node: Node) -> Option<Definition> {
     let list = children(node).into_iter().find(|child| child.kind() == "parameter_list")?;
     // A primary constructor lies inside its class, as its list does.
     let member = if CLASSES.contains(&node.kind()) { list } else { node };
-    let mut scopes = scopes_of(member, |outer| enclosure(code, outer))?;
-    if let Some(whole_file) = code.find(&["file_scoped_namespace_declaration"]).first() {
-        scopes.insert(0, CodeScope { name: code.field(*whole_file, "name"), is_class: false });
-    }
+    let scopes = scopes_of(member, |outer| enclosure(code, outer))?;
     let result_text = code.field(node, "returns") + &code.field(node, "type");
     let receiver = match (result_text.is_empty(), has_modifier(code, node, "static")) {
         (true, true) => return None,
