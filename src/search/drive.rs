@@ -36,6 +36,8 @@ pub struct Drive<'a, 'r> {
     epoch: AtomicU64,
     /// No chunk is dealt after this.
     deadline: Option<Instant>,
+    /// The size that chunks start with, where the speed is known from an earlier pass.
+    pub first_chunk: u64,
 }
 
 struct DriveState<'a, 'r> {
@@ -47,7 +49,7 @@ struct DriveState<'a, 'r> {
 impl<'a, 'r> Drive<'a, 'r> {
     pub fn new(ledger: Ledger<'a>, review: Review<'r>, deadline: Option<Instant>) -> Self {
         let state = Mutex::new(DriveState { ledger, review, error: None });
-        Self { state, changed: Condvar::new(), epoch: 0.into(), deadline }
+        Self { state, changed: Condvar::new(), epoch: 0.into(), deadline, first_chunk: 1 }
     }
 
     /// To be called on each thread.
@@ -70,7 +72,7 @@ impl<'a, 'r> Drive<'a, 'r> {
     }
 
     fn take_turns(&self, worker: &mut impl ChunkJudge, cancel: &Cancel) -> Result<()> {
-        let (mut size, mut chunks, mut restarts) = (1, 0, 0);
+        let (mut size, mut chunks, mut restarts) = (self.first_chunk.clamp(1, MAX_CHUNK), 0, 0);
         let mut state = lock(&self.state);
         loop {
             cancel.check()?;

@@ -34,6 +34,8 @@ pub struct Deadlines {
     /// How long a brute force may take on an input larger than any that it has done. After that
     /// it skips such inputs, and the work goes on.
     pub reference_patience: Option<Duration>,
+    /// How long shrinking one finding may take, where that is less than it usually may.
+    pub shrinking: Option<Duration>,
 }
 
 pub fn has_passed(deadline: Option<Instant>) -> bool {

@@ -46,6 +46,7 @@ pub struct Pass<'p> {
     /// No more inputs are started after this, but those in hand are finished.
     pub pause: Option<Instant>,
     pub deadlines: Deadlines,
+    pub first_chunk: u64,
     /// Variants that sit this pass out.
     pub left_out: &'p [usize],
     /// What its findings are said to be found by.
@@ -106,7 +107,8 @@ impl<'a> Search<'a> {
         let route = Route { source, from: pass.from, count: pass.count, shard: self.rules.shard };
         let roster = Roster { resting: pass.left_out.to_vec(), ..self.booked.roster.clone() };
         let deadline = pass.pause.into_iter().chain(pass.deadlines.work).min();
-        let drive = Drive::new(Ledger::new(route, roster), review, deadline);
+        let mut drive = Drive::new(Ledger::new(route, roster), review, deadline);
+        drive.first_chunk = pass.first_chunk;
         let (order, kept) =
             (self.work_order(source.is_smallest_first(), pass), self.kept_outputs(source));
         engine.pool.broadcast(|thread| {

@@ -47,7 +47,8 @@ impl<'r, 'a> Shrinker<'r, 'a> {
             return Ok(vec![original]);
         }
         let patience = if original.verdict == Verdict::Tle { TIME_OUT_PATIENCE } else { PATIENCE };
-        let end = Instant::now() + patience;
+        let end =
+            Instant::now() + self.order.deadlines.shrinking.map_or(patience, |it| it.min(patience));
         let end = self.order.deadlines.last.map_or(end, |last| last.min(end));
         self.order.deadlines = Deadlines { work: None, last: Some(end), ..self.order.deadlines };
         let mut smallest = None;

@@ -12,8 +12,8 @@ use crate::language::{Builder, Built, Flavour, Program};
 use crate::workspace::Role;
 
 /// The work that a run may do beyond that of the simplest input: some milliseconds' worth when
-/// looking for new code, and a tenth of a second's when looking for slow inputs.
-const ALLOWANCES: [u64; 2] = [500_000, 20_000_000];
+/// looking for new code, and ten times that when looking for slow inputs.
+const ALLOWANCES: [u64; 2] = [500_000, 4_000_000];
 /// How many blocks of machine code take as long as one traced branch of an interpreted program.
 const INTERPRETED: u64 = 40;
 /// The most work that a program may do on the simplest input.

@@ -17,12 +17,15 @@ const FIRST_PATH: usize = FIRST_ORDER + SITES * 3;
 const FEATURES: usize = FIRST_PATH + PATHS;
 /// A path is a weaker reason to keep an input than an edge is.
 const PATH_WEIGHT: f64 = 0.1;
+const LATEST_SITES: usize = 6;
 /// The heaviest inputs that are kept for each program.
 const CHAMPIONS: usize = 6;
 
 pub struct Specimen {
     pub input: PreparedInput,
     pub operands: Vec<[i64; 2]>,
+    /// Those of the comparisons that kept it from new code, if it reached some itself.
+    pub frontier: Vec<[i64; 2]>,
 }
 
 impl Specimen {
@@ -31,7 +34,7 @@ impl Specimen {
         let mut operands: Vec<_> = compared.flat_map(|it| [it.nearest, it.last]).collect();
         operands.sort_unstable();
         operands.dedup();
-        Self { input: traced.input.clone(), operands }
+        Self { input: traced.input.clone(), operands, frontier: Vec::new() }
     }
 }
 
@@ -42,6 +45,8 @@ struct Merit {
     features: Vec<usize>,
     /// The sites whose operands it brought nearer to each other than any before it.
     sites: Vec<usize>,
+    /// How many edges it took.
+    depth: usize,
 }
 
 #[derive(Default)]
@@ -59,7 +64,7 @@ pub struct Corpus {
 impl Corpus {
     /// Keeps an input that nothing is known about.
     pub fn add(&mut self, input: PreparedInput) {
-        self.specimens.push(Specimen { input, operands: Vec::new() });
+        self.specimens.push(Specimen { input, operands: Vec::new(), frontier: Vec::new() });
         self.merits.push(Merit::default());
         self.sums.push(self.sums.last().unwrap_or(&0.0) + 1.0);
     }
@@ -78,11 +83,25 @@ impl Corpus {
                 }
             }
             if !merit.features.is_empty() || !merit.sites.is_empty() {
-                self.specimens.push(Specimen::of(traced));
+                let is_new = merit.features.iter().any(|it| it % FEATURES < FIRST_PATH);
+                let frontier = if is_new || !merit.sites.is_empty() {
+                    self.frontier(traced)
+                } else {
+                    Vec::new()
+                };
+                merit.depth = traced.traces.iter().flatten().map(|it| it.edges.len()).sum();
+                self.specimens.push(Specimen { frontier, ..Specimen::of(traced) });
                 self.merits.push(merit);
             }
         }
-        let weights = (0..self.specimens.len()).map(|index| self.weight(index));
+        // An input that has passed more checks is nearer to what lies behind them all.
+        let deepest = self.merits.iter().map(|merit| merit.depth).max().unwrap_or(0);
+        let depth = |merit: &Merit| ((merit.depth + 1) as f64 / (deepest + 1) as f64).powi(3);
+        let weights = self
+            .merits
+            .iter()
+            .enumerate()
+            .map(|(index, it)| self.weight(index) * (0.05 + depth(it)));
         let sums = weights.scan(0.0, |sum, weight| {
             *sum += weight;
             Some(*sum)
@@ -121,9 +140,27 @@ impl Corpus {
         hit(FIRST_PATH + (path >> 32) as usize % PATHS);
     }
 
+    /// The operands at the sites that were reached last, and at those that have never tied.
+    fn frontier(&self, traced: &Traced) -> Vec<[i64; 2]> {
+        let mut pairs = Vec::new();
+        for (program, trace) in traced.traces.iter().enumerate() {
+            let latest_first = trace.iter().flat_map(|it| it.comparisons.iter().rev());
+            for (age, compared) in latest_first.enumerate() {
+                let has_tied =
+                    self.nearest[program * SITES + compared.site as usize % SITES].0 == 0;
+                for pair in [compared.last, compared.nearest] {
+                    if (age < LATEST_SITES || !has_tied) && !pairs.contains(&pair) {
+                        pairs.push(pair);
+                    }
+                }
+            }
+        }
+        pairs
+    }
+
     /// Rare features weigh most. Their children show them too, so attention moves on by itself.
     fn weight(&self, index: usize) -> f64 {
-        let Merit { features, sites } = &self.merits[index];
+        let Merit { features, sites, .. } = &self.merits[index];
         let rarity = |feature: &usize| {
             let scale = if feature % FEATURES >= FIRST_PATH { PATH_WEIGHT } else { 1.0 };
             scale / f64::from(self.hits[*feature]).sqrt()

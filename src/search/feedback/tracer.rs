@@ -2,7 +2,8 @@
 
 use std::ops::Range;
 use std::sync::Mutex;
-use std::time::Instant;
+use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
+use std::time::{Duration, Instant};
 
 use anyhow::Result;
 
@@ -11,8 +12,9 @@ use super::trace::Trace;
 use crate::judge::{Engine, PreparedInput, lock};
 use crate::lane::{Cutoff, Ladder, Lane};
 
-/// Inputs that a worker takes at a time.
-const CHUNK: u64 = 16;
+/// A worker takes as many inputs at a time as it traces in about this long, and no more than this.
+const CHUNK_TIME: Duration = Duration::from_millis(20);
+const MAX_CHUNK: usize = 64;
 
 /// An input, with a trace from each program that ended well on it.
 pub struct Traced {
@@ -44,6 +46,7 @@ pub struct Tracer<'a> {
     pub programs: Vec<&'a TracedProgram>,
     /// For each worker, a lane for each program.
     lanes: Vec<Mutex<Vec<Lane<'a>>>>,
+    chunk: AtomicUsize,
 }
 
 impl<'a> Tracer<'a> {
@@ -54,7 +57,12 @@ impl<'a> Tracer<'a> {
     ) -> Self {
         let lanes = || programs.iter().map(|it| Lane::new(&engine.executor, ladder(it))).collect();
         let workers = 0..engine.pool.current_num_threads();
-        Self { engine, lanes: workers.map(|_| Mutex::new(lanes())).collect(), programs }
+        Self {
+            engine,
+            lanes: workers.map(|_| Mutex::new(lanes())).collect(),
+            programs,
+            chunk: 2.into(),
+        }
     }
 
     /// Starts nothing after `pause`, and gives up what is running at `stop`.
@@ -69,7 +77,8 @@ impl<'a> Tracer<'a> {
         let ends = self.engine.pool.broadcast(|worker| {
             let cutoff = Cutoff { is_void: &|| is_past(stop), deadline: None };
             loop {
-                let ranks: Vec<_> = lock(&shared).waiting.by_ref().take(CHUNK as usize).collect();
+                let (start, size) = (Instant::now(), self.chunk.load(Relaxed));
+                let ranks: Vec<_> = lock(&shared).waiting.by_ref().take(size).collect();
                 let mut chunk = Vec::new();
                 for &rank in &ranks {
                     chunk.extend(make(rank)?.map(|input| Traced {
@@ -84,6 +93,10 @@ impl<'a> Tracer<'a> {
                     trace_chunk(lane, traced, &mut chunk, cutoff)?;
                 }
                 lock(&shared).done.append(&mut chunk);
+                let next = if start.elapsed() < CHUNK_TIME { size * 2 } else { size / 2 };
+                if ranks.len() == size {
+                    self.chunk.store(next.clamp(2, MAX_CHUNK), Relaxed);
+                }
                 if ranks.is_empty() || is_past(pause) {
                     return Ok(());
                 }

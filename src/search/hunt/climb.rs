@@ -13,13 +13,16 @@ use crate::search::feedback::{Heaviest, TraceRound, Tracer};
 use crate::space::mutate::{Band, Mutator};
 use crate::workspace::Role;
 
-const ROUND: u64 = 96;
+const ROUND: u64 = 64;
 /// Small enough to trace quickly, and large enough for quadratic work to stand out.
 const ROOM: u64 = 200;
+/// Under small limits it takes this part of the largest input, where exponential work is still cheap.
+const PART: u64 = 3;
 const FRESH_SHARE: u64 = 4;
-/// Inputs are timed once this many rounds in a row have set no record, and so many at a time.
+/// Inputs are timed once this many rounds in a row have set no record, and so many at a time: under
+/// large limits and under small ones.
 const PLATEAU: u64 = 3;
-const TIMED: u64 = 4;
+const TIMED: [u64; 2] = [4, 48];
 
 pub struct Climb<'m> {
     means: &'m HuntMeans<'m>,
@@ -32,6 +35,7 @@ pub struct Climb<'m> {
     flat_rounds: u64,
     untimed: Range<u64>,
     count: u64,
+    room: u64,
 }
 
 impl<'m> Climb<'m> {
@@ -48,6 +52,7 @@ impl<'m> Climb<'m> {
             flat_rounds: 0,
             untimed: 0..0,
             count,
+            room: (mutator.most_values() / PART).clamp(8, ROOM),
         }
     }
 
@@ -55,8 +60,12 @@ impl<'m> Climb<'m> {
         let [first, second] = random_bits(!self.seed, rank);
         let parents = self.heaviest.choose(first).zip(self.heaviest.choose(second));
         match parents.filter(|_| !rank.is_multiple_of(FRESH_SHARE)) {
-            Some((parent, donor)) => child(self.means, [parent, donor], ROOM, self.seed, rank),
-            None => Ok(self.means.composed(Band::Small, self.seed, rank)),
+            Some((parent, donor)) => child(self.means, [parent, donor], self.room, self.seed, rank),
+            None => Ok(self.means.composed(
+                if self.room < ROOM { Band::Tiny } else { Band::Small },
+                self.seed,
+                rank,
+            )),
         }
     }
 
@@ -66,7 +75,7 @@ impl<'m> Climb<'m> {
             return Ok(None);
         };
         if self.heaviest.is_saturated() && rank % 2 == 1 {
-            return child(self.means, [parent, parent], ROOM, self.seed, !rank);
+            return child(self.means, [parent, parent], self.room, self.seed, !rank);
         }
         let small = parent.input.parsed.as_ref();
         Ok(small.and_then(|it| self.mutator.enlarge(it, self.seed, rank)).map(Made::Typed))
@@ -102,7 +111,8 @@ impl Climb<'_> {
             } else if untimed.end >= self.count {
                 return Ok(TurnEnd::Done);
             } else if self.flat_rounds >= PLATEAU || self.heaviest.is_saturated() {
-                (self.untimed.end, self.flat_rounds) = ((untimed.end + TIMED).min(self.count), 0);
+                (self.untimed.end, self.flat_rounds) =
+                    ((untimed.end + TIMED[usize::from(self.room < ROOM)]).min(self.count), 0);
                 continue;
             } else {
                 let ranks = self.rounds * ROUND..(self.rounds + 1) * ROUND;

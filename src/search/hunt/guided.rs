@@ -13,13 +13,15 @@ use super::turn::{HuntStream, Made, Turn, TurnEnd};
 use crate::judge::lock;
 use crate::search::feedback::{Corpus, Specimen, TraceRound, Tracer};
 use crate::space::mutate::{Band, Parent, mutate_text};
+use crate::spec::Input;
 
 /// The inputs that a round traces: few at first, when nearly each shows something new.
 const ROUND: [u64; 2] = [48, 512];
 /// After rounds that showed nothing new, up to this many times as many are judged as traced.
-const MAX_UNTRACED: u64 = 4;
+const MAX_UNTRACED: u64 = 2;
 /// One input in this many is made afresh.
 const FRESH_SHARE: u64 = 6;
+const MAX_TIES: usize = 5000;
 const ROOM: u64 = 300;
 
 pub struct Guided<'m> {
@@ -28,6 +30,10 @@ pub struct Guided<'m> {
     /// None until the first turn.
     tracer: Option<Tracer<'m>>,
     corpus: Corpus,
+    /// Inputs that may tie a comparison, newest last; and those of them that open the round at hand.
+    ties: Vec<Input>,
+    opening: Vec<Input>,
+    start: u64,
     /// The round at hand is judged first, and then traced.
     unjudged: Range<u64>,
     untraced: Option<TraceRound>,
@@ -45,6 +51,9 @@ impl<'m> Guided<'m> {
             seed,
             tracer: None,
             corpus,
+            ties: Vec::new(),
+            opening: Vec::new(),
+            start: 0,
             unjudged: 0..0,
             untraced: None,
             count,
@@ -61,21 +70,54 @@ impl<'m> Guided<'m> {
         self.unjudged = first..first.saturating_add(judged).min(self.count.max(first));
         self.untraced =
             is_traced.then(|| TraceRound::new(start..self.unjudged.end.min(first + traced)));
-        self.stale_rounds += 1;
+        self.opening = self.ties.split_off(self.ties.len().saturating_sub(traced as usize * 2 / 3));
+        (self.start, self.stale_rounds) = (first, self.stale_rounds + 1);
     }
-}
 
-fn make(means: &HuntMeans, corpus: &Corpus, seed: u64, rank: u64) -> Result<Option<Made>> {
-    if let Some(stored) = means.seeds.get(rank as usize) {
-        return Ok(Some(Made::Text(stored.clone())));
-    }
-    let [first, second] = random_bits(!seed, rank);
-    let is_fresh = means.mutator.is_some() && rank.is_multiple_of(FRESH_SHARE);
-    match corpus.choose(first).zip(corpus.choose(second)).filter(|_| !is_fresh) {
-        Some((parent, donor)) => child(means, [parent, donor], ROOM, seed, rank),
-        None => {
-            Ok(means.composed(if first % 4 == 0 { Band::Small } else { Band::Tiny }, seed, rank))
+    fn make(&self, rank: u64) -> Result<Option<Made>> {
+        let Self { means, corpus, seed, .. } = self;
+        if let Some(stored) = means.seeds.get(rank as usize) {
+            return Ok(Some(Made::Text(stored.clone())));
+        } else if let Some(tie) = self.opening.get((rank - self.start) as usize) {
+            return Ok(Some(Made::Typed(tie.clone())));
         }
+        let [first, second] = random_bits(!seed, rank);
+        let is_fresh = means.mutator.is_some() && rank.is_multiple_of(FRESH_SHARE);
+        let band = if first.is_multiple_of(4) { Band::Small } else { Band::Tiny };
+        match corpus.choose(first).zip(corpus.choose(second)).filter(|_| !is_fresh) {
+            Some((parent, donor)) => child(means, [parent, donor], ROOM, *seed, rank),
+            None => Ok(means.composed(band, *seed, rank)),
+        }
+    }
+
+    fn trace(&mut self, mut round: TraceRound, turn: &mut Turn) -> Result<()> {
+        let means = self.means;
+        let tracer = self.tracer.take().unwrap_or_else(|| {
+            let programs = means.instrumented.traced.get().into_iter().flatten();
+            Tracer::new(means.judge.engine, programs.collect(), |it| &it.brief)
+        });
+        let prepare = |rank| self.make(rank)?.map(|it| it.prepared(means.judge)).transpose();
+        tracer.trace(&mut round, &prepare, [turn.pause, turn.end])?;
+        self.tracer = Some(tracer);
+        let Some(mut traced) = round.finished() else {
+            self.untraced = Some(round);
+            return Ok(());
+        };
+        let mut validity = turn.validity(traced.iter().map(|it| &it.input))?.into_iter();
+        traced.retain(|_| validity.next() == Some(true));
+        let before = self.corpus.specimens.len();
+        if self.corpus.absorb(&traced) {
+            self.stale_rounds = 0;
+        }
+        for (index, new) in self.corpus.specimens.iter().enumerate().skip(before) {
+            lock(&means.novel).push(new.input.clone());
+            if let Some((mutator, input)) = means.mutator.as_ref().zip(new.input.parsed.as_ref()) {
+                self.ties.extend(mutator.ties(input, &new.frontier, ROOM, self.seed, index as u64));
+            }
+        }
+        self.ties.drain(..self.ties.len().saturating_sub(MAX_TIES));
+        turn.report.edges = Some(self.corpus.edges_seen());
+        Ok(())
     }
 }
 
@@ -111,36 +153,18 @@ impl HuntStream for Guided<'_> {
     }
 
     fn take_turn(&mut self, turn: &mut Turn) -> Result<TurnEnd> {
-        let (means, seed) = (self.means, self.seed);
-        let programs = means.instrumented.traced.get().into_iter().flatten();
-        let is_traced = programs.clone().next().is_some();
+        let is_traced = self.means.instrumented.traced.get().is_some_and(|it| !it.is_empty());
         if !is_traced {
             turn.report.note = Some("unguided, as no program could be traced".to_owned());
         }
         loop {
-            let corpus = &self.corpus;
-            if !self.unjudged.is_empty() {
-                turn.judge_ranks(&mut self.unjudged, &|rank| make(means, corpus, seed, rank))?;
-            } else if let Some(round) = &mut self.untraced {
-                let engine = means.judge.engine;
-                let tracer = self.tracer.get_or_insert_with(|| {
-                    Tracer::new(engine, programs.clone().collect(), |it| &it.brief)
-                });
-                let prepare = |rank| {
-                    make(means, corpus, seed, rank)?.map(|it| it.prepared(means.judge)).transpose()
-                };
-                tracer.trace(round, &prepare, [turn.pause, turn.end])?;
-                if let Some(mut traced) = round.finished() {
-                    let mut validity =
-                        turn.validity(traced.iter().map(|it| &it.input))?.into_iter();
-                    traced.retain(|_| validity.next() == Some(true));
-                    let before = self.corpus.specimens.len();
-                    self.stale_rounds *= u64::from(!self.corpus.absorb(&traced));
-                    let new = self.corpus.specimens[before..].iter();
-                    lock(&means.novel).extend(new.map(|it| it.input.clone()));
-                    (turn.report.edges, self.untraced) = (Some(self.corpus.edges_seen()), None);
-                }
-            } else if self.unjudged.end >= self.count {
+            let mut unjudged = self.unjudged.clone();
+            if !unjudged.is_empty() {
+                turn.judge_ranks(&mut unjudged, &|rank| self.make(rank))?;
+                self.unjudged = unjudged;
+            } else if let Some(round) = self.untraced.take() {
+                self.trace(round, turn)?;
+            } else if unjudged.end >= self.count {
                 return Ok(TurnEnd::Done);
             } else {
                 self.start_round(is_traced);

@@ -19,14 +19,17 @@ const TURN_SHARE: u32 = 10;
 const TURN: [Duration; 2] = [Duration::from_millis(15), Duration::from_millis(250)];
 /// The costly streams together get at most this share of the time so far.
 const COSTLY_SHARE: f64 = 0.4;
-/// They start after this share of the time, and the instrumented builds after this one. Most
-/// failures have been found by then.
+/// They start after this share of the time, and the middling ones and the instrumented builds
+/// after this one. Most failures have been found by then.
 const COSTLY_START: f64 = 0.1;
 const BUILDS_START: f64 = 0.03;
 /// A turn is given up this share of the time after its pause: for cheap and for costly streams.
 const OVERRUN: [f64; 2] = [0.1, 0.3];
 /// A brute force gets this share of the time for an input larger than any that it has done.
 const PATIENCE: [f64; 2] = [0.03, 0.2];
+/// A large input that cannot be made much smaller would otherwise take all the time that is left.
+const SHRINKING: f64 = 0.3;
+const FIRST_CHUNK: Duration = Duration::from_millis(5);
 const LEAST_PATIENCE: Duration = Duration::from_millis(300);
 
 struct Account<'m> {
@@ -137,8 +140,14 @@ impl<'m> Schedule<'m> {
         let costly: Duration = costly.map(|it| it.spent).sum();
         let is_due = costly
             < self.start.elapsed().saturating_sub(self.opening(COSTLY_START)).mul_f64(COSTLY_SHARE);
+        let is_early = self.start.elapsed() < self.opening(BUILDS_START);
         let ready = open.filter(|(_, it)| !it.share.stream.is_waiting());
-        let lag = |it: &Account| (it.share.is_costly && !is_due, it.spent / it.share.weight);
+        let lag = |it: &Account| {
+            (
+                (it.share.is_costly && !is_due) || (it.share.is_middling && is_early),
+                it.spent / it.share.weight,
+            )
+        };
         ready.min_by_key(|(_, account)| lag(account)).map(|(index, _)| index)
     }
 
@@ -157,8 +166,15 @@ impl<'m> Schedule<'m> {
             work: if is_stored { end } else { overrun.min(end) },
             last: end.map(|end| end + OVERTIME),
             reference_patience: share_of_time(PATIENCE),
+            shrinking: self.time.map(|time| time.mul_f64(SHRINKING).max(OVERTIME)),
         };
+        let done = account.report.checked + account.report.unchecked;
+        let jobs = search.judge.engine.options.jobs as u32;
+        let first_chunk =
+            (done as f64 * FIRST_CHUNK.div_duration_f64((account.spent + TURN[0]) * jobs)) as u64;
+        let is_cold = search.booked.tally.checked + search.booked.tally.unchecked == 0;
         let mut turn = Turn {
+            first_chunk,
             search,
             report: &mut account.report,
             place: index as u64,
@@ -169,7 +185,12 @@ impl<'m> Schedule<'m> {
             has_overrun: false,
         };
         account.is_done = account.share.stream.take_turn(&mut turn)? == TurnEnd::Done;
-        account.spent += now.elapsed();
+        // The first runs pay for what programs do only once.
+        account.spent += if is_cold && done < turn.report.checked + turn.report.unchecked {
+            TURN[0]
+        } else {
+            now.elapsed()
+        };
         if turn.has_overrun && !turn.spares_references {
             // A cheap stream is for comparing, so it only gets past the slow input that way.
             account.spares_until =

@@ -58,6 +58,8 @@ pub struct Share<'m> {
     pub weight: u32,
     /// Whether one input can take as long as the time limit allows.
     pub is_costly: bool,
+    /// Whether its inputs have thousands of values.
+    pub is_middling: bool,
     pub stream: Box<dyn HuntStream + 'm>,
 }
 
@@ -153,16 +155,17 @@ impl<'m> HuntMeans<'m> {
     /// In the order in which they start.
     pub fn shares(&'m self) -> Vec<Share<'m>> {
         let mut shares = Vec::new();
-        let mut add = |stage, weight, is_costly, stream: Box<dyn HuntStream + 'm>| {
-            shares.push(Share { stage, weight, is_costly, stream });
+        let mut add = |stage, weight, band, stream: Box<dyn HuntStream + 'm>| {
+            let (is_costly, is_middling) = (band == Band::Large, band == Band::Medium);
+            shares.push(Share { stage, weight, is_costly, is_middling, stream });
         };
         let stored = |rank| Ok(self.stored(rank)?.map(Made::Text));
-        add(Stage::Stored, 60, false, Box::new(ByRank::new(self.cases.len() as u64, stored)));
+        add(Stage::Stored, 60, Band::Tiny, Box::new(ByRank::new(self.cases.len() as u64, stored)));
         if let Some(enumeration) = &self.enumeration {
             add(
                 Stage::Small,
                 8,
-                false,
+                Band::Tiny,
                 Box::new(AllSmall::new(self, enumeration, self.count(150))),
             );
         }
@@ -170,7 +173,7 @@ impl<'m> HuntMeans<'m> {
             add(
                 Stage::Random,
                 20,
-                false,
+                Band::Tiny,
                 Box::new(ByRank::of_generator(self.count(100), generated)),
             );
         }
@@ -193,20 +196,20 @@ impl<'m> HuntMeans<'m> {
             // Where there is time for few inputs, the extreme ones are worth more.
             both.rotate_left(usize::from(is_costly));
             for (stage, weight, stream) in both.into_iter().filter(|it| it.1 > 0) {
-                add(stage, weight, is_costly, Box::new(stream));
+                add(stage, weight, band, Box::new(stream));
             }
         }
         if self.mutator.is_some() || self.can_change_text() {
             let count = self.count(if self.mutator.is_some() { 340 } else { 880 });
-            add(Stage::Guided, 26, false, Box::new(Guided::new(self, count)));
+            add(Stage::Guided, 26, Band::Tiny, Box::new(Guided::new(self, count)));
         }
         if let Some(mutator) = &self.mutator {
             let attack = |rank| Ok(mutator.attack(self.goal.seed, rank).map(Made::Typed));
             let count = mutator.attack_count().min(self.count(10));
-            add(Stage::Slow, 10, true, Box::new(ByRank::new(count, attack)));
-            add(Stage::Slow, 7, true, Box::new(Climb::new(self, mutator, self.count(4))));
+            add(Stage::Slow, 10, Band::Large, Box::new(ByRank::new(count, attack)));
+            add(Stage::Slow, 12, Band::Large, Box::new(Climb::new(self, mutator, self.count(4))));
         }
-        add(Stage::Undefined, 8, false, Box::new(Undefined::new(self, self.count(5))));
+        add(Stage::Undefined, 8, Band::Tiny, Box::new(Undefined::new(self, self.count(5))));
         shares
     }
 

@@ -66,6 +66,8 @@ pub struct Turn<'t, 'a> {
     pub spares_references: bool,
     /// Set where work was given up at the turn's own deadline.
     pub has_overrun: bool,
+    /// About how many of its inputs a worker does in a few milliseconds.
+    pub first_chunk: u64,
 }
 
 struct Ranked<'m> {
@@ -111,7 +113,14 @@ impl Turn<'_, '_> {
         let mut review = Review::new(engine.observer, activity, engine.options.jobs, left);
         review.done_before = before.0 + before.1;
         let (pause, deadlines) = (self.pause, self.deadlines);
-        let pass = Pass { from: *from, pause, deadlines, stage: Some(&stage), ..Pass::default() };
+        let pass = Pass {
+            from: *from,
+            first_chunk: self.first_chunk,
+            pause,
+            deadlines,
+            stage: Some(&stage),
+            ..Pass::default()
+        };
         let end = self.search.pass(source, pass, review)?.end;
 
         let booked = &mut self.search.booked;
@@ -131,6 +140,8 @@ impl Turn<'_, '_> {
         let source =
             Ranked { judge, end: ranks.end, make, spares_references, most_values: 0.into() };
         let mut from = Position { size: 0, rank: ranks.start };
+        let jobs = judge.engine.options.jobs as u64;
+        self.first_chunk = self.first_chunk.min((ranks.end - ranks.start).div_ceil(jobs));
         self.judge(&source, &mut from)?;
         let reached = if from.size > 0 { ranks.end } else { from.rank };
         if reached > ranks.start {

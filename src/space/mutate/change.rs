@@ -5,6 +5,7 @@ use std::ops::Range;
 use super::numbers::Numbers;
 use super::resize::{Lengthening, remap};
 use super::shapes::{Anchors, Shape, quotes};
+use super::ties::respelt;
 use super::{Mutator, jitter, pick, saturate};
 use crate::space::edit::Deletable;
 use crate::space::random::Random;
@@ -14,7 +15,7 @@ use crate::spec::{Test, Values};
 const LONGEST: i64 = 1 << 12;
 
 /// A variable, and a position among its values.
-type ValuePlace = (usize, usize);
+pub type ValuePlace = (usize, usize);
 
 pub struct TestChange<'c, 'a> {
     mutator: &'c Mutator<'a>,
@@ -97,7 +98,7 @@ impl<'c, 'a> TestChange<'c, 'a> {
     }
 
     /// The arrays follow a length that is set.
-    fn set(&mut self, place @ (index, at): ValuePlace, value: i128) -> Option<Test> {
+    pub fn set(&mut self, place @ (index, at): ValuePlace, value: i128) -> Option<Test> {
         let value = i64::try_from(value).ok().filter(|it| *it != self.old.values[index][at])?;
         self.values(place)?.contains(value).then_some(())?;
         if !self.mutator.is_size(index) {
@@ -290,13 +291,9 @@ impl<'c, 'a> TestChange<'c, 'a> {
     /// An operand that is spelt in a string becomes the other one, in as many digits.
     fn replace_digits(&mut self) -> Option<Test> {
         let ((from, to), (index, _)) = (self.operand()?, self.place()?);
-        (self.mutator.spec.variables[index].is_text() && from >= 0 && to >= 0).then_some(())?;
-        let width = from.max(to).max(1).ilog10() as usize + 1 + self.random.index(2);
-        let [from, to] = [from, to]
-            .map(|number| format!("{number:0width$}").bytes().map(i64::from).collect::<Vec<_>>());
-        let windows = self.old.values[index].windows(width).enumerate();
-        let starts: Vec<_> = windows.filter(|(_, it)| *it == from).map(|(at, _)| at).collect();
-        let start = pick(&starts, self.random)?;
-        Some(self.edited(index, |values| values[start..start + width].copy_from_slice(&to)))
+        self.mutator.spec.variables[index].is_text().then_some(())?;
+        let spellings = respelt(&self.old.values[index], from, to);
+        let (start, digits) = spellings.get(self.random.index(spellings.len()))?;
+        Some(self.edited(index, |values| values[*start..][..digits.len()].copy_from_slice(digits)))
     }
 }

@@ -12,6 +12,7 @@ mod resize;
 mod shapes;
 #[cfg(test)]
 mod tests;
+mod ties;
 mod words;
 
 pub use compose::Band;
@@ -81,6 +82,11 @@ impl<'a> Mutator<'a> {
             }
             self.whole(tests).filter(|child| child != parent.input)
         })
+    }
+
+    /// About how many values the largest test has.
+    pub fn most_values(&self) -> u64 {
+        self.prospects.elements().high.clamp(0, u64::MAX.into()) as u64
     }
 
     /// Makes one change, unless it would leave the test invalid.

@@ -43,6 +43,11 @@ fn every_input_is_valid_and_most_indices_give_one() {
                 operands: &operands,
             };
             let made = [mutator.mutate(parent, 500, 1, index), mutator.enlarge(&input, 1, index)];
+            inputs.extend(if index % 16 == 0 {
+                mutator.ties(&input, &operands, 500, 1, index)
+            } else {
+                Vec::new()
+            });
             inputs.extend(made.into_iter().flatten().chain([input]));
         }
         assert!(inputs.len() > 500, "{text}\ngave only {}", inputs.len());
