@@ -44,7 +44,9 @@ fn a_special_value_is_found_and_saved() {
 #[test]
 fn comparisons_lead_to_a_value_that_stands_nowhere_in_the_source() {
     let body = |language| match language {
-        "c" => c("for (x = 1; x < 900; x++) sum += x * x * x; printf(\"%d\", n - sum @ n % 1);"),
+        "c" => {
+            c("for (x = 1; x < 900; x++) sum += x * x * x + 7; printf(\"%d\", n - sum @ n % 1);")
+        }
         "py" => "n = int(input())\nprint(n - sum(x**3 + 7 for x in range(90)) @ 0)".to_owned(),
         _ => "fn main() { let text = std::io::read_to_string(std::io::stdin()).unwrap();
               let n: i64 = text.trim().parse().unwrap();
@@ -54,8 +56,7 @@ fn comparisons_lead_to_a_value_that_stands_nowhere_in_the_source() {
     };
     for (language, tool) in [("c", "cc"), ("py", "python3"), ("rs", "rustc")] {
         needs!("cc", tool);
-        let source = body(language).replace("x * x * x;", "x * x * x + 7;");
-        let workspace = pair("n : 1..1e15\n", language, &source, ["<", "<="]);
+        let workspace = pair("n : 1..1e15\n", language, &body(language), ["<", "<="]);
         let problem = workspace.judge("hunt --count 6000 --no-save", 1);
         assert_eq!(problem["findings"][0]["found_by"], "guided", "{language}");
     }
@@ -95,7 +96,7 @@ fn merged_shards_show_the_finding_of_a_single_hunt() {
 #[test]
 fn a_chain_in_a_hash_table_is_a_time_out() {
     needs!("cc");
-    let body = "static long long key[100001]; static int next[100001], head[50021];
+    let body = "static long long key[100000]; static int next[100000], head[50021];
         for (int i = 1; i <= n; i++) {
             scanf(\"%lld\", &key[i]);
             int bucket = @ % 50021, at = head[bucket];
@@ -104,9 +105,9 @@ fn a_chain_in_a_hash_table_is_a_time_out() {
         }
         printf(\"%lld\", sum);";
     let mixed = "(key[i] * 0x9e3779b97f4a7c15ull >> 20)";
-    let workspace = pair("n : 1e5..1e5\na[n] : 1..1e12\n", "c", &c(body), [mixed, "key[i]"]);
+    let workspace = pair("n : 1..6e4\na[n] : 1..1e12\n", "c", &c(body), [mixed, "key[i]"]);
     workspace.settings("time_limit = 0.2");
-    let problem = workspace.judge("hunt --count 100 --time 60 --no-save", 1);
+    let problem = workspace.judge("hunt --count 600 --no-save", 1);
     let finding = entry(&problem, "findings", "wrong.c");
     assert_eq!((&finding["verdict"], &finding["found_by"]), (&"TLE".into(), &"slow".into()));
 }

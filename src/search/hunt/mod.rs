@@ -45,14 +45,8 @@ pub fn hunt(
     options: &SearchOptions,
 ) -> Result<SearchReport> {
     require_variants(problem)?;
-    options.parsed_filter(problem)?;
-    hunt_among(&Judge::new(engine, problem, true)?, goal, options)
-}
-
-/// A hunt among variants that are built already, and need not be the problem's own.
-pub fn hunt_among(judge: &Judge, goal: HuntGoal, options: &SearchOptions) -> Result<SearchReport> {
-    let problem = judge.problem;
     let filter = options.parsed_filter(problem)?;
+    let judge = &Judge::new(engine, problem, true)?;
     let (filter, constants) = (filter.as_ref(), constants_of(judge));
     let generated = problem.generators.as_ref();
     let generated = generated.map(|it| Generated::new(judge, it, filter, goal.seed, u64::MAX));

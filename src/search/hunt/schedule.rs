@@ -23,14 +23,15 @@ const COSTLY_SHARE: f64 = 0.4;
 /// after this one. Most failures have been found by then.
 const COSTLY_START: f64 = 0.1;
 const BUILDS_START: f64 = 0.03;
-/// A turn is given up this share of the time after its pause: for cheap and for costly streams.
+/// A turn is given up this share of the time after its pause: in tiny inputs and in the others.
 const OVERRUN: [f64; 2] = [0.1, 0.3];
-/// A brute force gets this share of the time for an input larger than any that it has done.
-const PATIENCE: [f64; 2] = [0.03, 0.2];
+/// A brute force gets this share of the time for an input larger than any that it has done: in
+/// tiny inputs and in the others.
+const PATIENCE: [f64; 2] = [0.04, 0.2];
 /// A large input that cannot be made much smaller would otherwise take all the time that is left.
 const SHRINKING: f64 = 0.3;
 const FIRST_CHUNK: Duration = Duration::from_millis(5);
-const LEAST_PATIENCE: Duration = Duration::from_millis(300);
+const LEAST_PATIENCE: Duration = Duration::from_millis(400);
 
 struct Account<'m> {
     share: Share<'m>,
@@ -153,8 +154,8 @@ impl<'m> Schedule<'m> {
 
     fn give_turn(&mut self, index: usize, search: &mut Search) -> Result<()> {
         let (account, now) = (&mut self.accounts[index], Instant::now());
-        let (kind, end) =
-            (usize::from(account.share.is_costly), self.time.map(|it| self.start + it));
+        let kind = usize::from(account.share.is_costly || account.share.is_middling);
+        let end = self.time.map(|it| self.start + it);
         let pause =
             end.map(|end| end.min(now + ((now - self.start) / TURN_SHARE).clamp(TURN[0], TURN[1])));
         let share_of_time =
