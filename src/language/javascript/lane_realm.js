@@ -12,8 +12,8 @@ const NODE_NAMES = Object.getOwnPropertyNames(globalThis).filter(
   (name) => name === "console" || !STANDARD_NAMES.includes(name),
 );
 
-/** What it takes to add a global that `Object.keys` does not list. */
-const HIDE_KEYS = ["defineProperty", "defineProperties", "Symbol", "eval", "Function"];
+/** Without these words a program can only assign and delete, which is much quicker to look for. */
+const DEFINING = ["defineProperty", "defineProperties", "__defineGetter__", "eval", "Function"];
 
 /** `luck` tells the lane that the run uses chance, and gives how far back its calendar lies. */
 const WATCH_CHANCE = new vm.Script(`(luck) => {
@@ -38,20 +38,36 @@ const isSame = (one, other) =>
 
 /** An object as it was before any program saw it. */
 class Original {
-  constructor(object, keys = Reflect.ownKeys(object), countsKeys = true) {
+  constructor(object, words, keys = Reflect.ownKeys(object)) {
     this.object = object;
     this.prototype = Object.getPrototypeOf(object);
-    this.keyCount = countsKeys ? Reflect.ownKeys(object).length : null;
-    this.properties = keys.map((key) => [key, Object.getOwnPropertyDescriptor(object, key)]);
+    this.mayBeDefined = DEFINING.some((word) => words.has(word));
+    this.mayGetSymbols = words.has("Symbol");
+    this.keyCount = this.countKeys();
+    this.keys = keys;
+    this.properties = keys.map((key) => Object.getOwnPropertyDescriptor(object, key));
+  }
+
+  countKeys() {
+    const { object } = this;
+    if (this.mayBeDefined) return Reflect.ownKeys(object).length;
+    const symbols = this.mayGetSymbols ? Object.getOwnPropertySymbols(object).length : 0;
+    return Object.keys(object).length + symbols;
+  }
+
+  hasKept(key, was) {
+    const { object } = this;
+    if (this.mayBeDefined) return isSame(Object.getOwnPropertyDescriptor(object, key), was);
+    return was.get ? Object.hasOwn(object, key) : Object.is(object[key], was.value);
   }
 
   isIntact() {
     const { object } = this;
     return (
-      (this.keyCount === null || Reflect.ownKeys(object).length === this.keyCount) &&
+      this.countKeys() === this.keyCount &&
       Object.isExtensible(object) &&
       Object.getPrototypeOf(object) === this.prototype &&
-      this.properties.every(([key, was]) => isSame(Object.getOwnPropertyDescriptor(object, key), was))
+      this.keys.every((key, index) => this.hasKept(key, this.properties[index]))
     );
   }
 }
@@ -83,8 +99,8 @@ class Realm {
     const objects = new Set([global.Object.prototype, ...named, ...prototypes]);
     const used = [...STANDARD_NAMES, ...NODE_NAMES].filter((name) => words.has(name));
     this.originals = [
-      new Original(global, used, HIDE_KEYS.some((word) => words.has(word))),
-      ...[...objects].filter((it) => Object(it) === it).map((object) => new Original(object)),
+      new Original(global, words, used),
+      ...[...objects].filter((it) => Object(it) === it).map((object) => new Original(object, words)),
     ];
   }
 
@@ -96,10 +112,13 @@ class Realm {
 
   /** Removes the variables that the last run left undeclared. False if it changed anything else. */
   reset(words) {
-    for (const name of Object.keys(this.global)) {
-      if (!this.names.has(name)) Reflect.deleteProperty(this.global, name);
+    const isIntact = () => this.originals.every((it) => it.isIntact());
+    if (words.size > this.wordCount) return false;
+    if (!isIntact()) {
+      const added = Object.keys(this.global).filter((name) => !this.names.has(name));
+      added.forEach((name) => Reflect.deleteProperty(this.global, name));
+      if (!isIntact()) return false;
     }
-    if (words.size > this.wordCount || !this.originals.every((it) => it.isIntact())) return false;
     this.forgetLastMatch();
     return true;
   }

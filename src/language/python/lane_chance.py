@@ -92,7 +92,7 @@ def is_called_by_program() -> bool:
     code = sys._getframe(2).f_code
     path = code.co_filename
     is_library = path.startswith((LIBRARY_FOLDER, "<frozen")) or "-packages/" in path
-    return not (is_library or path.endswith("dissent_driver.py") or code.co_name == "__hash__")
+    return not (is_library or "/dissent_driver" in path or code.co_name == "__hash__")
 
 
 class Hashes:
