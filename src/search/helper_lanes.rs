@@ -1,8 +1,9 @@
 //! One worker's way to ask the checker, the validators and a generator about many inputs.
 //!
-//! A lane only ever reports a success. Any other opinion comes from a fresh process.
+//! A checker's rejection and a generator's error always come from a fresh process. A validator may
+//! refuse most inputs, so its lane's refusals count, and are audited like its acceptances.
 
-use std::time::Instant;
+use std::time::{Duration, Instant};
 
 use anyhow::Result;
 
@@ -10,11 +11,14 @@ use super::audit::Auditor;
 use super::batch::{Inputs, Packed, Validity};
 use super::shared_lanes::UnfaithfulLane;
 use crate::blob::Blob;
+use crate::exec::Ending;
 use crate::judge::{HelperProgram, Judge, Opinion, PreparedInput};
-use crate::lane::{Cutoff, Lane, ToolCall, ToolUse};
+use crate::lane::{Cutoff, Lane, ToolCall, ToolUse, Trouble};
 
 /// A server drops the rest of a request after a rejection, and that rest is sent again.
-const CALLS_A_REQUEST: usize = 512;
+const MOST_CALLS_A_REQUEST: usize = 512;
+/// A lane that cannot run a validator refuses everything, so its first refusals are all repeated.
+const REFUSALS_TO_CONFIRM: u32 = 4;
 
 /// An output for the checker, on one input of a batch.
 pub struct CheckRequest<'a> {
@@ -31,17 +35,19 @@ pub struct HelperLane<'a> {
     auditor: Auditor,
     /// What the others print is only a message.
     is_generator: bool,
+    /// For a validator: the auditor of its refusals, and how many fresh processes have confirmed.
+    refusals: Option<(Auditor, u32)>,
 }
 
 impl<'a> HelperLane<'a> {
     pub fn new(judge: &'a Judge<'a>, program: &HelperProgram, tool: &ToolUse) -> Self {
         let lane = Lane::new(&judge.engine.executor, &program.ladder(judge.engine, tool));
         let (name, is_generator) = (program.name.clone(), tool.arguments_vary);
-        Self { judge, name, lane, auditor: Auditor::NEW, is_generator }
+        Self { judge, name, lane, auditor: Auditor::NEW, is_generator, refusals: None }
     }
 
     /// For each of `count` calls, what the helper printed if it is known to succeed. `write` appends
-    /// a call, and `fresh` makes it in a fresh process.
+    /// a call, and `fresh` makes it in a fresh process. A validator is known to refuse the others.
     pub fn run(
         &mut self,
         count: usize,
@@ -49,11 +55,11 @@ impl<'a> HelperLane<'a> {
         fresh: impl Fn(usize) -> Result<Option<Vec<u8>>>,
     ) -> Result<Vec<Option<Vec<u8>>>> {
         let (mut outputs, mut calls) = (Vec::with_capacity(count), Packed::default());
-        let mut has_failed = false;
+        let (mut has_failed, mut most) = (false, MOST_CALLS_A_REQUEST);
         while outputs.len() < count && self.lane.is_fast() {
             let (first, start) = (outputs.len(), Instant::now());
             calls.clear();
-            let texts = first..count.min(first + CALLS_A_REQUEST);
+            let texts = first..count.min(first + most);
             let texts: Vec<_> = texts.map(|it| calls.push_with(|call| write(it, call))).collect();
             let texts: Vec<_> = texts.into_iter().map(|it| calls.get(it)).collect();
             let machine = self.judge.engine.machine.read();
@@ -61,13 +67,17 @@ impl<'a> HelperLane<'a> {
                 self.lane.run(&texts, Cutoff::NEVER, |text| outputs.push(Some(text.to_vec())))?;
             drop(machine);
             let done = outputs.len() - first;
-            self.auditor.begin(done, start.elapsed());
+            let spent = start.elapsed();
+            most = (2 * done + 2).min(MOST_CALLS_A_REQUEST);
+            self.auditor.begin(done, spent);
             while let Some(place) = self.auditor.pick() {
                 let start = Instant::now();
                 self.audit(outputs[first + place].as_deref(), fresh(first + place)?, texts[place])?;
                 self.auditor.charge(start.elapsed());
             }
-            if done < texts.len() {
+            if done < texts.len() && self.refusals.is_some() {
+                outputs.push(self.settle_refusal(spent, || fresh(first + done), texts[done])?);
+            } else if done < texts.len() {
                 // After one true failure the caller may never ask about the others.
                 let output = if gave_trouble && !has_failed { fresh(first + done)? } else { None };
                 has_failed |= gave_trouble && output.is_none();
@@ -75,8 +85,40 @@ impl<'a> HelperLane<'a> {
                 outputs.push(output);
             }
         }
-        outputs.resize(count, None);
+        for call in outputs.len()..count {
+            outputs.push(if self.refusals.is_some() { fresh(call)? } else { None });
+        }
         Ok(outputs)
+    }
+
+    /// The result of the `call` that a validator's lane did not accept.
+    fn settle_refusal(
+        &mut self,
+        spent: Duration,
+        fresh: impl Fn() -> Result<Option<Vec<u8>>>,
+        call: &[u8],
+    ) -> Result<Option<Vec<u8>>> {
+        let (Some((auditor, confirmed)), Some(trouble)) = (&mut self.refusals, self.lane.trouble())
+        else {
+            return fresh();
+        };
+        let is_trusted = matches!(trouble, Trouble::Failed(Ending::Exited(_)))
+            && *confirmed >= REFUSALS_TO_CONFIRM;
+        auditor.begin(1, spent);
+        if is_trusted && auditor.pick().is_none() {
+            return Ok(None);
+        }
+        let (start, output) = (Instant::now(), fresh()?);
+        auditor.charge(start.elapsed());
+        match output {
+            None => *confirmed = confirmed.saturating_add(1),
+            Some(_) if is_trusted => return Err(self.unfaithful(call)),
+            Some(_) => {
+                *confirmed = 0;
+                self.lane.note_false_alarm();
+            }
+        }
+        Ok(output)
     }
 
     fn audit(&self, in_lane: Option<&[u8]>, fresh: Option<Vec<u8>>, call: &[u8]) -> Result<()> {
@@ -84,7 +126,11 @@ impl<'a> HelperLane<'a> {
         if fresh.is_some_and(|fresh| may_differ || Some(&fresh[..]) == in_lane) {
             return Ok(());
         }
-        Err(UnfaithfulLane::found(self.judge, &self.name, &self.lane, &ToolCall::gist(call)))
+        Err(self.unfaithful(call))
+    }
+
+    fn unfaithful(&self, call: &[u8]) -> anyhow::Error {
+        UnfaithfulLane::found(self.judge, &self.name, &self.lane, &ToolCall::gist(call))
     }
 }
 
@@ -104,7 +150,9 @@ impl<'a> HelperLanes<'a> {
             lane(checker, &checker.judging_arguments(rules), checker.style.accepting_code())
         });
         let validators = judge.helpers.validators.iter().map(|(validator, program)| {
-            lane(program, &borrowed(validator.arguments(rules)), validator.accepting_code)
+            let lane =
+                lane(program, &borrowed(validator.arguments(rules)), validator.accepting_code);
+            HelperLane { refusals: Some((Auditor::NEW, 0)), ..lane }
         });
         Self { judge, checker, validators: validators.collect() }
     }
@@ -131,9 +179,9 @@ impl<'a> HelperLanes<'a> {
                 anyhow::Ok(refusal.is_none().then(Vec::new))
             };
             let outputs = lane.run(plain.len(), write, |index| fresh(plain[index]))?;
-            let doubted = plain.iter().zip(outputs).filter(|(_, output)| output.is_none());
-            let mut refused = Vec::new();
-            for input in doubted.map(|(input, _)| *input).chain(others) {
+            let unaccepted = plain.iter().zip(outputs).filter(|(_, output)| output.is_none());
+            let mut refused: Vec<_> = unaccepted.map(|(input, _)| *input).collect();
+            for input in others {
                 refused.extend(fresh(input)?.is_none().then_some(input));
             }
             refused.into_iter().for_each(|input| inputs.refuse(input));
