@@ -18,6 +18,6 @@ mod steer;
 mod tests;
 mod trees;
 
-pub use enumerate::{Enumeration, Level};
+pub use enumerate::Enumeration;
 pub use generate::Generator;
 pub use shrink::shrink;

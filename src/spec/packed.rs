@@ -2,11 +2,11 @@
 
 /// Each value is its distance from the middle of ASCII, seven bits to a byte.
 #[derive(Clone, Default)]
-pub struct Packed(Vec<u8>);
+pub struct PackedValues(Vec<u8>);
 
 const MIDDLE: i64 = 64;
 
-impl Packed {
+impl PackedValues {
     pub fn push(&mut self, value: i64) {
         let distance = value.wrapping_sub(MIDDLE);
         let mut bits = ((distance << 1) ^ (distance >> 63)) as u64;

@@ -8,18 +8,18 @@ use crate::spec::{Domain, Evaluator, Expr, Fold, Interval, List, Node, Values};
 const SUM_TRIES: usize = 20;
 
 #[derive(Clone, Copy)]
-pub struct Spot {
+pub struct ValuePlace {
     pub variable: usize,
     pub position: usize,
 }
 
 impl<'a> Steering<'a> {
-    pub(super) fn get(&self, cell: Spot) -> i64 {
+    pub(super) fn get(&self, cell: ValuePlace) -> i64 {
         self.test.values[cell.variable][cell.position]
     }
 
     /// The value that an expression is, if it is a scalar or an element.
-    pub(super) fn cell_of(&mut self, expr: &Expr) -> Option<Spot> {
+    pub(super) fn cell_of(&mut self, expr: &Expr) -> Option<ValuePlace> {
         let (variable, position) = match &expr.node {
             Node::Scalar(variable) => (*variable, 0),
             Node::Cell(variable) => (*variable, self.at.row),
@@ -28,11 +28,11 @@ impl<'a> Steering<'a> {
             }
             _ => return None,
         };
-        (position < self.test.values[variable].len()).then_some(Spot { variable, position })
+        (position < self.test.values[variable].len()).then_some(ValuePlace { variable, position })
     }
 
     /// One of the movable values that an expression reads.
-    pub(super) fn any_cell(&mut self, expr: &Expr) -> Option<Spot> {
+    pub(super) fn any_cell(&mut self, expr: &Expr) -> Option<ValuePlace> {
         let (mut cells, mut children) = (Vec::from_iter(self.cell_of(expr)), Vec::new());
         if let Node::Over(over) = &expr.node {
             let indices = self.at.range(over, self.test).ok().filter(|it| !it.is_empty())?;
@@ -44,7 +44,7 @@ impl<'a> Steering<'a> {
             {
                 let position = stretch.start + self.random.index(stretch.len());
                 let exists = position < stretch.end.min(self.test.values[*variable].len());
-                cells.extend(exists.then_some(Spot { variable: *variable, position }));
+                cells.extend(exists.then_some(ValuePlace { variable: *variable, position }));
             }
         }
         expr.node.each_child(&mut |child| children.push(child));
@@ -54,29 +54,27 @@ impl<'a> Steering<'a> {
     }
 
     /// Lengths, kinds and edges give a test its form, so they stay.
-    pub(super) fn is_movable(&self, Spot { variable: index, position }: Spot) -> bool {
+    pub(super) fn is_movable(&self, ValuePlace { variable: index, position }: ValuePlace) -> bool {
         let (variable, values) = (&self.spec.variables[index], &self.test.values[index]);
         let mut graphs = self.spec.blocks.iter().filter_map(|block| block.graph());
         let is_kept = self.shrinking.is_some_and(|shrinking| {
             let before = &shrinking.before.values[index];
             before.len() == values.len() && before[position] != values[position]
         });
-        !(is_kept
-            || variable.hidden
-            || variable.sets_length
-            || matches!(variable.domain, Domain::Kinds(_)))
-            && !graphs.any(|graph| {
-                (graph.holds(index) && graph.ties_edges())
-                    || (variable.is_scalar() && graph.vertices.variables().contains(&index))
-            })
+        let is_of_graph = graphs.any(|graph| {
+            (graph.holds(index) && graph.ties_edges())
+                || (variable.is_scalar() && graph.vertices.variables().contains(&index))
+        });
+        let is_kind = matches!(variable.domain, Domain::Kinds(_));
+        !(is_kept || is_of_graph || is_kind || variable.hidden || variable.sets_length)
     }
 
-    pub(super) fn allowed(&mut self, cell: Spot) -> Values<'a> {
+    pub(super) fn allowed(&mut self, cell: ValuePlace) -> Values<'a> {
         self.ranges[cell.variable].at(self.test, cell.position).unwrap_or(Values::NONE)
     }
 
     /// What lies between a cell's neighbours, if its array is sorted.
-    fn between_neighbours(&self, cell: Spot) -> Interval {
+    fn between_neighbours(&self, cell: ValuePlace) -> Interval {
         let (rule, values) =
             (self.spec.variables[cell.variable].order, &self.test.values[cell.variable]);
         let mut ends = [cell.position.wrapping_sub(1), cell.position + 1].map(|at| values.get(at));
@@ -90,7 +88,7 @@ impl<'a> Steering<'a> {
     }
 
     /// Moves a value into `wanted`, or as near as it can go, and tells which.
-    pub(super) fn move_cell(&mut self, cell: Spot, wanted: Interval) -> bool {
+    pub(super) fn move_cell(&mut self, cell: ValuePlace, wanted: Interval) -> bool {
         let old = i128::from(self.get(cell));
         if wanted.contains(old) || wanted.is_empty() || !self.is_movable(cell) {
             return wanted.contains(old);
@@ -126,7 +124,7 @@ impl<'a> Steering<'a> {
         value.is_some_and(|value| self.set(cell, value) && wanted.contains(value.into()))
     }
 
-    pub(super) fn redraw(&mut self, cell: Spot) {
+    pub(super) fn redraw(&mut self, cell: ValuePlace) {
         let values = self.allowed(cell);
         if values.count() > 0 {
             let style =
@@ -138,7 +136,7 @@ impl<'a> Steering<'a> {
     }
 
     /// Sets a value, if its array can keep its modifiers.
-    fn set(&mut self, cell: Spot, value: i64) -> bool {
+    fn set(&mut self, cell: ValuePlace, value: i64) -> bool {
         let (variable, old) = (&self.spec.variables[cell.variable], self.get(cell));
         let values = &self.test.values[cell.variable];
         let holder = variable.order.distinct.then(|| {
@@ -148,11 +146,11 @@ impl<'a> Steering<'a> {
                 .get(&value)
                 .copied()
         });
-        let mut other = holder.flatten().map(|position| (Spot { position, ..cell }, old));
+        let mut other = holder.flatten().map(|position| (ValuePlace { position, ..cell }, old));
         if other.is_none() && variable.sum.is_some() {
             let length = values.len();
             other = (0..SUM_TRIES).find_map(|_| {
-                let other = Spot { position: self.random.index(length), ..cell };
+                let other = ValuePlace { position: self.random.index(length), ..cell };
                 let rest = self.get(other).checked_add(old.checked_sub(value)?)?;
                 (other.position != cell.position && self.allowed(other).contains(rest))
                     .then_some((other, rest))
@@ -166,7 +164,7 @@ impl<'a> Steering<'a> {
     }
 
     /// Sets a value, and brings those whose range names it back within that.
-    pub(super) fn write(&mut self, cell: Spot, value: i64) {
+    pub(super) fn write(&mut self, cell: ValuePlace, value: i64) {
         let old = std::mem::replace(&mut self.test.values[cell.variable][cell.position], value);
         self.at.changed(cell.variable, old, value);
         if let Some(holders) = self.holders.get_mut(&cell.variable) {
@@ -192,7 +190,7 @@ impl<'a> Steering<'a> {
             }
             self.at.steps += positions.len() as u64;
             for position in positions {
-                let other = Spot { variable: index, position };
+                let other = ValuePlace { variable: index, position };
                 let allowed = self.allowed(other);
                 if allowed.count() > 0 && !allowed.contains(self.get(other)) {
                     self.write(other, allowed.nearest(self.get(other)));

@@ -2,7 +2,7 @@
 
 use std::collections::HashSet;
 
-use super::cells::Spot;
+use super::cells::ValuePlace;
 use super::{Steering, opposite_and_mirror};
 use crate::spec::{Expr, Fold, Interval, List, Node, Operator, Quantifier};
 
@@ -13,9 +13,9 @@ const MAX_ITEMS: usize = 1 << 22;
 #[derive(Clone, Copy)]
 pub enum Operand<'e> {
     Term(&'e Expr),
-    Element(Spot),
+    Element(ValuePlace),
     /// Whether an element has this value.
-    Is(Spot, i128),
+    Is(ValuePlace, i128),
     /// A quantifier's body at this index.
     Body(&'e Quantifier, i64),
 }
@@ -61,7 +61,7 @@ impl Steering<'_> {
                 let stretch = stretch.start..stretch.end.min(self.test.values[*variable].len());
                 self.at.steps += stretch.len() as u64;
                 stretch
-                    .map(|position| Operand::Element(Spot { variable: *variable, position }))
+                    .map(|position| Operand::Element(ValuePlace { variable: *variable, position }))
                     .collect()
             }
         })

@@ -9,7 +9,7 @@ mod folds;
 
 use std::collections::HashMap;
 
-use cells::Spot;
+use cells::ValuePlace;
 use folds::Operand;
 
 use super::random::Random;
@@ -255,7 +255,7 @@ impl<'a> Steering<'a> {
 
     /// The greatest position among the movable values that an item reads; none if it reads none.
     fn latest(&mut self, item: Operand) -> Option<usize> {
-        let position = |this: &Self, cell: Spot| {
+        let position = |this: &Self, cell: ValuePlace| {
             let is_array = !this.spec.variables[cell.variable].is_scalar();
             this.is_movable(cell).then_some(cell.position + usize::from(is_array))
         };

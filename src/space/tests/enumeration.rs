@@ -85,6 +85,7 @@ fn wide_scalars_go_outwards_and_wide_arrays_are_cut() {
     assert_eq!(texts("a[1] : -1e9..-5", 9), ["-7\n", "-6\n", "-5\n"]);
     assert_eq!(texts("a[2] : 0..1e9 sum 1e9 - 1", 9).len(), 2);
     assert_eq!(count("a[4] : 1..1e9 distinct", 9), 24);
+    assert_eq!(count("k : 0..1e4\nl[k][0..500] : 0..1 linked", 2), 1 + 1 + 3);
     assert_eq!(count("n k : 1..9, 1..1e9\na[n] : 0..1", 3), 2 * 3 + 4 * 2 + 8);
 }
 

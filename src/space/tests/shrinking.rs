@@ -3,6 +3,8 @@ use std::collections::VecDeque;
 use super::*;
 use crate::space::{Generator, shrink};
 
+type Fails = fn(&[Vec<i64>]) -> bool;
+
 /// Shrinks the first failing input from `index` on; gives the result and the number of runs.
 fn reduce(spec: &Spec, seed: u64, index: u64, fails: impl Fn(&Input) -> bool) -> (Input, usize) {
     let (generator, mut runs) = (Generator::new(spec, None).unwrap(), 0);
@@ -78,7 +80,6 @@ fn state_left_between_tests_shrinks_to_two_tests_of_one_element() {
 
 #[test]
 fn each_kind_of_structure_shrinks_to_its_minimum() {
-    type Fails = fn(&[Vec<i64>]) -> bool;
     let has_fork: Fails = |v| {
         let mut ends = [&v[2][..], &v[3][..]].concat();
         ends.sort_unstable();
@@ -111,7 +112,6 @@ fn each_kind_of_structure_shrinks_to_its_minimum() {
 
 #[test]
 fn tied_values_and_later_forms_shrink_to_their_minimum() {
-    type Fails = fn(&[Vec<i64>]) -> bool;
     let cases: [(&str, Fails, &str); 13] = [
         ("a b : 1..1e18\nwhere a == b", |v| v[0][0] > 6, "7 7"),
         ("a b c : 1..1e9\nwhere a + b == c", |v| v[0][0] > 6 && v[1][0] > 2, "7 3 10"),

@@ -9,12 +9,12 @@ use std::io::{self, BufRead, Write};
 use super::{Notation, Passed, Wire};
 use crate::diagnostic::Diagnostic;
 use crate::spec::model::ArrayLines;
-use crate::spec::packed::Packed;
+use crate::spec::packed::PackedValues;
 use crate::spec::{Condition, Form, Spec, Spelling, Structure, Test};
 
 const CHUNK: usize = 1 << 16;
 
-type Values<'a> = Box<dyn Iterator<Item = i64> + 'a>;
+type HeldValues<'a> = Box<dyn Iterator<Item = i64> + 'a>;
 
 impl Spec {
     /// Validates an input as [`Self::validate`] does, and writes what drivers read.
@@ -27,7 +27,7 @@ impl Spec {
     ) -> Result<Vec<bool>, Diagnostic> {
         let failed =
             |error| Diagnostic::new(format!("cannot keep the arguments of {origin}: {error}"));
-        let mut stream = Stream { spec: self, buffer: Vec::new(), out };
+        let mut stream = ArgumentStream { spec: self, buffer: Vec::new(), out };
         // A count that is amiss is reported by the validation.
         let first = reader.fill_buf().map_err(failed)?.trim_ascii_start();
         let count = first.split(u8::is_ascii_whitespace).next().filter(|_| self.tests.is_some());
@@ -35,14 +35,14 @@ impl Spec {
 
         let passed = self.call.as_ref().map_or(&[][..], |(_, passed)| passed);
         let can_pack = passed.iter().all(|passed| self.can_pack(passed));
-        let packed = RefCell::new(vec![Packed::default(); self.variables.len()]);
+        let packed = RefCell::new(vec![PackedValues::default(); self.variables.len()]);
         let rest = can_pack.then_some(&packed);
         let kept =
             if can_pack { self.needed(conditions) } else { vec![true; self.variables.len()] };
         let holding = self.check_each(reader, origin, conditions, (kept, rest), &mut |test| {
             let mut packed = packed.borrow_mut();
             let written = passed.iter().try_for_each(|it| stream.argument(it, test, &packed));
-            packed.fill(Packed::default());
+            packed.fill(PackedValues::default());
             written.map_err(failed)
         })?;
         stream.out.write_all(&stream.buffer).map_err(failed)?;
@@ -64,13 +64,13 @@ impl Spec {
     }
 }
 
-struct Stream<'a> {
+struct ArgumentStream<'a> {
     spec: &'a Spec,
     buffer: Vec<u8>,
     out: &'a mut dyn Write,
 }
 
-impl Stream<'_> {
+impl ArgumentStream<'_> {
     fn flush_if_full(&mut self) -> io::Result<()> {
         if self.buffer.len() >= CHUNK {
             self.out.write_all(&self.buffer)?;
@@ -83,10 +83,15 @@ impl Stream<'_> {
         Wire(&mut self.buffer).number(&Spelling::Integer, length as i64);
     }
 
-    fn argument(&mut self, passed: &Passed, test: &Test, packed: &[Packed]) -> io::Result<()> {
+    fn argument(
+        &mut self,
+        passed: &Passed,
+        test: &Test,
+        packed: &[PackedValues],
+    ) -> io::Result<()> {
         let spec = self.spec;
         // Each variable has its values in one of the two.
-        let values = |it: usize| -> Values {
+        let values = |it: usize| -> HeldValues {
             Box::new(test.values[it].iter().copied().chain(packed[it].iter()))
         };
         match passed {
@@ -120,7 +125,7 @@ impl Stream<'_> {
     fn array(
         &mut self,
         array: &mut ArrayLines,
-        values: &mut Values,
+        values: &mut HeldValues,
         axis: usize,
         row: usize,
     ) -> io::Result<()> {

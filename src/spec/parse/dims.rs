@@ -154,7 +154,8 @@ impl Parser<'_> {
         if length.bounds(&self.hulls()).high < 0 {
             return Err(self.negative(&span));
         }
-        if !(self.in_rows && outer.dims.len() == 1) && !length.varies_by_row() {
+        let is_column = self.in_rows && outer.dims.len() == 1;
+        if !is_column && !length.varies_by_row() {
             return Ok((Dim::Fixed(length), AxisNotation::default()));
         }
         let written = [(); 2].map(|()| self.cursor.text(&span).to_owned());

@@ -318,6 +318,10 @@ impl<'a> Parser<'a> {
             arrays
                 .extend((variable.dims.len() > 1 && !matches!(form, Form::Field)).then_some(index));
         }
+        // Records count too where each of their columns is an array.
+        if !is_counted && !arrays.is_empty() {
+            self.variables.to_mut()[first].adds_size = true;
+        }
         self.blocks.to_mut().push(Block {
             variables,
             form,

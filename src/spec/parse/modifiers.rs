@@ -134,7 +134,11 @@ impl Parser<'_> {
             self.warnings.push(self.cursor.error(&span, message).hint(hint));
         }
         let (lengths, axes) = (variable.dims.last().and_then(Dim::ragged), variable.dims.len());
+        let is_nested = axes == 3 || (axes == 2 && modifiers.structure == Structure::Linked);
+        let rows = variable.axes.get(1).and_then(|axis| axis.unprinted).filter(|_| is_nested);
         let variables = self.variables.to_mut();
+        // Inner lists count, or any number of empty ones would be of one size.
+        rows.into_iter().for_each(|rows| variables[rows].adds_size = true);
         if let Some(lengths) = lengths.map(|lengths| &mut variables[lengths]) {
             lengths.total = lengths.total.into_iter().chain(modifiers.total).min();
         }

@@ -10,7 +10,7 @@ use std::io::BufRead;
 
 use reader::{InputReader, Read};
 
-use super::packed::Packed;
+use super::packed::PackedValues;
 use super::{Block, Condition, Dim, Fault, Form, Input, Interval, Spec, Test, Variable};
 
 impl Spec {
@@ -54,7 +54,7 @@ impl Spec {
         mut reader: impl BufRead,
         origin: &str,
         conditions: &[&Condition],
-        (kept, packed): (Vec<bool>, Option<&RefCell<Vec<Packed>>>),
+        (kept, packed): (Vec<bool>, Option<&RefCell<Vec<PackedValues>>>),
         take: &mut dyn FnMut(&Test) -> Read<()>,
     ) -> Read<Vec<bool>> {
         let mut holding = vec![true; conditions.len()];

@@ -7,7 +7,7 @@ use std::ops::Range;
 use super::scanner::InputScanner;
 use crate::diagnostic::Diagnostic;
 use crate::spec::edge_rules::EdgeCheck;
-use crate::spec::packed::Packed;
+use crate::spec::packed::PackedValues;
 use crate::spec::rules::ValueCheck;
 use crate::spec::{Block, Dim, Fault, Form, Kind, Spec, Spelling, Structure, Test, Variable};
 use crate::text::printable;
@@ -23,7 +23,7 @@ pub struct InputReader<'a> {
     pub test: Test,
     pub kept: Vec<bool>,
     /// Where the values of the other variables go, if anywhere.
-    pub packed: Option<&'a RefCell<Vec<Packed>>>,
+    pub packed: Option<&'a RefCell<Vec<PackedValues>>>,
     pub checks: Vec<ValueCheck<'a>>,
     /// Whether something has been taken from the line at hand.
     pub begun: bool,
