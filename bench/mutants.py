@@ -10,7 +10,7 @@ from pathlib import Path
 from rig import JOBS, REPOSITORY, Rig, Table, measure
 
 SOURCE = Path(__file__).with_name("paths.cpp")
-SPEC = "n : 2..100000\nm : 1..200000\n(u v w)[m] : 1..n, 1..n, 1..1000000000\n"
+SPEC = "n m : 2..100000, 1..200000\n(u v w)[m] : 1..n, 1..n, 1..1000000000\n"
 
 
 def graph(chance: random.Random, n: int) -> str:
