@@ -12,6 +12,7 @@ from collections.abc import Callable
 from functools import partial
 from pathlib import Path
 
+import mutants
 import scale
 import searches
 import speed
@@ -24,6 +25,7 @@ SECTIONS: dict[str, Callable[[Rig], Table]] = {
     "suite": speed.suite,
     "rebuild": speed.rebuild,
     "confirm": speed.confirm,
+    "harden": mutants.harden,
     "memory": scale.memory,
     "cases": scale.cases,
     "inputs": scale.inputs,

@@ -24,7 +24,7 @@ pub struct Harden {
     /// Problems, or paths [default: all here]
     #[arg(value_name = "PROBLEM")]
     problems: Vec<String>,
-    /// Look for new inputs for at most this long on each problem [default: 30 a solution]
+    /// Look for new inputs for at most this long on each problem [default: 20 a solution]
     #[arg(long, value_name = "SECONDS", value_parser = flags::seconds)]
     time: Option<Duration>,
     /// The same seed gives the same inputs

@@ -126,7 +126,12 @@ impl<'a> Finder<'a> {
         let is_free_function = around.depth == 0 && syntax.functions.contains(&kind);
         let may_be_unused = syntax.definitions.contains(&kind) && !around.runs
             || is_free_function && !self.is_driven;
+        // Such as `if (scanf("%d", &n) != 1) return 1;`, which no valid input takes.
+        let guards_reading = syntax.branches.contains(&kind)
+            && !text.contains('\n')
+            && node.child_by_field_name("condition").is_some_and(|it| self.transfers(it));
         node.is_extra()
+            || guards_reading
             || node.is_error()
             || is_among(node, syntax.untouched)
             || is_whole && syntax.noise.iter().any(|start| text.starts_with(start))
@@ -243,10 +248,11 @@ impl<'a> Finder<'a> {
             let branch = around.into_iter().find(|it| syntax.branches.contains(&it.kind()));
             return branch.is_some_and(|it| it.child_by_field_name("alternative").is_none());
         }
-        !text.contains('\n')
-            && text.len() > 1
-            && !text.ends_with('}')
-            && !words(text).any(|word| syntax.transfers.contains(&word))
+        !text.contains('\n') && text.len() > 1 && !text.ends_with('}') && !self.transfers(statement)
+    }
+
+    fn transfers(&self, node: Node) -> bool {
+        words(self.text(node)).any(|word| self.syntax.transfers.contains(&word))
     }
 }
 

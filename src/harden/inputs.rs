@@ -127,10 +127,14 @@ impl InputFeed<'_> {
                             Candidate::Text(input) => PreparedInput::clone(&input),
                             Candidate::Nothing => return Ok(()),
                         };
-                        bytes += input.text.len();
                         if input.text.len() > LARGE {
-                            (*has_been_large, large_bytes) = (true, large_bytes + input.text.len());
+                            *has_been_large = true;
+                            if large_bytes >= LARGE_BYTES {
+                                return Ok(());
+                            }
+                            large_bytes += input.text.len();
                         }
+                        bytes += input.text.len();
                         inputs.push(input);
                         Ok(())
                     })?;

@@ -22,7 +22,7 @@ use crate::space::Enumeration;
 use crate::verdict::Verdict;
 
 /// For each original. With more time than this, rounds go on until it is up.
-const USUAL_TIME: Duration = Duration::from_secs(30);
+const USUAL_TIME: Duration = Duration::from_secs(20);
 /// The most inputs of each round; the last is repeated.
 const ROUNDS: [usize; 4] = [256, 1536, 12_288, 32_768];
 /// After failing on this many inputs of a round, an original is given no more of it.
@@ -51,17 +51,31 @@ pub fn pursue(judge: &Judge, targets: &mut [Target], options: &HardenOptions) ->
     let originals: HashSet<_> = targets.iter().map(|it| it.original.index).collect();
     let usual_time = USUAL_TIME * originals.len() as u32;
     let time = options.time.unwrap_or(usual_time);
-    let mut search = Pursuer { judge, deadline: Instant::now() + time, witnesses: Vec::new() };
+    let mut search = Pursuer {
+        judge,
+        deadline: Instant::now() + time,
+        witnesses: Vec::new(),
+        costs: vec![Duration::ZERO; targets.len()],
+    };
     let (mut given, mut total, mut is_cut_short) = (vec![0; targets.len()], 0, false);
+    let mut fits = true;
     for round in 0.. {
+        let count = |round: usize| ROUNDS[round.min(ROUNDS.len() - 1)];
+        // A round that cannot end in time would reach further on one day than on the next.
+        let survivors =
+            targets.iter().zip(&search.costs).filter(|(it, _)| it.fate == Fate::Survived);
+        let last_cost: Duration = survivors.map(|(_, cost)| *cost).sum();
+        let growth = (count(round) / count(round.saturating_sub(1))) as u32;
+        fits &= round < 2 || last_cost * growth < time * judge.engine.options.jobs as u32;
         let is_due = |it: &Target| {
-            it.fate == Fate::Survived && (round < rounds_for(it) || time > usual_time)
+            it.fate == Fate::Survived
+                && (round < rounds_for(it) && (fits || it.change.is_none()) || time > usual_time)
         };
         let due: Vec<_> = (0..targets.len()).filter(|it| is_due(&targets[*it])).collect();
         if due.is_empty() {
             break;
         }
-        let inputs = source.next(ROUNDS[round.min(ROUNDS.len() - 1)], search.deadline)?;
+        let inputs = source.next(count(round), search.deadline)?;
         search.round(targets, &due, &inputs)?;
         is_cut_short = Instant::now() > search.deadline;
         if is_cut_short || inputs.is_empty() {
@@ -79,6 +93,8 @@ struct Pursuer<'a> {
     judge: &'a Judge<'a>,
     deadline: Instant,
     witnesses: Vec<Witness>,
+    /// What each target's last round took.
+    costs: Vec<Duration>,
 }
 
 impl Pursuer<'_> {
@@ -101,10 +117,17 @@ impl Pursuer<'_> {
             judge.engine.counted(&format!("trying {} new inputs", inputs.len()), done, due.len());
             let own = answered.iter().filter(|(index, _)| *index == target.original.index);
             let trials = own.flat_map(|(_, trials)| trials).filter(|trial| target.is_given(trial));
-            Ok(self.first_failure(target, &trials.collect::<Vec<_>>())?.map(|found| (place, found)))
+            let start = Instant::now();
+            let found = self.first_failure(target, &trials.collect::<Vec<_>>())?;
+            Ok((place, start.elapsed(), found))
         };
-        let failed = due.par_iter().with_max_len(1).map(test).collect::<Result<Vec<_>>>()?;
-        let mut failed: Vec<_> = failed.into_iter().flatten().collect();
+        let mut failed = Vec::new();
+        for (place, cost, found) in
+            due.par_iter().with_max_len(1).map(test).collect::<Result<Vec<_>>>()?
+        {
+            self.costs[place] = cost;
+            failed.extend(found.map(|found| (place, found)));
+        }
         failed.sort_by_key(|(_, (input, _))| input.text.len());
         let find = |(place, (input, verdict)): &(usize, (&PreparedInput, Verdict))| {
             let found = witness::of(judge, &targets[*place], input, *verdict, self.deadline)?;

@@ -13,7 +13,7 @@ use super::{credit, lock};
 use crate::blob::Blob;
 use crate::exec::{Bounds, Ending, Job, Usage};
 use crate::lane::{Ladder, ToolUse};
-use crate::language::{Built, Program};
+use crate::language::{Built, Flavour, Program};
 use crate::text;
 use crate::workspace::{
     Credit, Helper, HelperStyle, InputValidator, Limits, Problem, Rules, Source,
@@ -47,7 +47,7 @@ impl HelperProgram {
     ) -> Result<Result<Self, String>> {
         let name = format!("the {job} {}", text::shown(&source.path));
         engine.counted(&format!("building the {job}"), 0, 1);
-        match engine.builder.build(problem, source, None, false)? {
+        match engine.builder.build(problem, source, None, Flavour::Plain)? {
             Built::Ready(program) => Ok(Ok(Self {
                 name,
                 program,

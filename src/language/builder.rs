@@ -27,12 +27,6 @@ pub enum Flavour {
     Coverage,
 }
 
-impl From<bool> for Flavour {
-    fn from(sanitize: bool) -> Self {
-        if sanitize { Self::Sanitized } else { Self::Plain }
-    }
-}
-
 pub enum Built {
     Ready(Program),
     /// The compiler's complaint.
@@ -107,7 +101,7 @@ impl Builder {
         problem: &Problem,
         source: &Source,
         call: Option<&Call>,
-        flavour: impl Into<Flavour>,
+        flavour: Flavour,
     ) -> Result<Built> {
         let (settings, language) = (&source.language, super::of(&source.language));
         let tools = (
@@ -129,7 +123,7 @@ impl Builder {
             Ok(driver) => driver,
             Err(complaint) => return Ok(Built::Failed(complaint)),
         };
-        let flavour = Some(flavour.into()).filter(|it| language.has_flavour(*it));
+        let flavour = Some(flavour).filter(|it| language.has_flavour(*it));
         let flavour = flavour.unwrap_or(Flavour::Plain);
         let root =
             problem.solutions_dir.parent().filter(|_| problem.kind == ProblemKind::Workspace);

@@ -43,7 +43,6 @@ use toolchain::Probe;
 pub use toolchain::Toolchains;
 
 use crate::text;
-pub use crate::text::lossy as source_text;
 use crate::workspace::{About, LanguageSettings, Limits, Source};
 
 /// The languages that need no settings.

@@ -37,6 +37,7 @@ pub fn pieces(change: &SourceChange) -> [String; 4] {
 pub fn survivors_note(report: &HardenReport) -> String {
     let mut note = match report.searched {
         None => "No new input was tried, for want of an input.spec or a generator.".to_owned(),
+        Some(0) => "Such a change may have no effect at all.".to_owned(),
         Some(count) => format!(
             "These passed {} as well. Such a change may have no effect at all.",
             counted(count, "new input")
