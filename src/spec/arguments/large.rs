@@ -165,7 +165,7 @@ mod tests {
                 "2\n3\n-9000000000000000000 63 128\n1\n9000000000000000000\n",
             ),
             ("w[1..3][1..9] : [a-z~]\ncall f(w, w) -> int", "ab\n~\nxyz\n"),
-            ("n : 1..3\n(c x)[n] : [ab], 0..9\ncall f(c, x, (c c)) -> int", "2\na 1 3\nb 2 4\n"),
+            ("n : 1..3\n(c x)[n] : [ab], 0..9\ncall f(c, x, (c c)) -> int", "2\na 1\nb 2\n"),
             (
                 "n : 1..3\na[n] : 0..9\nx[n] : 0..1 decimals 1\nwhere a[0] > 1\ncall f(x, a) -> int",
                 "2\n2 3\n0.5 1.0\n",
