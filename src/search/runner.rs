@@ -153,7 +153,10 @@ impl<'a> Runner<'a> {
             };
             let clean = &done[..done.len() - usize::from(failure.is_some())];
             shared.note_done(clean.iter().map(|input| sizes[*input]));
-            match failure {
+            // A crash that did not repeat must not be lost with a batch that runs out of time.
+            let repeats =
+                batch.columns[variant].unsteady.get(&last).into_iter().flat_map(|it| &it.0);
+            match failure.or_else(|| repeats.filter_map(|(run, _)| run.failure).next()) {
                 Some(Verdict::Tle | Verdict::Mle) if is_brute => {
                     shared.give_up_at(sizes[last]);
                     self.judge.engine.observer.notice(&format!(
