@@ -35,8 +35,8 @@ struct Task {
     time_limit: Option<f64>,
     /// Megabytes.
     memory_limit: Option<f64>,
-    input: Option<Stream>,
-    output: Option<Stream>,
+    input: Option<TaskStream>,
+    output: Option<TaskStream>,
 }
 
 #[derive(Deserialize)]
@@ -47,7 +47,7 @@ struct TaskTest {
 
 #[derive(Deserialize)]
 #[serde(rename_all = "camelCase")]
-struct Stream {
+struct TaskStream {
     r#type: String,
     file_name: Option<String>,
 }

@@ -14,16 +14,16 @@ const PATIENCE: Duration = Duration::from_secs(10);
 const LOCAL_HOSTS: [&str; 3] = ["localhost", "127.0.0.1", "[::1]"];
 pub const BAD_REQUEST: &str = "400 Bad Request";
 
-pub struct Refusal {
+pub struct HttpRefusal {
     pub status: &'static str,
     pub reason: String,
 }
 
-fn refuse<T>(status: &'static str, reason: impl AsRef<str>) -> Result<T, Refusal> {
-    Err(Refusal { status, reason: text::printable(reason.as_ref().as_bytes()) })
+fn refuse<T>(status: &'static str, reason: impl AsRef<str>) -> Result<T, HttpRefusal> {
+    Err(HttpRefusal { status, reason: text::printable(reason.as_ref().as_bytes()) })
 }
 
-impl From<io::Error> for Refusal {
+impl From<io::Error> for HttpRefusal {
     fn from(_: io::Error) -> Self {
         Self { status: BAD_REQUEST, reason: "the request did not arrive whole".to_owned() }
     }
@@ -51,7 +51,7 @@ impl Read for Timed<'_> {
 
 /// The body of the request on `stream`; `None` if the client says nothing at all, as a browser
 /// that connects ahead of need does.
-pub fn read_post(mut stream: &TcpStream) -> Result<Option<Vec<u8>>, Refusal> {
+pub fn read_post(mut stream: &TcpStream) -> Result<Option<Vec<u8>>, HttpRefusal> {
     let mut reader = BufReader::new(Timed::new(stream));
     if !reader.fill_buf().is_ok_and(|bytes| !bytes.is_empty()) {
         return Ok(None);
@@ -86,7 +86,7 @@ fn header(head: &httparse::Request, name: &str) -> Option<String> {
 
 /// The length of the body, if the request can be from an extension. A web page cannot hide its
 /// `Origin`, cannot send JSON without asking first, and after DNS rebinding has its own `Host`.
-fn check(head: &httparse::Request) -> Result<u64, Refusal> {
+fn check(head: &httparse::Request) -> Result<u64, HttpRefusal> {
     const FORBIDDEN: &str = "403 Forbidden";
     let is_extension =
         |origin: &String| origin.split_once("://").is_some_and(|it| it.0.ends_with("-extension"));

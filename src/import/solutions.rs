@@ -82,6 +82,10 @@ fn prototype(function: &Definition) -> Prototype {
             .collect(),
         result: function.stated_result(),
         returns_nothing: !function.returns_value,
+        takes_other_node: function
+            .parameters
+            .iter()
+            .any(|it| it.type_text.contains("Node") && it.stated_type().is_none()),
     }
 }
 

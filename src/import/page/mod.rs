@@ -86,7 +86,19 @@ impl<'a> ProblemPage<'a> {
         if spec.is_some_and(|spec| spec.call().is_some()) {
             self.found.iter_mut().flatten().for_each(|example| example.text = None);
         }
+        // An input whose answer cannot be read is still worth keeping.
+        let is_unreadable = |it: &&PastedExample| {
+            spec.is_some_and(|spec| spec.call().is_some())
+                && it.answer.is_some()
+                && convert::example(spec, (*it).clone(), "").is_err()
+        };
+        let bare = self
+            .usable()
+            .filter(is_unreadable)
+            .map(|it| PastedExample { answer: None, ..it.clone() });
+        let bare: Vec<_> = bare.filter_map(|it| convert::example(spec, it, "").ok()).collect();
         let mut cases = self.cases(spec);
+        cases.examples.extend(bare);
         let mut seen = std::collections::HashSet::new();
         cases.examples.retain(|it| seen.insert(it.input.clone()) || it.answer.is_some());
         cases

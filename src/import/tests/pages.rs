@@ -1,5 +1,8 @@
 //! Whole pages, written for these tests in the manner of each site.
 
+use proptest::prelude::*;
+use proptest::test_runner::RngSeed;
+
 use super::scaffold;
 
 fn file(page: &str, name: &str) -> String {
@@ -226,4 +229,42 @@ fn the_rules_of_judging_go_to_the_settings() {
     let limits = "time limit per test\n1.5 seconds\nmemory limit per test\n256 megabytes\ninput\nstandard input\n";
     let page = limits.to_owned() + &program_page("", "The only line contains n (1 ≤ n ≤ 9).", "3");
     assert_eq!(file(&page, "problem.toml"), "time_limit = 1.5\nmemory_limit = 256\n");
+}
+
+const SEEDS: [&str; 4] = [
+    include_str!("../../../fuzz/pages/function"),
+    include_str!("../../../fuzz/pages/class"),
+    include_str!("../../../fuzz/pages/format"),
+    include_str!("../../../fuzz/pages/prose"),
+];
+
+proptest! {
+    #![proptest_config(ProptestConfig {
+        cases: 1500,
+        rng_seed: RngSeed::Fixed(1),
+        failure_persistence: None,
+        ..ProptestConfig::default()
+    })]
+
+    #[test]
+    fn a_damaged_page_is_refused_or_gives_a_spec_that_admits_its_samples(
+        seed in 0..SEEDS.len(),
+        changes in prop::collection::vec(
+            (0..600_usize, 0..6_usize, "(é|≤|==|<|,|\\.\\.\\.|[-_^{}()\\[\\]|'$` \n019aijnH]|99999999999999999999){0,3}"),
+            1..4,
+        ),
+    ) {
+        let mut page: Vec<char> = SEEDS[seed].chars().collect();
+        for (at, length, new) in changes {
+            let at = at % page.len();
+            page.splice(at..page.len().min(at + length), new.chars());
+        }
+        let files = scaffold("task", &String::from_iter(page)).unwrap_or_default();
+        if let Some((_, source)) = files.iter().find(|(path, _)| path.ends_with("input.spec")) {
+            let spec = super::spec(str::from_utf8(source).unwrap());
+            for (_, input) in files.iter().filter(|(path, _)| path.extension() == Some("in".as_ref())) {
+                prop_assert!(spec.read(&input[..], "sample").is_ok());
+            }
+        }
+    }
 }

@@ -46,7 +46,7 @@ const FILLERS: [&str; 30] = [
     "ascii",
 ];
 /// The first of two words is the one that counts: "round brackets".
-const NAMED: [(&[&str], &str); 13] = [
+const NAMED: [(&[&str], &str); 16] = [
     (&["lowercase", "small", "lower"], "abcdefghijklmnopqrstuvwxyz"),
     (&["uppercase", "capital", "big", "upper"], "ABCDEFGHIJKLMNOPQRSTUVWXYZ"),
     (&["digit", "digits", "decimal"], "0123456789"),
@@ -59,6 +59,9 @@ const NAMED: [(&[&str], &str); 13] = [
     (&["underscores", "underscore"], "_"),
     (&["parentheses", "round"], "()"),
     (&["square"], "[]"),
+    (&["slash", "slashes"], "/"),
+    (&["hyphen", "hyphens", "dashes", "minus"], "-"),
+    (&["asterisk", "asterisks", "stars"], "*"),
     (&["symbol", "symbols"], "!\"#$%&'()*+,-./:;<=>?@[\\]^_`{|}~"),
 ];
 

@@ -32,7 +32,9 @@ impl FunctionEvidence<'_> {
         let is_even = self.calls.iter().all(|call| call.len() == first.len());
         ensure!(is_even, "the examples differ in their number of arguments");
         let mut outline = Outline { callee: name.to_owned(), ..Outline::default() };
-        let mut doubts = Vec::new();
+        let is_strange = self.prototypes.iter().any(|it| it.takes_other_node);
+        let doubt = "the solutions take a node that is no ListNode or TreeNode";
+        let mut doubts = Vec::from_iter(is_strange.then(|| doubt.to_owned()));
         let fitting: Vec<_> =
             self.prototypes.iter().filter(|it| it.parameters.len() == first.len()).collect();
         for (place, (given, _)) in first.iter().enumerate() {

@@ -8,6 +8,8 @@ pub enum Force {
     Remark,
     /// Part of the story. It matters only if it promises something of what is given.
     Story,
+    /// Part of the story, from which only names are taken.
+    Naming,
 }
 
 #[derive(Debug, Clone)]
@@ -33,7 +35,10 @@ impl Claim {
         Self { force: Force::Remark, ..Self::implied(text, words) }
     }
 
-    pub fn story(text: &str) -> Self {
-        Self { force: Force::Story, ..Self::stated(text) }
+    /// Its names are taken even if what it promises is not understood.
+    pub fn story(text: &str) -> impl Iterator<Item = Self> {
+        let may_name = text.contains('=') || text.contains("length");
+        let forces = may_name.then_some(Force::Naming).into_iter().chain([Force::Story]);
+        forces.map(|force| Self { force, ..Self::stated(text) })
     }
 }

@@ -5,56 +5,7 @@ use super::formula::Formula::{self, Apply, Index, Number, Value};
 use super::formula::chain;
 use super::notation::split_outside;
 use super::outline::{Holds, Outline, PLACEHOLDER, only};
-
-/// Words that stand around the name of what a sentence is about.
-const AROUND: [&str; 39] = [
-    "this",
-    "word",
-    "matrix",
-    "line",
-    "initial",
-    "those",
-    "all",
-    "each",
-    "every",
-    "both",
-    "the",
-    "of",
-    "in",
-    "given",
-    "input",
-    "value",
-    "values",
-    "element",
-    "elements",
-    "integer",
-    "integers",
-    "number",
-    "numbers",
-    "string",
-    "strings",
-    "array",
-    "arrays",
-    "sequence",
-    "character",
-    "characters",
-    "letters",
-    "pair",
-    "pairs",
-    "tuples",
-    "words",
-    "digits",
-    "entries",
-    "these",
-    "cell",
-];
-
-/// What a sentence is about, and whether it speaks of the items within that.
-struct Topic {
-    meant: Vec<Formula>,
-    is_of_items: bool,
-    is_of_characters: bool,
-}
+use super::topic::Topic;
 
 impl Outline {
     pub fn learn(&mut self, fact: &str) -> Option<()> {
@@ -66,6 +17,7 @@ impl Outline {
             "lacks" => return (!self.has(rest)).then_some(()),
             "over" => return split_outside(rest, &[";"]).iter().try_for_each(|it| self.covers(it)),
             "nonempty" => return self.learn_precondition(rest),
+            "cycle" => return self.learn_cycle(rest),
             "same" => return (subject == object).then_some(()),
             "bounds" => return if rest.contains('<') { self.relate(rest) } else { Some(()) },
             "name" => return self.learn_length_name(subject, object),
@@ -96,59 +48,6 @@ impl Outline {
             "each" => self.learn_of_each(meant, &topic, object),
             _ => None,
         })
-    }
-
-    fn topic(&mut self, text: &str) -> Option<Topic> {
-        let mut topic = Topic { meant: Vec::new(), is_of_items: false, is_of_characters: false };
-        for part in
-            split_outside(text, &[", and ", " and ", ","]).into_iter().filter(|it| *it != "...")
-        {
-            let mut rest = part.strip_suffix(" array").filter(|it| it.len() > 3).unwrap_or(part);
-            let mut last = String::new();
-            let meant = loop {
-                if let Some(meant) = Formula::parse(rest).and_then(|it| self.resolve(&it)) {
-                    break meant;
-                }
-                if rest.is_empty() {
-                    break self.implied_topic(&last)?;
-                }
-                let (word, after) = rest.split_once(' ').unwrap_or((rest, ""));
-                last = Some(word.to_lowercase()).filter(|it| AROUND.contains(&&**it))?;
-                topic.is_of_characters |=
-                    ["character", "letters", "digits"].iter().any(|it| last.starts_with(it));
-                topic.is_of_items |= ["value", "element", "integer", "number", "cell"]
-                    .iter()
-                    .any(|it| last.starts_with(it));
-                rest = after;
-            };
-            // `a_1, a_2, ..., a_n` is all of `a`.
-            let whole = |it: Formula| match it {
-                Value(array, at) if text.contains("...") && at.len() == 1 => {
-                    Value(array, Vec::new())
-                }
-                other => other,
-            };
-            for meant in meant.into_iter().map(whole) {
-                topic.meant.extend(Some(meant).filter(|it| !topic.meant.contains(it)));
-            }
-        }
-        (!topic.meant.is_empty()).then_some(topic)
-    }
-
-    /// "The string" or "all the elements", with no name.
-    fn implied_topic(&self, noun: &str) -> Option<Vec<Formula>> {
-        let is_text =
-            ["string", "character", "letters", "word"].iter().any(|it| noun.starts_with(it));
-        let is_meant = |it: &usize| match is_text {
-            true => self[*it].is_text(),
-            false => {
-                !self[*it].axes.is_empty() && self[*it].record.is_none() && !self[*it].is_text()
-            }
-        };
-        let found: Vec<_> = self.ids().filter(is_meant).map(|it| Value(it, Vec::new())).collect();
-        let is_noun =
-            !["all", "each", "every", "both", "the", "of", "in", "input", "line"].contains(&noun);
-        (is_noun && (found.len() == 1 || is_text && !found.is_empty())).then_some(found)
     }
 
     fn has(&self, what: &str) -> bool {
@@ -321,6 +220,16 @@ impl Outline {
             (None, _, _) if is_many => self.require(sum, 0, limit),
             _ => return None,
         }
+        Some(())
+    }
+
+    /// The argument `name` is the node to which a linked list's tail points.
+    fn learn_cycle(&mut self, name: &str) -> Option<()> {
+        let [list, place] = self.arguments[..] else { return None };
+        (self[list].has("linked") && self[place].name == name).then_some(())?;
+        self.require(Number(-1), 0, self.element(place));
+        self.require(self.element(place), 1, self.element(self[list].axes[0]));
+        self.has_cycle = true;
         Some(())
     }
 

@@ -2,7 +2,7 @@
 
 use super::notation::split_outside;
 
-const FUNCTIONS: [&str; 6] = ["min", "max", "sum", "abs", "len", "count"];
+const FUNCTIONS: [&str; 7] = ["height", "min", "max", "sum", "abs", "len", "count"];
 const COMPARISONS: [&str; 7] = ["<=", ">=", "==", "!=", "<", ">", "="];
 const MAX_DEPTH: usize = 12;
 const LONGEST: usize = 200;

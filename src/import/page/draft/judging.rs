@@ -77,7 +77,12 @@ impl JudgingRules {
                 .find(|it| ANY_ANSWER.is_match(it) && !is_about_case(it) && !ANY_ORDER.is_match(it))
                 .cloned(),
         };
-        match (all().find(|it| ANY_ORDER.is_match(it)), result) {
+        // An example's explanation may be the only place to say so.
+        let explained = page.lines().find(|line| {
+            line.contains("order") && ANY_ORDER.is_match(line) && line.contains("not matter")
+        });
+        let explained = explained.filter(|_| result.is_some()).map(str::to_owned);
+        match (all().find(|it| ANY_ORDER.is_match(it)).or(explained.as_ref()), result) {
             // Neither setting frees the inner lists alone.
             (Some(sentence), Some(result))
                 if result.ends_with("[][]") && sentence.contains("in the lists") =>

@@ -22,6 +22,7 @@ mod relations;
 mod samples;
 mod sections;
 mod shape;
+mod topic;
 mod write;
 
 use anyhow::{Context, Result, ensure};
@@ -32,7 +33,7 @@ use super::markup::Line;
 use crate::spec::Spec;
 use crate::text;
 use arguments::FunctionEvidence;
-use claim::Claim;
+use claim::{Claim, Force};
 pub use judging::JudgingRules;
 use outline::Outline;
 use prose::{Prose, ProseReading};
@@ -88,7 +89,8 @@ pub fn draft<'a>(
     let result = start.as_ref().ok().filter(|_| is_function).map(|start| &*start.outline.result);
     let rules = JudgingRules::of(&page, &sections, result);
     let spec = start.and_then(|mut drafting| {
-        let story = sections.statement.iter().chain(&sections.output).map(|it| Claim::story(it));
+        let story =
+            sections.statement.iter().chain(&sections.output).flat_map(|it| Claim::story(it));
         drafting
             .claims
             .extend(sections.constraints.iter().map(|it| Claim::stated(it)).chain(story));
@@ -168,6 +170,11 @@ fn of_function(
             evidence.function(&name)?
         }
     };
+    if examples.iter().filter(|it| it.answer.is_some()).count() > evidence.results.len() {
+        unread.push(
+            "an example's output is not one value, so the site may judge otherwise".to_owned(),
+        );
+    }
     if !evidence.has_constraints {
         outline.guess_relations();
         unread.push(
@@ -236,7 +243,12 @@ impl Drafting {
                 break;
             }
         }
-        let mut unread: Vec<String> = self.claims.into_iter().map(|claim| claim.words).collect();
+        let mut unread: Vec<String> = self
+            .claims
+            .into_iter()
+            .filter(|it| it.force != Force::Naming)
+            .map(|it| it.words)
+            .collect();
         unread.extend(excess.first().map(|claim| format!("{} (and all after it)", claim.words)));
         let (text, guessed) = write::spec(&self.outline);
         if !guessed.is_empty()

@@ -175,7 +175,7 @@ impl Outline {
                 Value(*it, at.iter().cloned().chain(unused).take(self.rank(*it)).collect())
             }
             Apply(operator, operands) => {
-                let is_fold = matches!(*operator, "sum" | "count")
+                let is_fold = matches!(*operator, "sum" | "count" | "height")
                     || matches!(*operator, "min" | "max") && operands.len() == 1;
                 let each = |it: &Formula| if is_fold { it.clone() } else { self.elementwise(it) };
                 Apply(operator, operands.iter().map(each).collect())

@@ -104,6 +104,8 @@ pub struct Outline {
     pub conditions: Vec<Formula>,
     /// Whether the page says that edges have a direction.
     pub is_directed: bool,
+    /// Whether the second argument only says where the first, a linked list, loops.
+    pub has_cycle: bool,
     /// What the name [`PLACEHOLDER`] stands for, while a rule of a phrase is read.
     pub placeholder: Option<Formula>,
 }

@@ -12,6 +12,8 @@ use super::outline::Outline;
 
 /// How many rewritings one sentence may try.
 const FUEL: usize = 300;
+/// The rows with which `promises.txt` begins.
+const NAMING_ROWS: usize = 3;
 const LONGEST: usize = 500;
 
 static PHRASES: LazyLock<Vec<Rewriting>> =
@@ -75,12 +77,16 @@ impl Outline {
         }
         let text = format!(
             "{}: {}",
-            if claim.force == Force::Story { "story" } else { "remark" },
+            if claim.force == Force::Remark { "remark" } else { "story" },
             claim.text
         );
         let text = IDLE.replace_all(&text, "");
         let mut outline = self.clone();
-        for row in PROMISES.iter() {
+        for row in PROMISES.iter().take(if claim.force == Force::Naming {
+            NAMING_ROWS
+        } else {
+            usize::MAX
+        }) {
             for found in row.pattern.captures_iter(text.as_bytes()) {
                 let subject = claim.subject.clone().or_else(|| self.only_array_in(&claim.text));
                 let filled = row.filled(&found).replace('?', subject.as_deref().unwrap_or("?"));

@@ -27,6 +27,8 @@ pub struct Prototype {
     pub parameters: Vec<(String, Option<Type>)>,
     pub result: Option<Type>,
     pub returns_nothing: bool,
+    /// Whether it takes a node of a kind that no spec has.
+    pub takes_other_node: bool,
 }
 
 impl Prototype {
@@ -50,6 +52,7 @@ impl Prototype {
                 .collect::<Option<_>>()?,
             result,
             returns_nothing: written == "void",
+            takes_other_node: false,
         })
     }
 }

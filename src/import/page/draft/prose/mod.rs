@@ -1,10 +1,9 @@
 //! Codeforces's account of an input: "The first line contains two integers n and k (1 <= k <= n)".
 
-use std::sync::LazyLock;
+mod patterns;
 
-use regex::Regex;
+use patterns::PATTERNS;
 
-use super::super::compiled;
 use super::claim::Claim;
 use super::formula::Formula::{self, Number};
 use super::outline::{InputLine, Outline, key};
@@ -12,84 +11,6 @@ use super::sections::sentences;
 
 const NUMBERS: [&str; 11] =
     ["zero", "one", "two", "three", "four", "five", "six", "seven", "eight", "nine", "ten"];
-const ADJECTIVES: &str = "(?:space[- ]separated|single|positive|non-?negative|non-?empty|non-?zero|\
-    pairwise|distinct|different|unique|binary|natural|integer|more|exactly|lower-?case|upper-?case|\
-    small|capital|English|Latin|even|odd)";
-/// A length or a count, as a sentence has it between words.
-const COUNT: &str = r"(?:\(?[0-9]*[A-Za-z]?(?:_\{\w+\})?\)?(?: ?[-+*/^] ?[({]?[0-9]*[A-Za-z]?[)}]?)*|two|three|four|five|six|seven|eight|nine|ten)";
-/// Adjectives before a name, and what they claim of it.
-const QUALITIES: [(&str, &str); 12] = [
-    ("positive", "1 <= #"),
-    ("natural", "1 <= #"),
-    ("non-?negative", "0 <= #"),
-    ("non-?zero", "# != 0"),
-    ("non-?empty", "1 <= len(#)"),
-    ("distinct", "# are distinct"),
-    ("different", "# are distinct"),
-    ("unique", "# are distinct"),
-    ("binary", "# consists of 0 and 1"),
-    ("even", "# is even"),
-    ("odd", "# is odd"),
-    ("permutation", "# is a permutation"),
-];
-
-static PATTERNS: LazyLock<ProsePatterns> = LazyLock::new(|| ProsePatterns {
-    aside: compiled(r" ?\(((?:[^()]|\((?:[^()]|\([^()]*\))*\))*)\)"),
-    rule_end: compiled(r"(; ?|,? and |, ?)(?:- ?)?[0-9][^,<]*<|;"),
-    remark: compiled(
-        r"(?i) -- |,? (?:where|which|that|denoting|representing|describing|indicating|meaning|respectively|showing|corresponding|standing)\b",
-    ),
-    rows: compiled(&format!(
-        r"(?:^|\s)({COUNT}) (?:following |next |subsequent |more )?(?:lines|rows)\b"
-    )),
-    verb: compiled(
-        r"(?i)\b(?:lines?|input|case|testcase|test|set|query|description|them|these|string|next|then)\b.*?\b(?:contains?|containing|consists? of|consisting of|has|have|holds?|with|there (?:is|are)|given(?: by)?|described by|follows?|includes?|gives?|are|is)\b:? |^It contains |followed by \w lines, ",
-    ),
-    passive: compiled(
-        r"^(?:In|On) the [a-z ]*?line(?: of (?:the )?input)?,? (.*) (?:is|are) (?:given|written)$",
-    ),
-    repeated: compiled(r"(?i)\b(?:each|every|i-?th|j-?th)\b"),
-    many: compiled(&format!(
-        r"(?:^|\s)({COUNT}) (?:{ADJECTIVES},? )*(integers?|numbers|elements|values|characters|digits|letters|symbols|words|strings)\b"
-    )),
-    test_count: compiled(
-        r"(?i)(?:number|amount|count) of (?:the |input )?(?:test|cases|data ?sets|sets of (?:input|test))",
-    ),
-    word: compiled(r"\.\.\.|[A-Za-z][A-Za-z0-9]*(?:_\{(?:[^{}]|\{[^{}]*\})*\}|-[a-z]+|'s)?"),
-    word_noun: compiled(r"\b(?:string|word)s?\b"),
-    pronoun: compiled(
-        r"^(?:Each of them|This (?:string|line|integer|number))\b|^It\b( cons)|\bboth( are)",
-    ),
-    string_length: compiled(
-        r"^ --(?: the)? (?:length of (?:the |a )?(?:given )?(?:strings?|word|s)|number of (?:characters|letters))\b",
-    ),
-    explains: compiled(
-        r"^(?:If|Otherwise|Consider)\b[^<>]*$| -- |\b(?:denot|represent|means?\b|stands? for|defin|describ|correspond|indicat|numbered|numerated|indexed|separated|listed in|in the order)",
-    ),
-    qualities: QUALITIES
-        .map(|(adjective, rule)| (compiled(&format!(r"(?:^| ){adjective}\b")), rule)),
-});
-
-struct ProsePatterns {
-    aside: Regex,
-    /// Where one formula of an aside ends, and another begins.
-    rule_end: Regex,
-    /// Where a sentence turns from what a line holds to what that means.
-    remark: Regex,
-    rows: Regex,
-    verb: Regex,
-    passive: Regex,
-    repeated: Regex,
-    many: Regex,
-    test_count: Regex,
-    word: Regex,
-    word_noun: Regex,
-    /// What stands for the latest names.
-    pronoun: Regex,
-    string_length: Regex,
-    explains: Regex,
-    qualities: [(Regex, &'static str); QUALITIES.len()],
-}
 
 /// What prose leaves open. The samples decide.
 #[derive(Clone, Copy, Default)]
