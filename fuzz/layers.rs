@@ -2,6 +2,8 @@
 
 #[path = "../src/diagnostic.rs"]
 pub mod diagnostic;
+#[path = "../src/import/page/mod.rs"]
+pub mod page;
 #[path = "../src/space/mod.rs"]
 pub mod space;
 #[path = "../src/spec/mod.rs"]

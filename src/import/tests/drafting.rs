@@ -53,7 +53,7 @@ fn a_draft_follows_the_examples() {
         (
             "Input: words = [\"ab\",\"c\"], s = \"(]\", sum = 2147483647\nOutput: YES",
             "n : 1..100; m : 1..100; words[n][1..10] : [a-z]; s[m] : [(\\]]; \
-             sum2 : 1..2147483647; call myTask(words, s, sum2) -> string",
+             sum2 : 1..2^31 - 1; call myTask(words, s, sum2) -> string",
         ),
         (
             "board = [[\"X\",\"O\"],[\"O\",\"O\"]]",

@@ -104,6 +104,8 @@ fn a_class_gets_its_operations() {
         pop will always be called on non-empty piles.\nAt most 500 calls will be made.";
     let expected = "class Pile() calls[1..500]; | push(weight) : 1..9; | pop() -> int if before(push) > before(pop); | total() -> long";
     assert_eq!(drafted(page), expected);
+    let examples_only = page.split("Constraints").next().unwrap();
+    assert!(drafted(examples_only).contains("// unread: the page has no Constraints"));
 }
 
 #[test]

@@ -39,7 +39,8 @@ impl Outline {
             "alphabet" => self.learn_values(meant, object, false),
             "oneof" => self.learn_values(meant, object, !topic.is_of_characters),
             "match" => self.learn_pattern(meant, object),
-            "total" => self.learn_total(meant, object),
+            // "The sum of n and m" may be one sum or two.
+            "total" if topic.meant.len() == 1 => self.learn_total(meant, object),
             "total_length" => {
                 let length = *self[meant.bare()?].axes.last().filter(|_| topic.meant.len() == 1)?;
                 self.learn_total(&self.element(length), object)

@@ -62,7 +62,8 @@ impl Outline {
 
     /// With no constraints to read, takes the relations that names and examples suggest.
     pub fn guess_relations(&mut self) {
-        let arrays = self.arrays();
+        let mut arrays = self.arrays();
+        arrays.retain(|array| self.arguments.contains(array));
         for (place, &array) in arrays.iter().enumerate() {
             match self[array].axes[..] {
                 [length] => self.guess_length(array, length, &arrays[..place]),

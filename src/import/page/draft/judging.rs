@@ -25,7 +25,7 @@ static ANY_ORDER: LazyLock<Regex> = LazyLock::new(|| {
 });
 static ANY_ANSWER: LazyLock<Regex> = LazyLock::new(|| {
     compiled(
-        r"(?i)\b(?:return|print|output)(?:ing)? (?:any|an arbitrary)\b|\bany (?:one )?of (?:them|these|those)\b.*\b(?:accepted|correct|printed|acceptable)|\bany [a-z ]*(?:answer|solution|one|output)s?\b.*\b(?:accepted|considered correct)|(?:multiple|several|many|more than one) [a-z ]*(?:answers|solutions|ways|outputs)\b.*\bany\b|custom judge|\b(?:returns?|picks?) (?:a )?random|\brandomly (?:pick|return|select)|\b(?:find|construct|print|output|show) one such\b",
+        r"(?i)\b(?:return|print|output)(?:ing)? (?:any|an arbitrary)\b|\bany (?:one )?of (?:them|these|those)\b.*\b(?:accepted|correct|printed|acceptable)|\bany [a-z ]*(?:answer|solution|one|output)s?\b.*\b(?:accepted|considered correct)|(?:multiple|several|many|more than one) [a-z ]*(?:answers|solutions|ways|outputs)\b.*\bany\b|custom judge|(?:not|n't) (?:need|have) to minimi[sz]e|\b(?:returns?|picks?) (?:a )?random|\brandomly (?:pick|return|select)|\b(?:find|construct|print|output|show) one such\b",
     )
 });
 static ANY_CASE: LazyLock<Regex> = LazyLock::new(|| {

@@ -167,7 +167,10 @@ fn of_function(
                 name.rsplit('.').next().unwrap_or(name).replace('_', "").to_lowercase()
             };
             evidence.prototypes.retain(|it| plain(&it.name) == plain(&name));
-            evidence.function(&name)?
+            let (outline, mut doubts) = evidence.function(&name)?;
+            let doubt = "the solutions are a class, and the examples show no calls of it";
+            doubts.extend(name.starts_with("__").then(|| doubt.to_owned()));
+            (outline, doubts)
         }
     };
     if examples.iter().filter(|it| it.answer.is_some()).count() > evidence.results.len() {
@@ -228,10 +231,14 @@ impl Drafting {
         parsed(&written, examples).context("cannot describe the examples")?;
         let excess = self.claims.split_off(self.claims.len().min(MAX_CLAIMS));
         // A claim may rest on a later one, as `k <= n` does on `n == nums.length`.
-        for _ in 0..4 {
+        // A remark or a promise is judged by what is known, so it waits for the constraints.
+        for pass in 0..6 {
             let before = self.claims.len();
             self.claims.retain(|claim| {
-                let Some(outline) = self.outline.with(claim) else { return true };
+                let is_due = pass > 1 || matches!(claim.force, Force::Stated | Force::Naming);
+                let Some(outline) = is_due.then(|| self.outline.with(claim)).flatten() else {
+                    return true;
+                };
                 let (text, _) = write::spec(&outline);
                 let is_kept = text == written || parsed(&text, examples).is_ok();
                 if is_kept {
@@ -239,7 +246,7 @@ impl Drafting {
                 }
                 !is_kept
             });
-            if self.claims.len() == before {
+            if self.claims.len() == before && pass > 1 {
                 break;
             }
         }

@@ -34,11 +34,15 @@ pub fn examples(lines: &[Line], origin: &str) -> Vec<Attempted> {
         answer_word: None,
     };
     let first_announced = segments.iter().position(|it| it.label == Label::Example || it.is_sample);
+    // On a page with a `Sample Input`, a bare `Input` heads the format.
+    let has_samples = segments.iter().any(|it| it.label == Label::Input && it.is_sample);
+    let heads_format = |segment: &Segment| has_samples && !segment.has_colon;
     for (i, segment) in segments.iter().enumerate() {
         let used = std::mem::take(&mut finder.used);
         match segment.label {
             Label::Input
-                if first_announced.is_none_or(|first| i < first) && is_description(segment) =>
+                if first_announced.is_none_or(|first| i < first)
+                    && (is_description(segment) || heads_format(segment)) =>
             {
                 finder.is_open = false;
                 let reason = "this reads as a description; label an example `Sample Input`";
