@@ -52,7 +52,7 @@ impl FunctionEvidence<'_> {
                     "the solutions take a node for `{shown}`, and the examples give none"
                 ));
             }
-            let argument = outline.add(name.map_or_else(|| usual_name(&shape), |it| it));
+            let argument = outline.add(name.map_or_else(|| usual_name(&shape), String::as_str));
             self.describe(&mut outline, argument, &shape, &kind)
                 .with_context(|| format!("cannot describe the argument {shown}"))?;
             outline.arguments.push(argument);

@@ -258,9 +258,8 @@ impl Drafting {
             .collect();
         unread.extend(excess.first().map(|claim| format!("{} (and all after it)", claim.words)));
         let (text, guessed) = write::spec(&self.outline);
-        if !guessed.is_empty()
-            && !(self.outline.lines.is_empty() && sections.constraints.is_empty())
-        {
+        let is_all_guess = self.outline.lines.is_empty() && sections.constraints.is_empty();
+        if !guessed.is_empty() && !is_all_guess {
             let mut guessed = guessed;
             guessed.dedup();
             self.unread.push(format!("guessed from the examples: {}", guessed.join(", ")));
