@@ -14,7 +14,7 @@ SPEC = "n m : 2..100000, 1..200000\n(u v w)[m] : 1..n, 1..n, 1..1000000000\n"
 
 
 def graph(chance: random.Random, n: int) -> str:
-    edges = [(chance.randint(1, n), chance.randint(1, n), chance.randint(1, 10**9)) for _ in range(2 * n)]
+    edges = [[chance.randint(1, most) for most in (n, n, 10**9)] for _ in range(2 * n)]
     return f"{n} {len(edges)}\n" + "".join(f"{u} {v} {w}\n" for u, v, w in edges)
 
 

@@ -30,8 +30,8 @@ pub fn changed(literal: &str, is_exponent: bool) -> Vec<String> {
         _ if !suffix.is_empty() && !is_type(suffix) => vec![],
         0 => vec![1],
         8.. if is_exponent => vec![value / 2],
-        ..LARGE => vec![value - 1, value + 1],
-        ..100_000_000 => vec![value / 10],
+        1..LARGE => vec![value - 1, value + 1],
+        LARGE..100_000_000 => vec![value / 10],
         _ => vec![value.isqrt()],
     };
     values.iter().map(|value| format!("{value}{suffix}")).collect()

@@ -27,6 +27,7 @@ pub enum Flavour {
     Coverage,
 }
 
+#[expect(clippy::large_enum_variant, reason = "nearly all are ready")]
 pub enum Built {
     Ready(Program),
     /// The compiler's complaint.
