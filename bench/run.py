@@ -13,6 +13,7 @@ from functools import partial
 from pathlib import Path
 
 import mutants
+import hunting
 import scale
 import searches
 import speed
@@ -21,6 +22,7 @@ from rig import REPOSITORY, Rig, Table
 
 SECTIONS: dict[str, Callable[[Rig], Table]] = {
     "searches": partial(searches.table, list(searches.ROWS)),
+    "bugs": hunting.bugs,
     "starters": starters.lanes,
     "suite": speed.suite,
     "rebuild": speed.rebuild,

@@ -38,7 +38,7 @@ fn covered(report: &SearchReport, stage: &StageReport) -> String {
     };
     if let Some(edges) = stage.edges {
         words += &format!(" that took {} in the code", counted(edges, "edge"));
-    } else if let Some(most) = stage.most_values.filter(|_| stage.name != Stage::Stored) {
+    } else if let Some(most) = stage.most_values.filter(|most| *most > 1) {
         words += &format!(", up to {}", counted(most, "value"));
     }
     if stage.unchecked > 0 && report.checked > 0 {

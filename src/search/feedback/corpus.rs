@@ -17,7 +17,7 @@ const FIRST_PATH: usize = FIRST_ORDER + SITES * 3;
 const FEATURES: usize = FIRST_PATH + PATHS;
 /// A path is a weaker reason to keep an input than an edge is.
 const PATH_WEIGHT: f64 = 0.1;
-const LATEST_SITES: usize = 6;
+const LATEST_SITES: usize = 20;
 /// The heaviest inputs that are kept for each program.
 const CHAMPIONS: usize = 6;
 
@@ -77,7 +77,7 @@ impl Corpus {
             self.nearest.resize(traced.traces.len() * SITES, (u32::MAX, 0));
             let mut merit = Merit::default();
             // The children of an input that is cut would be as slow.
-            if !traced.traces.iter().flatten().any(|trace| trace.is_cut) {
+            if !traced.is_cut() {
                 for (program, trace) in traced.traces.iter().enumerate() {
                     trace.iter().for_each(|trace| self.note(program, trace, &mut merit));
                 }

@@ -23,6 +23,12 @@ pub struct Traced {
     pub traces: Vec<Option<Trace>>,
 }
 
+impl Traced {
+    pub fn is_cut(&self) -> bool {
+        self.traces.iter().flatten().any(|trace| trace.is_cut)
+    }
+}
+
 /// Inputs to trace. The work can be broken off and taken up again.
 pub struct TraceRound {
     waiting: Range<u64>,

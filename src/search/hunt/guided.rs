@@ -3,6 +3,7 @@
 //! The corpus stays as it is during a round, and takes the round's inputs in their order, so that
 //! the number of workers changes nothing.
 
+use std::collections::BTreeMap;
 use std::ops::Range;
 
 use anyhow::Result;
@@ -10,7 +11,7 @@ use anyhow::Result;
 use super::stage::Stage;
 use super::streams::{HuntMeans, random_bits};
 use super::turn::{HuntStream, Made, Turn, TurnEnd};
-use crate::judge::lock;
+use crate::judge::{PreparedInput, lock};
 use crate::search::feedback::{Corpus, Specimen, TraceRound, Tracer};
 use crate::space::mutate::{Band, Parent, mutate_text};
 use crate::spec::Input;
@@ -34,7 +35,11 @@ pub struct Guided<'m> {
     ties: Vec<Input>,
     opening: Vec<Input>,
     start: u64,
-    /// The round at hand is judged first, and then traced.
+    /// The traced inputs of the round that are worth judging, by their ranks.
+    traced: BTreeMap<u64, PreparedInput>,
+    traced_end: u64,
+    was_cut: bool,
+    /// The round at hand is traced first, so that inputs which are far too slow need not be judged.
     unjudged: Range<u64>,
     untraced: Option<TraceRound>,
     count: u64,
@@ -54,6 +59,9 @@ impl<'m> Guided<'m> {
             ties: Vec::new(),
             opening: Vec::new(),
             start: 0,
+            traced: BTreeMap::new(),
+            traced_end: 0,
+            was_cut: false,
             unjudged: 0..0,
             untraced: None,
             count,
@@ -68,8 +76,8 @@ impl<'m> Guided<'m> {
         // The stored cases have been judged already.
         let first = start.max(self.means.seeds.len() as u64);
         self.unjudged = first..first.saturating_add(judged).min(self.count.max(first));
-        self.untraced =
-            is_traced.then(|| TraceRound::new(start..self.unjudged.end.min(first + traced)));
+        self.traced_end = if is_traced { self.unjudged.end.min(first + traced) } else { 0 };
+        self.untraced = is_traced.then(|| TraceRound::new(start..self.traced_end));
         self.opening = self.ties.split_off(self.ties.len().saturating_sub(traced as usize * 2 / 3));
         (self.start, self.stale_rounds) = (first, self.stale_rounds + 1);
     }
@@ -90,6 +98,14 @@ impl<'m> Guided<'m> {
         }
     }
 
+    fn to_judge(&self, rank: u64) -> Result<Option<Made>> {
+        match self.traced.get(&rank) {
+            Some(input) => Ok(Some(Made::Text(input.clone()))),
+            None if rank < self.traced_end || self.was_cut => Ok(None),
+            None => self.make(rank),
+        }
+    }
+
     fn trace(&mut self, mut round: TraceRound, turn: &mut Turn) -> Result<()> {
         let means = self.means;
         let tracer = self.tracer.take().unwrap_or_else(|| {
@@ -103,6 +119,11 @@ impl<'m> Guided<'m> {
             self.untraced = Some(round);
             return Ok(());
         };
+        // One input that was cut is judged all the same: it may be an endless loop.
+        let first_cut = traced.iter().find(|it| it.is_cut()).map(|it| it.rank);
+        let judged = traced.iter().filter(|it| !it.is_cut() || Some(it.rank) == first_cut);
+        self.traced = judged.map(|it| (it.rank, it.input.clone())).collect();
+        self.was_cut = first_cut.is_some();
         let mut validity = turn.validity(traced.iter().map(|it| &it.input))?.into_iter();
         traced.retain(|_| validity.next() == Some(true));
         let before = self.corpus.specimens.len();
@@ -159,11 +180,11 @@ impl HuntStream for Guided<'_> {
         }
         loop {
             let mut unjudged = self.unjudged.clone();
-            if !unjudged.is_empty() {
-                turn.judge_ranks(&mut unjudged, &|rank| self.make(rank))?;
-                self.unjudged = unjudged;
-            } else if let Some(round) = self.untraced.take() {
+            if let Some(round) = self.untraced.take() {
                 self.trace(round, turn)?;
+            } else if !unjudged.is_empty() {
+                turn.judge_ranks(&mut unjudged, &|rank| self.to_judge(rank))?;
+                self.unjudged = unjudged;
             } else if unjudged.end >= self.count {
                 return Ok(TurnEnd::Done);
             } else {

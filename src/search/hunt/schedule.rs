@@ -13,10 +13,14 @@ use crate::search::commands::{DEFAULT_TIME, OVERTIME};
 use crate::search::result::End;
 use crate::search::runner::{Deadlines, has_passed};
 use crate::search::session::Search;
+use crate::space::mutate::Band;
 
 /// A turn lasts this share of the time so far, within these bounds.
 const TURN_SHARE: u32 = 10;
 const TURN: [Duration; 2] = [Duration::from_millis(15), Duration::from_millis(250)];
+/// Each stream of tiny inputs first does this many of them, or spends this share of the time.
+const OPENING_INPUTS: u64 = 300;
+const OPENING: f64 = 0.07;
 /// The costly streams together get at most this share of the time so far.
 const COSTLY_SHARE: f64 = 0.4;
 /// They start after this share of the time, and the middling ones and the instrumented builds
@@ -40,6 +44,12 @@ struct Account<'m> {
     is_done: bool,
     /// The brute forces sit out until it has spent this much.
     spares_until: Duration,
+}
+
+impl Account<'_> {
+    fn done(&self) -> u64 {
+        self.report.checked + self.report.unchecked
+    }
 }
 
 pub struct Schedule<'m> {
@@ -137,24 +147,29 @@ impl<'m> Schedule<'m> {
                 .filter(|(_, it)| !it.share.stream.is_waiting())
                 .map(|(index, _)| index);
         }
-        let costly = self.accounts.iter().filter(|it| it.share.is_costly);
+        let elapsed = self.start.elapsed();
+        let costly = self.accounts.iter().filter(|it| it.share.band == Band::Large);
         let costly: Duration = costly.map(|it| it.spent).sum();
-        let is_due = costly
-            < self.start.elapsed().saturating_sub(self.opening(COSTLY_START)).mul_f64(COSTLY_SHARE);
-        let is_early = self.start.elapsed() < self.opening(BUILDS_START);
-        let ready = open.filter(|(_, it)| !it.share.stream.is_waiting());
-        let lag = |it: &Account| {
-            (
-                (it.share.is_costly && !is_due) || (it.share.is_middling && is_early),
-                it.spent / it.share.weight,
-            )
+        let costly_due = elapsed.saturating_sub(self.opening(COSTLY_START)).mul_f64(COSTLY_SHARE);
+        let turn_order = |it: &Account| {
+            let is_opening = it.done() < OPENING_INPUTS && it.spent < self.opening(OPENING);
+            match it.share.band {
+                _ if it.share.stage == Stage::Stored && it.spent < self.opening(COSTLY_START) => {
+                    (0, Duration::ZERO)
+                }
+                Band::Narrow | Band::Tiny if is_opening => (1, Duration::ZERO),
+                Band::Medium if elapsed < self.opening(BUILDS_START) => (3, Duration::ZERO),
+                Band::Large if costly >= costly_due => (4, it.spent / it.share.weight),
+                _ => (2, it.spent / it.share.weight),
+            }
         };
-        ready.min_by_key(|(_, account)| lag(account)).map(|(index, _)| index)
+        let ready = open.filter(|(_, it)| !it.share.stream.is_waiting());
+        ready.min_by_key(|(_, account)| turn_order(account)).map(|(index, _)| index)
     }
 
     fn give_turn(&mut self, index: usize, search: &mut Search) -> Result<()> {
         let (account, now) = (&mut self.accounts[index], Instant::now());
-        let kind = usize::from(account.share.is_costly || account.share.is_middling);
+        let kind = usize::from(matches!(account.share.band, Band::Medium | Band::Large));
         let end = self.time.map(|it| self.start + it);
         let pause =
             end.map(|end| end.min(now + ((now - self.start) / TURN_SHARE).clamp(TURN[0], TURN[1])));
@@ -169,7 +184,7 @@ impl<'m> Schedule<'m> {
             reference_patience: share_of_time(PATIENCE),
             shrinking: self.time.map(|time| time.mul_f64(SHRINKING).max(OVERTIME)),
         };
-        let done = account.report.checked + account.report.unchecked;
+        let done = account.done();
         let jobs = search.judge.engine.options.jobs as u32;
         let first_chunk =
             (done as f64 * FIRST_CHUNK.div_duration_f64((account.spent + TURN[0]) * jobs)) as u64;

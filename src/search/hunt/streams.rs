@@ -56,10 +56,8 @@ pub struct Share<'m> {
     pub stage: Stage,
     /// Of the time, against the other streams.
     pub weight: u32,
-    /// Whether one input can take as long as the time limit allows.
-    pub is_costly: bool,
-    /// Whether its inputs have thousands of values.
-    pub is_middling: bool,
+    /// What its inputs cost.
+    pub band: Band,
     pub stream: Box<dyn HuntStream + 'm>,
 }
 
@@ -156,8 +154,7 @@ impl<'m> HuntMeans<'m> {
     pub fn shares(&'m self) -> Vec<Share<'m>> {
         let mut shares = Vec::new();
         let mut add = |stage, weight, band, stream: Box<dyn HuntStream + 'm>| {
-            let (is_costly, is_middling) = (band == Band::Large, band == Band::Medium);
-            shares.push(Share { stage, weight, is_costly, is_middling, stream });
+            shares.push(Share { stage, weight, band, stream });
         };
         let stored = |rank| Ok(self.stored(rank)?.map(Made::Text));
         add(Stage::Stored, 60, Band::Tiny, Box::new(ByRank::new(self.cases.len() as u64, stored)));
@@ -179,7 +176,8 @@ impl<'m> HuntMeans<'m> {
         }
         // Each band's weight and thousandths, as random inputs and as special ones.
         let bands = [
-            (Band::Tiny, [(9, 150), (14, 200)]),
+            (Band::Narrow, [(0, 0), (12, 80)]),
+            (Band::Tiny, [(8, 120), (12, 150)]),
             (Band::Small, [(4, 40), (8, 80)]),
             (Band::Medium, [(0, 0), (7, 15)]),
             (Band::Large, [(7, 2), (14, 4)]),

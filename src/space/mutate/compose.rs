@@ -23,9 +23,14 @@ const PLAIN: [(Shape, Anchors); 12] = [
     (Shape::Halves, Anchors::LowHigh),
 ];
 
+/// At most about this many of the simplest values are used in the narrow band.
+const NARROW_WIDTH: u64 = 200;
+
 /// Sizes of about one cost. Each band is searched at its own pace.
 #[derive(Debug, Clone, Copy, PartialEq)]
 pub enum Band {
+    /// Its values are small too, for programs whose time goes by those.
+    Narrow,
     Tiny,
     Small,
     Medium,
@@ -37,7 +42,7 @@ impl Band {
     /// How far above its least a length may be.
     fn reach(self) -> i64 {
         match self {
-            Self::Tiny => 8,
+            Self::Narrow | Self::Tiny => 8,
             Self::Small => 70,
             Self::Medium => 3000,
             Self::Large => i64::MAX,
@@ -47,7 +52,7 @@ impl Band {
     /// The indices at which the random generator draws inputs of about this size, by their rank.
     pub fn generator_index(self, rank: u64) -> u64 {
         match self {
-            Self::Tiny => rank.wrapping_mul(2),
+            Self::Narrow | Self::Tiny => rank.wrapping_mul(2),
             Self::Small | Self::Medium => rank.wrapping_mul(8) + 5,
             Self::Large => (rank / 2).wrapping_mul(64) + [15, 11][rank as usize % 2],
         }
@@ -56,7 +61,7 @@ impl Band {
     /// The most elements in a test.
     pub fn room(self) -> u64 {
         match self {
-            Self::Tiny => 200,
+            Self::Narrow | Self::Tiny => 200,
             Self::Small => 1000,
             Self::Medium => 20_000,
             Self::Large => 4_000_000,
@@ -104,16 +109,26 @@ impl Mutator<'_> {
             anchors: plain.map(|it| it.1).or(shared.and_then(|_| pick(&bounds, random))),
             is_plain: plain.is_some(),
         };
+        let width = 3 + random.magnitude(NARROW_WIDTH);
         let mut test = self.assemble(band.room(), random, &mut |slot, random| {
             let numbers = Numbers { constants: self.constants, nearby: slot.earlier() };
             match slot.variable.is_scalar() {
                 _ if slot.is_size => Some(vec![theme.size(slot, numbers, random); slot.length]),
+                _ if band == Band::Narrow && !slot.is_topology => {
+                    let values = slot.values.narrowed(width.into());
+                    let is_special = random.one_in(3);
+                    let draw = |_| match is_special {
+                        true => numbers.special(values, random),
+                        false => values.nth(random.below(values.count() as u64)),
+                    };
+                    Some((0..slot.length).map(draw).collect())
+                }
                 true => theme.scalar(slot.values, numbers, random).map(|value| vec![value]),
                 false => theme.array(slot, numbers, random),
             }
         })?;
         // A scalar can only be made from an array, or a regular array marred, once both are there.
-        if !theme.is_plain && random.one_in(2) {
+        if !theme.is_plain && band != Band::Narrow && random.one_in(2) {
             let donor = test.clone();
             for _ in 0..=random.below(2) {
                 self.change(&mut test, &donor, &[], band.room(), random);

@@ -34,7 +34,8 @@ fn every_input_is_valid_and_most_indices_give_one() {
         let mutator = Mutator::new(&spec, None, &constants);
         let mut inputs = Vec::new();
         for index in 0..200 {
-            let band = [Band::Tiny, Band::Small, Band::Medium, Band::Large][index as usize % 4];
+            let band = [Band::Narrow, Band::Tiny, Band::Small, Band::Medium, Band::Large]
+                [index as usize % 5];
             let Some(input) = mutator.compose(band, 1, index / 4) else { continue };
             assert_eq!(mutator.compose(band, 1, index / 4).as_ref(), Some(&input));
             let parent = &Parent {

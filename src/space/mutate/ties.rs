@@ -87,10 +87,14 @@ impl Mutator<'_> {
                     ties.push((rank, Tie::Value((index, at), value)));
                 }
             };
-            for (at, _) in values.iter().enumerate().filter(|(_, it)| i128::from(**it) == from) {
-                [(1, 0), (4, 1), (4, -1)]
-                    .into_iter()
-                    .for_each(|(rank, step)| set(rank, at, to + step));
+            // A character is often compared as a digit, or by its place in the alphabet.
+            let origins: &[u8] = if variable.is_text() { b"\x000aA" } else { &[0] };
+            for origin in origins.iter().map(|it| i128::from(*it)) {
+                for at in (0..values.len()).filter(|at| i128::from(values[*at]) == from + origin) {
+                    for (rank, step) in [(1, 0), (4, 1), (4, -1)] {
+                        set(rank, at, to + origin + step);
+                    }
+                }
             }
             for _ in 0..if variable.is_text() { 0 } else { values.len().min(MOVED) } {
                 let at = random.index(values.len());
