@@ -15,6 +15,10 @@ use crate::judge::{Abandoned, lock};
 
 /// A chunk grows until it takes about this long: short enough to lose little when one is void.
 const CHUNK_TIME: Duration = Duration::from_millis(60);
+/// On a busy machine even one input takes that long, so a chunk may take this many times as long
+/// as the quickest did.
+const ROUND_TRIPS: u32 = 6;
+const LONGEST_CHUNK: Duration = Duration::from_millis(800);
 const MAX_CHUNK: u64 = 16_384;
 /// A worker's first chunks pay for what a program does only once, and say nothing of its speed.
 const WARM_UP_CHUNKS: u64 = 2;
@@ -73,6 +77,7 @@ impl<'a, 'r> Drive<'a, 'r> {
 
     fn take_turns(&self, worker: &mut impl ChunkJudge, cancel: &Cancel) -> Result<()> {
         let (mut size, mut chunks, mut restarts) = (self.first_chunk.clamp(1, MAX_CHUNK), 0, 0);
+        let mut quickest = LONGEST_CHUNK;
         let mut state = lock(&self.state);
         loop {
             cancel.check()?;
@@ -101,11 +106,11 @@ impl<'a, 'r> Drive<'a, 'r> {
             let (runs, overhead) = worker.take_spent();
             let total = start.elapsed().saturating_sub(overhead);
             chunks += 1;
+            quickest = quickest.min(total);
+            let aim = (quickest * ROUND_TRIPS).clamp(CHUNK_TIME, LONGEST_CHUNK);
             size = match total {
-                _ if total < CHUNK_TIME / 2 || chunks <= WARM_UP_CHUNKS => {
-                    (size * 2).min(MAX_CHUNK)
-                }
-                _ if total > CHUNK_TIME * 2 => size.div_ceil(2),
+                _ if total < aim / 2 || chunks <= WARM_UP_CHUNKS => (size * 2).min(MAX_CHUNK),
+                _ if total > aim * 2 => size.div_ceil(2),
                 _ => size,
             };
             state = lock(&self.state);

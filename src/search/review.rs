@@ -13,6 +13,8 @@ use crate::judge::{Observer, Progress};
 const LONGEST_SEARCH: f64 = 3600.0;
 /// How long each worker must have been at work before the speed is trusted.
 const SAMPLE: Duration = Duration::from_millis(1500);
+/// And how many chunks it must have done before a scope is refused: the first are too small to tell.
+const SAMPLE_CHUNKS: u32 = 8;
 
 /// What one chunk took, audits aside.
 pub struct Effort {
@@ -20,6 +22,16 @@ pub struct Effort {
     pub total: Duration,
     /// For each variant.
     pub runs: Vec<Duration>,
+}
+
+/// The workers' chunks since the ledger last started.
+#[derive(Default)]
+struct SpeedSample {
+    chunks: u32,
+    candidates: u64,
+    time: Duration,
+    /// Candidates a second in the quickest chunk, which other work on the machine slowed least.
+    best: f64,
 }
 
 pub struct Review<'a> {
@@ -37,8 +49,7 @@ pub struct Review<'a> {
     /// Whether one whole size that nothing could check ends the search.
     pub ends_when_unchecked: bool,
     pub pace: Option<Pace>,
-    /// Since the ledger last started: candidates, and the workers' time for them.
-    sample: (u64, Duration),
+    sample: SpeedSample,
     restarts: u64,
     unchecked_size: Option<u64>,
     has_judged_scope: bool,
@@ -72,7 +83,12 @@ impl<'a> Review<'a> {
     }
 
     pub fn record(&mut self, effort: &Effort) {
-        self.sample = (self.sample.0 + effort.candidates, self.sample.1 + effort.total);
+        let sample = &mut self.sample;
+        sample.chunks += 1;
+        sample.candidates += effort.candidates;
+        sample.time += effort.total;
+        sample.best =
+            sample.best.max(effort.candidates as f64 / effort.total.as_secs_f64().max(1e-3));
         if let Some(pace) = &mut self.pace {
             pace.record(&effort.runs, effort.total);
         }
@@ -82,10 +98,10 @@ impl<'a> Review<'a> {
         if std::mem::replace(&mut self.restarts, ledger.restarts) != ledger.restarts {
             self.sample = Default::default();
         }
-        let (elapsed, worked) = (self.start.elapsed(), self.sample.1 / self.jobs);
+        let (elapsed, worked) = (self.start.elapsed(), self.sample.time / self.jobs);
         let enough = self.time.map_or(SAMPLE, |time| SAMPLE.min(time / 4));
-        let speed =
-            (worked > enough / 4).then(|| self.sample.0.max(1) as f64 / worked.as_secs_f64());
+        let speed = (worked > enough / 4)
+            .then(|| self.sample.candidates.max(1) as f64 / worked.as_secs_f64());
         let needed = speed.and_then(|it| self.forecast.seconds_left(ledger.booked.candidates, it));
         let allowed = self.time.map(|time| time.saturating_sub(elapsed).as_secs_f64());
         self.show(ledger, needed.into_iter().chain(allowed).reduce(f64::min));
@@ -93,6 +109,7 @@ impl<'a> Review<'a> {
             self.end_if_unchecked(ledger);
         }
         if let Some((speed, needed)) = speed.zip(needed).filter(|_| worked > enough)
+            && self.sample.chunks >= SAMPLE_CHUNKS * self.jobs
             && ledger.end.is_none()
             && !std::mem::replace(&mut self.has_judged_scope, true)
         {
@@ -147,7 +164,7 @@ impl<'a> Review<'a> {
                     self.forecast.refusal(speed, time)
                 ));
             }
-            None if needed > LONGEST_SEARCH => {
+            None if needed * speed / (self.sample.best * f64::from(self.jobs)) > LONGEST_SEARCH => {
                 let refusal = self.forecast.refusal(speed, LONGEST_SEARCH);
                 self.refusal = Some(refusal + ". With --time it runs as far as it can");
                 ledger.end = Some(End::TooLarge);

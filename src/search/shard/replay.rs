@@ -239,9 +239,12 @@ mod tests {
     use crate::search::tests::roster;
     use crate::verdict::Verdict;
 
+    /// A variant, and the rank at which it failed.
+    type Blamed = (usize, u64);
+
     /// Two shards of `inputs`. Each is a letter for each variant: a digit for an output, `W` for a
     /// wrong answer, `-` outside `small` and `x` dropped out; then the places of those blamed.
-    fn replayed(inputs: &[&str]) -> Result<(Vec<u64>, Vec<(usize, u64)>)> {
+    fn replayed(inputs: &[&str]) -> Result<(Vec<u64>, Vec<Blamed>)> {
         let mark = |letter: char| match letter {
             'W' => Mark::Failed(Verdict::Wa),
             '-' => Mark::Outside,

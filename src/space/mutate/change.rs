@@ -15,7 +15,7 @@ use crate::spec::{Test, Values};
 const LONGEST: i64 = 1 << 12;
 
 /// A variable, and a position among its values.
-pub type ValuePlace = (usize, usize);
+pub type ChangedValue = (usize, usize);
 
 pub struct TestChange<'c, 'a> {
     mutator: &'c Mutator<'a>,
@@ -57,7 +57,7 @@ impl<'c, 'a> TestChange<'c, 'a> {
     }
 
     /// Ends are chosen more often, as programs treat them apart.
-    fn place(&mut self) -> Option<ValuePlace> {
+    fn place(&mut self) -> Option<ChangedValue> {
         let index = self.random.index(self.old.values.len());
         let last = self.old.values.get(index)?.len().checked_sub(1)?;
         let any = self.random.index(last + 1);
@@ -78,12 +78,12 @@ impl<'c, 'a> TestChange<'c, 'a> {
         is_data.then(|| (index, self.stretch(self.old.values[index].len())))
     }
 
-    fn values(&self, (index, at): ValuePlace) -> Option<Values<'a>> {
+    fn values(&self, (index, at): ChangedValue) -> Option<Values<'a>> {
         let variable = &self.mutator.spec.variables[index];
         variable.values(self.old, at).ok().filter(|values| values.count() > 0)
     }
 
-    fn value(&self, (index, at): ValuePlace) -> i128 {
+    fn value(&self, (index, at): ChangedValue) -> i128 {
         self.old.values[index][at].into()
     }
 
@@ -98,7 +98,7 @@ impl<'c, 'a> TestChange<'c, 'a> {
     }
 
     /// The arrays follow a length that is set.
-    pub fn set(&mut self, place @ (index, at): ValuePlace, value: i128) -> Option<Test> {
+    pub fn set(&mut self, place @ (index, at): ChangedValue, value: i128) -> Option<Test> {
         let value = i64::try_from(value).ok().filter(|it| *it != self.old.values[index][at])?;
         self.values(place)?.contains(value).then_some(())?;
         if !self.mutator.is_size(index) {

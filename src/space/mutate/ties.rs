@@ -2,7 +2,7 @@
 //! This is the input-to-state step of Redqueen (Aschermann and others, 2019), on typed values.
 
 use super::Mutator;
-use super::change::{TestChange, ValuePlace};
+use super::change::{ChangedValue, TestChange};
 use crate::space::random::Random;
 use crate::spec::{Input, Test};
 
@@ -12,8 +12,8 @@ const MAX_PAIRS: usize = 24;
 const MOVED: usize = 4;
 
 enum Tie {
-    Value(ValuePlace, i128),
-    Digits(ValuePlace, Vec<i64>),
+    Value(ChangedValue, i128),
+    Digits(ChangedValue, Vec<i64>),
 }
 
 /// Each place where `from` is spelt in a string, with the digits of `to` in as many places.
