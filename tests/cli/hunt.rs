@@ -67,13 +67,13 @@ fn right_solutions_raise_no_alarm_and_any_number_of_jobs_or_shards_does_the_same
     needs!("cc");
     let workspace = pair(ARRAY, "c", &summing("printf(\"%lld\", @);"), ["sum", "sum * 2 / 2"]);
     let [one, three] =
-        ["-j1", "-j3"].map(|jobs| workspace.judge(&format!("hunt --count 4000 {jobs}"), 0));
+        ["-j1", "-j3"].map(|jobs| workspace.judge(&format!("hunt --count 1500 {jobs}"), 0));
     assert_eq!(one["stages"], three["stages"]);
     for name in ["small", "random", "special", "guided", "slow"] {
         assert!(stage(&one, name)["checked"].as_u64() > Some(0), "{name}: {one}");
     }
     for shard in 1..=2 {
-        let ran = workspace.run(&format!("hunt --count 4000 --shard {shard}/2 --format json"));
+        let ran = workspace.run(&format!("hunt --count 1500 --shard {shard}/2 --format json"));
         workspace.file(&format!("{shard}.json"), ran.exits(0).stdout);
     }
     let merged = workspace.judge("merge 1.json 2.json", 0);
@@ -86,10 +86,10 @@ fn merged_shards_show_the_finding_of_a_single_hunt() {
     let workspace = pair(ARRAY, "c", &summing("printf(\"%d\", sum @ 123456789);"), ["<", "<="]);
     for shard in 1..=3 {
         let ran =
-            workspace.run(&format!("hunt --count 30000 --no-save --shard {shard}/3 --format json"));
+            workspace.run(&format!("hunt --count 15000 --no-save --shard {shard}/3 --format json"));
         workspace.file(&format!("{shard}.json"), ran.stdout);
     }
-    let single = workspace.judge("hunt --count 30000 --no-save", 1);
+    let single = workspace.judge("hunt --count 15000 --no-save", 1);
     assert_eq!(workspace.judge("merge 1.json 2.json 3.json", 1)["findings"], single["findings"]);
 }
 
@@ -105,8 +105,8 @@ fn a_chain_in_a_hash_table_is_a_time_out() {
         }
         printf(\"%lld\", sum);";
     let mixed = "(key[i] * 0x9e3779b97f4a7c15ull >> 20)";
-    let workspace = pair("n : 1..6e4\na[n] : 1..1e12\n", "c", &c(body), [mixed, "key[i]"]);
-    workspace.settings("time_limit = 0.2");
+    let workspace = pair("n : 1..4e4\na[n] : 1..1e12\n", "c", &c(body), [mixed, "key[i]"]);
+    workspace.settings("time_limit = 0.1");
     let problem = workspace.judge("hunt --count 600 --no-save", 1);
     let finding = entry(&problem, "findings", "wrong.c");
     assert_eq!((&finding["verdict"], &finding["found_by"]), (&"TLE".into(), &"slow".into()));

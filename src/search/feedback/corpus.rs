@@ -17,6 +17,8 @@ const FIRST_PATH: usize = FIRST_ORDER + SITES * 3;
 const FEATURES: usize = FIRST_PATH + PATHS;
 /// A path is a weaker reason to keep an input than an edge is.
 const PATH_WEIGHT: f64 = 0.1;
+/// There can be thousands of paths, so together they weigh at most this much against the rest.
+const PATH_SHARE: f64 = 0.4;
 const LATEST_SITES: usize = 20;
 /// The heaviest inputs that are kept for each program.
 const CHAMPIONS: usize = 6;
@@ -47,6 +49,16 @@ struct Merit {
     sites: Vec<usize>,
     /// How many edges it took.
     depth: usize,
+    /// Whether none before it took as many: it may pass checks at once that others pass singly.
+    is_deepest: bool,
+}
+
+impl Merit {
+    fn is_only_a_path(&self) -> bool {
+        !self.is_deepest
+            && self.sites.is_empty()
+            && self.features.iter().all(|it| it % FEATURES >= FIRST_PATH)
+    }
 }
 
 #[derive(Default)]
@@ -59,6 +71,7 @@ pub struct Corpus {
     nearest: Vec<(u32, usize)>,
     /// Running sums of the specimens' weights.
     sums: Vec<f64>,
+    deepest: usize,
 }
 
 impl Corpus {
@@ -81,29 +94,28 @@ impl Corpus {
                 for (program, trace) in traced.traces.iter().enumerate() {
                     trace.iter().for_each(|trace| self.note(program, trace, &mut merit));
                 }
-            }
-            if !merit.features.is_empty() || !merit.sites.is_empty() {
-                let is_new = merit.features.iter().any(|it| it % FEATURES < FIRST_PATH);
-                let frontier = if is_new || !merit.sites.is_empty() {
-                    self.frontier(traced)
-                } else {
-                    Vec::new()
-                };
                 merit.depth = traced.traces.iter().flatten().map(|it| it.edges.len()).sum();
+                merit.is_deepest = merit.depth > self.deepest;
+                self.deepest = self.deepest.max(merit.depth);
+            }
+            if !merit.features.is_empty() || !merit.is_only_a_path() {
+                let frontier =
+                    if merit.is_only_a_path() { Vec::new() } else { self.frontier(traced) };
                 self.specimens.push(Specimen { frontier, ..Specimen::of(traced) });
                 self.merits.push(merit);
             }
         }
         // An input that has passed more checks is nearer to what lies behind them all.
-        let deepest = self.merits.iter().map(|merit| merit.depth).max().unwrap_or(0);
-        let depth = |merit: &Merit| ((merit.depth + 1) as f64 / (deepest + 1) as f64).powi(3);
-        let weights = self
-            .merits
-            .iter()
-            .enumerate()
-            .map(|(index, it)| self.weight(index) * (0.05 + depth(it)));
-        let sums = weights.scan(0.0, |sum, weight| {
-            *sum += weight;
+        let depth = |merit: &Merit| ((merit.depth + 1) as f64 / (self.deepest + 1) as f64).powi(3);
+        let weight = |(index, merit): (usize, &Merit)| self.weight(index) * (0.05 + depth(merit));
+        let weights: Vec<_> = self.merits.iter().enumerate().map(weight).collect();
+        let total = |of_paths: bool| -> f64 {
+            let pairs = weights.iter().zip(&self.merits);
+            pairs.filter(|(_, it)| it.is_only_a_path() == of_paths).map(|(it, _)| it).sum()
+        };
+        let path_scale = (PATH_SHARE * total(false) / total(true)).min(1.0);
+        let sums = weights.iter().zip(&self.merits).scan(0.0, |sum, (weight, merit)| {
+            *sum += weight * if merit.is_only_a_path() { path_scale } else { 1.0 };
             Some(*sum)
         });
         self.sums = sums.collect();
@@ -160,12 +172,13 @@ impl Corpus {
 
     /// Rare features weigh most. Their children show them too, so attention moves on by itself.
     fn weight(&self, index: usize) -> f64 {
-        let Merit { features, sites, .. } = &self.merits[index];
+        let Merit { features, sites, depth, is_deepest } = &self.merits[index];
         let rarity = |feature: &usize| {
             let scale = if feature % FEATURES >= FIRST_PATH { PATH_WEIGHT } else { 1.0 };
             scale / f64::from(self.hits[*feature]).sqrt()
         };
-        let leads = sites.iter().any(|site| self.nearest[*site].1 == index);
+        let leads = (*is_deepest && *depth == self.deepest)
+            || sites.iter().any(|site| self.nearest[*site].1 == index);
         features.iter().map(rarity).fold(if leads { 0.05 } else { 1e-4 }, f64::max)
     }
 

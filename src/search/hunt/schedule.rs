@@ -169,7 +169,8 @@ impl<'m> Schedule<'m> {
 
     fn give_turn(&mut self, index: usize, search: &mut Search) -> Result<()> {
         let (account, now) = (&mut self.accounts[index], Instant::now());
-        let kind = usize::from(matches!(account.share.band, Band::Medium | Band::Large));
+        let is_cold = search.booked.tally.checked + search.booked.tally.unchecked == 0;
+        let kind = usize::from(is_cold || matches!(account.share.band, Band::Medium | Band::Large));
         let end = self.time.map(|it| self.start + it);
         let pause =
             end.map(|end| end.min(now + ((now - self.start) / TURN_SHARE).clamp(TURN[0], TURN[1])));
@@ -188,7 +189,6 @@ impl<'m> Schedule<'m> {
         let jobs = search.judge.engine.options.jobs as u32;
         let first_chunk =
             (done as f64 * FIRST_CHUNK.div_duration_f64((account.spent + TURN[0]) * jobs)) as u64;
-        let is_cold = search.booked.tally.checked + search.booked.tally.unchecked == 0;
         let mut turn = Turn {
             first_chunk,
             search,

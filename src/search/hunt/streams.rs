@@ -176,7 +176,7 @@ impl<'m> HuntMeans<'m> {
         }
         // Each band's weight and thousandths, as random inputs and as special ones.
         let bands = [
-            (Band::Narrow, [(0, 0), (12, 80)]),
+            (Band::Narrow, [(0, 0), (16, 80)]),
             (Band::Tiny, [(8, 120), (12, 150)]),
             (Band::Small, [(4, 40), (8, 80)]),
             (Band::Medium, [(0, 0), (7, 15)]),

@@ -5,7 +5,7 @@ use super::numbers::Numbers;
 use super::shapes::{Anchors, Shape};
 use super::{ATTEMPTS, Mutator, jitter, pick, test_counts};
 use crate::space::random::Random;
-use crate::spec::{Input, Test, Values};
+use crate::spec::{Domain, Input, Test, Values, Variable};
 
 /// The first inputs of each band give all arrays one of these, with every scalar at a bound.
 const PLAIN: [(Shape, Anchors); 12] = [
@@ -94,6 +94,12 @@ impl Mutator<'_> {
         })
     }
 
+    fn bounds_an_array(&self, index: usize) -> bool {
+        let arrays = self.spec.variables.iter().filter(|variable| !variable.is_scalar());
+        let is_range = matches!(self.spec.variables[index].domain, Domain::Range { .. });
+        is_range && arrays.flat_map(Variable::bounds).any(|it| it.variables().contains(&index))
+    }
+
     fn test(
         &self,
         band: Band,
@@ -109,10 +115,15 @@ impl Mutator<'_> {
             anchors: plain.map(|it| it.1).or(shared.and_then(|_| pick(&bounds, random))),
             is_plain: plain.is_some(),
         };
+        // Ranges such as `1..n` cost a program as much as lengths do.
+        let keeps_ranges = band != Band::Large && !random.one_in(4);
         let width = 3 + random.magnitude(NARROW_WIDTH);
         let mut test = self.assemble(band.room(), random, &mut |slot, random| {
             let numbers = Numbers { constants: self.constants, nearby: slot.earlier() };
             match slot.variable.is_scalar() {
+                true if keeps_ranges && !slot.is_size && self.bounds_an_array(slot.index) => {
+                    Some(vec![theme.size(slot, numbers, random)])
+                }
                 _ if slot.is_size => Some(vec![theme.size(slot, numbers, random); slot.length]),
                 _ if band == Band::Narrow && !slot.is_topology => {
                     let values = slot.values.narrowed(width.into());
@@ -141,7 +152,9 @@ impl Mutator<'_> {
 impl Theme {
     fn size(&self, slot: &Vacancy, numbers: Numbers, random: &mut Random) -> i64 {
         let low = slot.values.nth(0);
-        let high = slot.values.nearest(low.saturating_add(self.band.reach()));
+        let is_longer = self.band == Band::Narrow && !self.is_plain && random.one_in(3);
+        let reach = if is_longer { Band::Small } else { self.band }.reach();
+        let high = slot.values.nearest(low.saturating_add(reach));
         let span = high.abs_diff(low);
         let is_near = |size: &i64| (low.saturating_add_unsigned(span / 64)..=high).contains(size);
         let written = (0..4).filter_map(|_| numbers.constant(random)).find(is_near);

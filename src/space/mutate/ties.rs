@@ -6,7 +6,7 @@ use super::change::{ChangedValue, TestChange};
 use crate::space::random::Random;
 use crate::spec::{Input, Test};
 
-const MAX_TIES: usize = 64;
+const MAX_TIES: usize = 96;
 const MAX_PAIRS: usize = 24;
 /// How many values are moved by the gap between a pair.
 const MOVED: usize = 4;
@@ -91,18 +91,18 @@ impl Mutator<'_> {
             let origins: &[u8] = if variable.is_text() { b"\x000aA" } else { &[0] };
             for origin in origins.iter().map(|it| i128::from(*it)) {
                 for at in (0..values.len()).filter(|at| i128::from(values[*at]) == from + origin) {
-                    for (rank, step) in [(1, 0), (4, 1), (4, -1)] {
+                    for (rank, step) in [(1, 0), (3, 1), (3, -1)] {
                         set(rank, at, to + origin + step);
                     }
                 }
             }
             for _ in 0..if variable.is_text() { 0 } else { values.len().min(MOVED) } {
                 let at = random.index(values.len());
-                set(
-                    if variable.is_scalar() { 2 } else { 4 },
-                    at,
-                    i128::from(values[at]) + to - from,
-                );
+                let rank = if variable.is_scalar() { 1 } else { 3 };
+                // Compilers turn `x <= 0` into `x < 1`.
+                for step in [0, 1, -1].into_iter().filter(|step| to + step != from) {
+                    set(rank + u64::from(step != 0), at, i128::from(values[at]) + to + step - from);
+                }
             }
             // Compilers turn `1 <= x && x <= 12` into one comparison of `x - 1`.
             let pairs = [(from, to), (from, to + 1), (from, to - 1), (from + 1, to + 1)];
