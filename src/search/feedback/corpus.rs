@@ -154,20 +154,22 @@ impl Corpus {
 
     /// The operands at the sites that were reached last, and at those that have never tied.
     fn frontier(&self, traced: &Traced) -> Vec<[i64; 2]> {
-        let mut pairs = Vec::new();
+        let mut pairs: Vec<(usize, [i64; 2])> = Vec::new();
         for (program, trace) in traced.traces.iter().enumerate() {
             let latest_first = trace.iter().flat_map(|it| it.comparisons.iter().rev());
             for (age, compared) in latest_first.enumerate() {
                 let has_tied =
                     self.nearest[program * SITES + compared.site as usize % SITES].0 == 0;
                 for pair in [compared.last, compared.nearest] {
-                    if (age < LATEST_SITES || !has_tied) && !pairs.contains(&pair) {
-                        pairs.push(pair);
+                    if (age < LATEST_SITES || !has_tied) && pairs.iter().all(|it| it.1 != pair) {
+                        pairs.push((age, pair));
                     }
                 }
             }
         }
-        pairs
+        // Only the first pairs are tried, and each program must have its part of those.
+        pairs.sort_by_key(|it| it.0);
+        pairs.into_iter().map(|it| it.1).collect()
     }
 
     /// Rare features weigh most. Their children show them too, so attention moves on by itself.
