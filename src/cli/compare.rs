@@ -24,7 +24,7 @@ Examples:
 pub struct Compare {
     /// A problem, a path, or the sources to compare [default: the problem here]
     #[arg(value_name = "PROBLEM or SOURCE")]
-    words: Vec<String>,
+    problem: Vec<String>,
     /// Only the cases that match (repeatable)
     #[arg(long = "case", value_name = "GLOB")]
     cases: Vec<String>,
@@ -39,8 +39,8 @@ pub struct Compare {
 
 impl Compare {
     pub fn run(&self, context: &Context) -> Result<Status> {
-        let location = match &self.words[..] {
-            [] | [_] => context.locate_one(self.words.first())?,
+        let location = match &self.problem[..] {
+            [] | [_] => context.locate_one(self.problem.first())?,
             sources => workspace::locate_sources(&context.start, sources)?,
         };
         let engine = self.judging.engine(context, false, Cancel::new())?;

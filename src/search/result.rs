@@ -202,7 +202,7 @@ impl SearchReport {
             _ if self.scope.distinct == Some(1) => {
                 "the generator printed the same input for every seed; seed it with its last argument".to_owned()
             }
-            (Outputs::Always(_), Some(function)) if self.checked > 1 => format!(
+            (Outputs::Always(_), Some(function)) if self.has_seen_enough() => format!(
                 "no variant defines {function}, and all print the same for every input; rename the function, \
                  or change the `call` line in input.spec"
             ),
@@ -218,6 +218,12 @@ impl SearchReport {
             }
         };
         Some(format!("nothing was learnt: {why}"))
+    }
+
+    /// Whether one output for all inputs is more than the luck of a few.
+    fn has_seen_enough(&self) -> bool {
+        const ENOUGH: u64 = 20;
+        self.findings.is_empty() && self.checked >= if self.scope.whole_space { 2 } else { ENOUGH }
     }
 
     fn why_none_was_checked(&self) -> &'static str {
