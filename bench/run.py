@@ -12,8 +12,8 @@ from collections.abc import Callable
 from functools import partial
 from pathlib import Path
 
-import mutants
 import hunting
+import mutants
 import scale
 import searches
 import speed
