@@ -7,7 +7,7 @@ import subprocess
 import time
 from pathlib import Path
 
-from rig import JOBS, REPOSITORY, Rig, Table, measure
+from rig import BINARY, JOBS, Rig, Table, measure
 
 SOURCE = Path(__file__).with_name("paths.cpp")
 SPEC = "n m : 2..100000, 1..200000\n(u v w)[m] : 1..n, 1..n, 1..1000000000\n"
@@ -30,7 +30,7 @@ def workspace(rig: Rig) -> Path:
 def harden(rig: Rig) -> Table:
     root = workspace(rig)
     shutil.rmtree(rig.folder / "cache", ignore_errors=True)
-    command = [str(REPOSITORY / "target/release/dissent"), "harden", f"-j{JOBS}", "--format=json"]
+    command = [str(BINARY), "harden", f"-j{JOBS}", "--format=json"]
     start = time.perf_counter()
     ran = subprocess.run(command, cwd=root, capture_output=True, text=True, check=False)
     ours = time.perf_counter() - start

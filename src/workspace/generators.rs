@@ -119,7 +119,12 @@ impl Problem {
     pub fn use_generators(&mut self, templates: &[String], script: Option<&Path>) -> Result<()> {
         let mut given = GeneratorScript::default();
         for line in templates {
-            given.add_line(line, Path::new("."), &self.languages).map_err(|reason| {
+            // A file that is not in the current folder may be in one of the problem's own.
+            let mut add = |dir: &Path| given.add_line(line, dir, &self.languages);
+            let added = add(Path::new(".")).or_else(|reason| {
+                add(&self.solutions_dir).or_else(|_| add(&self.cases_dir)).or(Err(reason))
+            });
+            added.map_err(|reason| {
                 anyhow!("cannot use the generator `{}`: {reason}", text::printable(line.as_bytes()))
             })?;
         }

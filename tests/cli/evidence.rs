@@ -81,6 +81,23 @@ fn a_generator_that_repeats_itself_or_prints_nothing_is_no_pass() {
 }
 
 #[test]
+fn a_generator_is_found_in_the_problems_own_folders() {
+    needs!("gcc");
+    let workspace = with_brute("");
+    let generator = "#include <stdio.h>\nint main(int c, char **v) { puts(v[1]); }";
+    workspace
+        .variant("a.c", &echo_after(""))
+        .variant("_gen.c", generator)
+        .file("cases/p/other.c", generator);
+    for name in ["_gen.c", "other.c"] {
+        assert_eq!(
+            workspace.judge(&format!("stress --generator {name} --count 9"), 0)["checked"],
+            9
+        );
+    }
+}
+
+#[test]
 fn each_variant_counts_only_the_inputs_on_which_it_was_judged() {
     needs!("gcc");
     let workspace = with_brute(NUMBER);
