@@ -291,6 +291,16 @@ fn a_second_search_takes_the_brute_forces_outputs_from_the_first_until_it_change
 }
 
 #[test]
+fn a_set_up_that_is_timed_by_the_cpu_clock_is_done_once() {
+    needs!("gcc");
+    let workspace = with_brute("n : 1..1e5");
+    let waits = echo_after("").replace("int n;", "int n; while (clock() < CLOCKS_PER_SEC / 10) {}");
+    // Done for each input, it would take hours, and the search would be refused.
+    workspace.variant("a.c", &format!("#include <time.h>\n{waits}"));
+    assert_eq!(workspace.judge("exhaust --max-size 1e5", 0)["checked"], 100_000);
+}
+
+#[test]
 fn a_slow_variant_has_a_scope_of_its_own() {
     needs!("gcc");
     let workspace = with_brute("n : 1..1e9");

@@ -47,5 +47,8 @@ pub fn servers(program: &Program, limits: Limits) -> Vec<Server> {
         job.env.push(("LD_BIND_NOW".into(), "1".into()));
         Server { kind, job, joins_calls }
     };
-    KINDS.map(linked_in).into()
+    let [snapshot, fork] = KINDS.map(linked_in);
+    let mut timed = snapshot.clone();
+    timed.job.env.push(("DISSENT_TIMED_SET_UP".into(), "1".into()));
+    vec![snapshot, timed, fork]
 }

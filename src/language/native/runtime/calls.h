@@ -2,6 +2,16 @@
 
 static bool is_snapshot_lane(void) { return lane; }
 
+/* A program that keeps reading its CPU clock before it looks at the input is timing its set-up, and
+ * draws no seed. It leaves the usual server for one that lets this come before the snapshot. */
+static bool is_timing_set_up(void) {
+    if (!lane || watched_clocks != ALL_CLOCKS || lane->process.has_seen_input) return false;
+    lane->process.early_clock_reads += lane->process.early_clock_reads < POLLING_READS;
+    if (lane->expects_timed_set_up) return !lane->snapshot_taken;
+    if (lane->process.early_clock_reads == POLLING_READS) end_run(UNSUPPORTED);
+    return false;
+}
+
 /* A fresh process's CPU clock would not count the runs before this one, and would differ by up to
  * a millisecond from one start to the next. */
 static bool read_cpu_clock(struct timespec *time) {

@@ -28,6 +28,7 @@ extern char libc_getrandom[] __asm__("getrandom") __attribute__((weak));
 static int (*kernel_clock)(clockid_t, struct timespec *);
 static bool read_cpu_clock(struct timespec *time);
 static bool is_snapshot_lane(void);
+static bool is_timing_set_up(void);
 
 /* A fast lane makes thousands of runs within a second, and `time(0)` must seed each anew. So each
  * run lies up to 194 days in the past. A monotonic clock can move only where nothing waits on it. */
@@ -35,6 +36,7 @@ static int read_clock(clockid_t clock, struct timespec *time) {
     bool is_calendar = clock == CLOCK_REALTIME || clock == CLOCK_REALTIME_COARSE;
     bool counts_cpu = clock == CLOCK_PROCESS_CPUTIME_ID || clock == CLOCK_THREAD_CPUTIME_ID;
     bool is_watched = watched_clocks >= (is_calendar || counts_cpu ? ALL_BUT_MONOTONIC : ALL_CLOCKS);
+    if (counts_cpu && is_timing_set_up()) return CALL(SYS_clock_gettime, clock, time);
     if (is_watched) dissent_draw_luck();
     if (counts_cpu && read_cpu_clock(time)) return 0;
     struct timespec now;

@@ -1,20 +1,25 @@
 /* The program's descriptors: standard input and output and a tool's files, served from memory,
  * and real files that it opens for reading, such as the modules that Python imports. */
 
+static void look_at_input(void) {
+    need_input();
+    lane->process.has_seen_input = true;
+}
+
 static struct file *file_at(int fd) {
     static struct file closed;
     return fd >= 0 && fd < MAX_FILES ? &lane->process.files[fd] : &closed;
 }
 
 static struct text content_of(const struct file *file) {
-    need_input();
+    look_at_input();
     return lane->call.contents[file->source];
 }
 
 /* The file of a tool's call that `path` names, or a closed one. */
 static struct file given_file(int folder, const char *path) {
     if (tool.flag && folder == AT_FDCWD && path[0] != '/') {
-        need_input();
+        look_at_input();
         while (starts_with(path, "./")) path += 2;
         for (uint32_t i = 0; i < lane->call.file_count; i++) {
             struct text name = lane->call.names[i];

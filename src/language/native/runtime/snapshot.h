@@ -110,6 +110,7 @@ static void serve_snapshots(void) {
 /* Call before anything that depends on the input. Returns once for each input. */
 static void need_input(void) {
     if (!lane || lane->snapshot_taken) return;
+    if (lane->expects_timed_set_up && lane->process.early_clock_reads < POLLING_READS) give_up();
     CALL(SYS_prctl, PR_SET_TSC, PR_TSC_ENABLE);
     lane->process.has_opened_real_file = false;
     for (int fd = 0; fd < MAX_FILES; fd++) {
@@ -224,6 +225,7 @@ static void arm_snapshot(void) {
     lane->run_started = now_nanos();
     (void)*(volatile int *)&errno; /* Binds the symbol while binding is still possible. */
     lane->has_avx = has_avx();
+    lane->expects_timed_set_up = setting("DISSENT_TIMED_SET_UP=");
     reserve_heap_and_stack();
     catch_signals();
 #define INSTALL_SHORTCUT(call, symbol) redirect(libc_##call, (uintptr_t)dissent_##call##_shortcut);

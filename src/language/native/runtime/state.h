@@ -9,6 +9,7 @@ enum {
     MAX_REGIONS = 1024,
     MAX_MAPPINGS = 256,
     MAX_FILES = 8,
+    POLLING_READS = 1000,
 };
 
 struct span {
@@ -36,8 +37,8 @@ struct process {
     struct file files[MAX_FILES];
     uintptr_t heap_end, heap_highest;
     uint64_t luck, handled_signals;
-    uint32_t printed;
-    bool has_opened_real_file;
+    uint32_t printed, early_clock_reads;
+    bool has_opened_real_file, has_seen_input;
 };
 
 static struct {
@@ -47,7 +48,7 @@ static struct {
     char maps_text[1 << 20];
 
     struct process process;
-    bool snapshot_taken, has_avx;
+    bool snapshot_taken, has_avx, expects_timed_set_up;
     uint32_t status;
     void *server_stack_pointer, *program_stack_pointer;
     uint64_t setup_nanos, run_started;
