@@ -7,7 +7,7 @@ use anyhow::Result;
 use super::result::KillingCase;
 use super::runner::{SoloRunner, Trial};
 use super::target::{Original, Target};
-use crate::judge::{BuiltVariant, Execution, Judge, Judgement, PreparedInput};
+use crate::judge::{BuiltVariant, Execution, Judge, Judgement, PreparedInput, Standing};
 use crate::space;
 use crate::spec::Input;
 use crate::verdict::Verdict;
@@ -59,7 +59,8 @@ pub fn of(
                 let Some(trial) = trial.filter(|it| target.is_given(it)) else { return Ok(false) };
                 let Some(run) = changed.run(&[input])?.pop() else { return Ok(false) };
                 Ok(changed.verdict(&trial, &run)? == Some(verdict)
-                    && judge.helpers.refusal(input)?.is_none())
+                    && judge.helpers.refusal(input)?.is_none()
+                    && judge.keeps_promise(input)?)
             };
             let small = judge.prepare().typed(space::shrink(spec, parsed.clone(), None, fails)?)?;
             let trial = Trial { input: &small, expected: original.fresh(&small)?.output };
@@ -86,6 +87,9 @@ pub fn admit(
     };
     let judgement = Judgement::hold(judge, &input, run)?;
     let ruling = &judgement.ruling;
+    if judgement.standing != Standing::Kept {
+        return Ok(None);
+    }
     if let Some(wrong) = ruling.verdicts.iter().position(|verdict| verdict.is_failure()) {
         mention_failure(judge, judge.variants[wrong].name(), ruling.verdicts[wrong]);
         return Ok(None);

@@ -1,11 +1,12 @@
 //! Asks the variants for the answer to a new input.
 
-use anyhow::Result;
+use anyhow::{Result, ensure};
 
 use super::built::BuiltVariant;
 use super::evidence::{Failure, Group};
 use super::gate::Judgement;
 use super::input::PreparedInput;
+use super::promise::Standing;
 use super::setup::Judge;
 use crate::verdict::Verdict;
 use crate::workspace::Role;
@@ -27,6 +28,10 @@ pub fn consult(judge: &Judge, subject: &PreparedInput, chosen_only: bool) -> Res
     let judgement = Judgement::hold(judge, subject, |built| {
         asked(built).then(|| judge.fresh().execute(built, subject)).transpose()
     })?;
+    ensure!(
+        judgement.standing == Standing::Kept,
+        "the new input is not a valid input: its result breaks the promise in input.spec"
+    );
     let mut failures = Vec::new();
     for (index, built) in judge.variants.iter().enumerate().filter(|(_, built)| asked(built)) {
         let (name, verdict) = (built.variant.name.clone(), judgement.ruling.verdicts[index]);

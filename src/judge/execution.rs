@@ -10,6 +10,7 @@ use crate::compare::Difference;
 use crate::exec::{Bounds, Ending, Excess, Usage};
 use crate::lane::FRAME;
 use crate::language::Program;
+use crate::spec::usual_form;
 use crate::verdict::Verdict;
 use crate::workspace::{Credit, Limits};
 
@@ -99,9 +100,9 @@ pub fn unframe<'a>(mut printed: &'a [u8], mut debugging: impl FnMut(&[u8])) -> C
             rest.iter().position(|byte| *byte == b'\n').map_or(rest.len(), |end| end + 1),
         );
         if results.is_empty() {
-            results = Cow::Borrowed(result);
+            results = usual_form(result);
         } else {
-            results.to_mut().extend_from_slice(result);
+            results.to_mut().extend_from_slice(&usual_form(result));
         }
         printed = after;
     }

@@ -8,11 +8,15 @@ use super::evidence::{Diff, Failure, Group, Preview};
 use super::execution::{Execution, Opinion};
 use super::hints::hint;
 use super::input::PreparedInput;
+use super::promise::{Standing, fail_if_flawed};
 use super::ruling::{Criteria, Ruling, rule};
 use super::setup::Judge;
 use crate::blob::Blob;
 use crate::compare::Comparison;
 use crate::text;
+
+const UNKNOWN_STANDING: &str = "where only one variant's result breaks the promise in input.spec \
+    and the others may have overflowed, the input is not checked; a brute force in Python settles it";
 
 pub struct Judgement<'a> {
     pub judge: &'a Judge<'a>,
@@ -20,6 +24,8 @@ pub struct Judgement<'a> {
     /// One for each variant that ran.
     pub runs: Vec<Option<Execution>>,
     pub ruling: Ruling,
+    /// Unless the input keeps the spec's promise, the ruling is on no runs, and blames nobody.
+    pub standing: Standing,
 }
 
 impl<'a> Judgement<'a> {
@@ -37,7 +43,7 @@ impl<'a> Judgement<'a> {
     pub fn checked_by(
         judge: &'a Judge,
         subject: &'a PreparedInput,
-        runs: Vec<Option<Execution>>,
+        mut runs: Vec<Option<Execution>>,
         check: &dyn Fn(&Blob, &Blob) -> Result<Opinion>,
     ) -> Result<Self> {
         let criteria = Criteria {
@@ -45,8 +51,18 @@ impl<'a> Judgement<'a> {
             check,
             is_checker: judge.helpers.checker.is_some(),
         };
+        for (built, run) in judge.variants.iter().zip(&mut runs) {
+            run.iter_mut().filter(|_| built.is_function()).try_for_each(fail_if_flawed)?;
+        }
+        let standing = judge.standing(subject, &runs)?;
+        if standing == Standing::Unknown {
+            judge.engine.observer.notice(UNKNOWN_STANDING);
+        }
+        if standing != Standing::Kept {
+            runs.fill(None);
+        }
         let ruling = rule(&judge.roles(), &runs, &criteria)?;
-        Ok(Self { judge, subject, runs, ruling })
+        Ok(Self { judge, subject, runs, ruling, standing })
     }
 
     /// Has `run` called, in parallel, for each variant built that the input is small enough for.
@@ -86,8 +102,16 @@ impl<'a> Judgement<'a> {
         let transcript = run.interaction.as_ref().map(|(_, transcript)| transcript.clone());
         let differs = matches!(self.ruling.opinions[index], Some(Opinion::Differs(_)));
         let (problem, variant) = (self.judge.problem, self.judge.variants[index].variant);
-        let hint =
-            hint(problem, &self.subject.rules, variant, run, self.expected().filter(|_| differs))?;
+        let hint = match self.judge.breaks_promise(self.subject, run)? {
+            true => Some("its result breaks the promise in input.spec".to_owned()),
+            false => hint(
+                problem,
+                &self.subject.rules,
+                variant,
+                run,
+                self.expected().filter(|_| differs),
+            )?,
+        };
         let reasons: Vec<&str> =
             [reason].into_iter().filter(|it| !it.is_empty()).chain(&hint).map(|it| &**it).collect();
         Ok(Failure {

@@ -74,6 +74,7 @@ impl<'a> Judge<'a> {
         }
         judge.variants.retain(|built| takes_part(built.variant));
         judge.mention_gaps()?;
+        judge.mention_mixed_outputs();
         Ok(judge)
     }
 
@@ -169,6 +170,25 @@ impl<'a> Judge<'a> {
             slowest.as_secs_f64()
         ));
         Ok(())
+    }
+
+    /// With a type after `->`, a function that returns nothing is judged by its first argument.
+    fn mention_mixed_outputs(&self) {
+        let named = |wanted: bool| {
+            let mut functions = self.variants.iter().filter(|built| built.is_function());
+            functions.find(|built| built.program().is_some_and(|it| it.prints_argument == wanted))
+        };
+        let call = self.problem.spec.as_ref().and_then(|spec| spec.call());
+        let first = call.and_then(|call| call.arguments.first());
+        if let (Some(changes), Some(returns), Some(first)) = (named(true), named(false), first) {
+            self.engine.observer.notice(&format!(
+                "{} returns nothing, so its argument `{2}` is compared with what {} returns; if \
+                 all must change it in place, end the `call` line with `-> {2}`",
+                changes.name(),
+                returns.name(),
+                first.name
+            ));
+        }
     }
 
     /// Says what cannot be run, and what the kernel cannot contain.

@@ -38,6 +38,8 @@ pub struct Program {
     pub is_function: bool,
     /// For each argument of a function, whether it takes its strings as lists of characters.
     pub as_characters: Vec<bool>,
+    /// Whether a function is judged by an argument after the call.
+    pub prints_argument: bool,
     pub flavour: Flavour,
     /// Whether it was built so that a fast lane can run it.
     pub has_lanes: bool,
@@ -86,6 +88,7 @@ impl Program {
             environment,
             is_function: driver.is_some(),
             as_characters: driver.map(|it| it.as_characters.clone()).unwrap_or_default(),
+            prints_argument: driver.is_some_and(|it| it.prints_argument),
             flavour: order.flavour,
             folder: artifact.folder,
             target: artifact.target,

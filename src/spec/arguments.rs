@@ -3,6 +3,7 @@
 mod large;
 
 use super::model::ArrayLines;
+use super::nodes::{NodeClass, NodeTable, Traversal};
 use super::spelling::push_integer;
 use super::{Block, Call, Form, Input, Spec, Spelling, Structure, Test, binary};
 
@@ -16,6 +17,16 @@ pub enum Passed {
     Kinds(usize),
     /// A linked list, and the scalar that tells where its last node points.
     Cycle(usize, usize),
+    /// The node of `owner` at the scalar `place`. The nodes of the variables `before` are made first.
+    Node {
+        owner: usize,
+        place: usize,
+        before: Vec<usize>,
+    },
+    /// The values of this binary tree.
+    Traversal(Traversal, usize),
+    /// Nodes that are made of these variables.
+    Nodes(NodeClass, Vec<usize>),
     /// The operations of a class: the variable of their kinds, and the columns that each takes.
     /// It follows the constructor's arguments.
     Operations(usize, Vec<Vec<usize>>),
@@ -34,6 +45,9 @@ impl Passed {
 trait Notation {
     fn number(&mut self, spelling: &Spelling, value: i64);
     fn null(&mut self);
+    /// One node, by its place among those made or by its value.
+    fn node(&mut self, place: usize, value: i64);
+    fn table(&mut self, table: &NodeTable);
     fn string(&mut self, bytes: impl ExactSizeIterator<Item = u8>);
     fn row_of_text(&mut self, codes: &[i64]) {
         self.string(codes.iter().map(|code| *code as u8));
@@ -86,6 +100,14 @@ impl Notation for Wire<'_> {
         self.0.extend_from_slice(b"null\n");
     }
 
+    fn node(&mut self, place: usize, _: i64) {
+        self.number(&Spelling::Integer, place as i64);
+    }
+
+    fn table(&mut self, table: &NodeTable) {
+        table.numbers().into_iter().for_each(|number| self.number(&Spelling::Integer, number));
+    }
+
     fn string(&mut self, bytes: impl ExactSizeIterator<Item = u8>) {
         self.number(&Spelling::Integer, bytes.len() as i64);
         self.0.extend(bytes);
@@ -114,6 +136,14 @@ impl Notation for SiteLiteral {
 
     fn null(&mut self) {
         self.text += "null";
+    }
+
+    fn node(&mut self, _: usize, value: i64) {
+        self.number(&Spelling::Integer, value);
+    }
+
+    fn table(&mut self, table: &NodeTable) {
+        self.text += &table.argument_text();
     }
 
     fn string(&mut self, bytes: impl ExactSizeIterator<Item = u8>) {
@@ -246,6 +276,23 @@ impl Spec {
             Passed::Cycle(list, target) => {
                 [*list, *target].into_iter().for_each(|it| self.write_variable(it, test, out));
             }
+            Passed::Node { owner, place, before } => {
+                let position = test.values[*place][0] as usize;
+                let own = match self.variables[*owner].structure {
+                    Structure::Binary => {
+                        let nodes = binary::level_order(&test.values[owner - 1]).into_iter();
+                        nodes.flatten().take_while(|node| *node != position).count()
+                    }
+                    _ => position,
+                };
+                let earlier: usize = before.iter().map(|it| test.values[*it].len()).sum();
+                out.node(earlier + own, test.values[*owner][position]);
+            }
+            Passed::Traversal(order, tree) => {
+                let values = order.of(&test.values[*tree], &test.values[tree - 1]);
+                out.list(values.len(), |out, at| integer(out, values[at]));
+            }
+            Passed::Nodes(class, sources) => out.table(&NodeTable::of(self, *class, sources, test)),
             Passed::Columns(columns) => {
                 let (mut cells, block) =
                     (Cells::new(self, test, columns), self.variables[columns[0]].block);

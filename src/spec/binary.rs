@@ -4,7 +4,7 @@
 //! that loses nodes, or has depths changed, is a tree again after [`settle`].
 
 /// The root, and each node's two children.
-fn links(depths: &[i64]) -> (Option<usize>, Vec<[Option<usize>; 2]>) {
+pub fn links(depths: &[i64]) -> (Option<usize>, Vec<[Option<usize>; 2]>) {
     let (mut children, mut spine) = (vec![[None; 2]; depths.len()], Vec::<usize>::new());
     for (node, depth) in depths.iter().enumerate() {
         while let Some(deeper) = spine.pop_if(|last| depths[*last] > *depth) {

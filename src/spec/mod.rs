@@ -11,10 +11,12 @@ mod expr;
 mod interval;
 mod memo;
 mod model;
+mod nodes;
 mod packed;
 mod parse;
 mod print;
 mod read;
+mod results;
 mod rules;
 mod signature;
 mod spelling;
@@ -33,7 +35,9 @@ pub use eval::{Evaluator, Fault};
 pub use expr::{Clause, Expr, Fold, List, Node, Operator, Quantifier};
 pub use interval::Interval;
 pub use model::{Dim, Domain, OrderRule, Structure, Tests, Variable};
+pub use nodes::{FieldKind, NodeClass};
 pub use print::Grid;
+pub use results::{FLAWED, Promise, is_wrapped, usual_form};
 pub use signature::{Argument, Call, CallOutput, Operation, Type};
 pub use spelling::Spelling;
 pub use values::{Ranges, Values};
@@ -48,6 +52,8 @@ pub struct Spec {
     pub blocks: Vec<Block>,
     /// The `where` lines. Its source is the whole spec.
     pub wheres: Condition,
+    /// The `where` lines about a function's result.
+    pub promise: Option<Promise>,
     /// What the user probably meant otherwise.
     pub warnings: Vec<Diagnostic>,
     /// The texts of the `// unread:` comments: promises of the statement that the spec lacks.

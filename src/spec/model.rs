@@ -133,6 +133,12 @@ impl Variable {
     /// A string that may hold spaces takes its whole line, exactly.
     pub fn holds_spaces(&self) -> bool {
         matches!(&self.domain, Domain::Class(set) if set.contains(&b' '.into()))
+            && !self.is_escaped()
+    }
+
+    /// Whether it may hold control characters. Then those, spaces and backslashes are written `\x0a`.
+    pub fn is_escaped(&self) -> bool {
+        self.is_text() && (self.hull.low < 32 || self.hull.high > 126)
     }
 
     pub fn has_modifier(&self) -> bool {

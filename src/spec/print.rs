@@ -3,7 +3,7 @@
 use serde::{Deserialize, Serialize};
 
 use super::model::ArrayLines;
-use super::spelling::push_integer;
+use super::spelling::{push_escaped, push_integer};
 use super::{Block, Form, Input, Spec, Structure, Test, Variable, binary};
 
 /// A two-dimensional array, for drawing.
@@ -36,7 +36,11 @@ impl TextLines<'_> {
             }
         } else if !values.is_empty() {
             self.separate();
-            self.out.extend(values.iter().map(|code| *code as u8));
+            let bytes = values.iter().map(|code| *code as u8);
+            match variable.is_escaped() {
+                true => bytes.for_each(|byte| push_escaped(self.out, byte)),
+                false => self.out.extend(bytes),
+            }
         }
     }
 

@@ -6,6 +6,8 @@ use std::fmt;
 
 use serde_json::Value;
 
+use super::nodes::{self, NodeClass};
+
 /// The `call` or `class` line. For a class, `name` is the class and `arguments` its constructor's.
 #[derive(Debug, Clone, PartialEq)]
 pub struct Call {
@@ -20,6 +22,8 @@ pub enum CallOutput {
     Returned(Type),
     /// The argument at this place, after the call.
     Changed(usize),
+    /// As many items of that argument as the function returns.
+    Prefix(usize),
     /// A list: null for the constructor, then the result of each operation.
     Operations(Vec<Operation>),
 }
@@ -39,6 +43,9 @@ pub struct Argument {
     /// A linked list that drivers read with one more integer: the node, from 0, that its last
     /// node points to, or -1.
     pub has_cycle: bool,
+    /// One node of an earlier tree or list. Drivers read its place among all the nodes of trees
+    /// and lists that they have made for this call.
+    pub is_reference: bool,
 }
 
 #[derive(Debug, Clone, PartialEq, Eq)]
@@ -53,11 +60,15 @@ pub enum Type {
     Linked,
     /// A `TreeNode` of integers, in level order with `null`.
     Binary,
+    /// One of LeetCode's classes named `Node`.
+    Node(NodeClass),
+    /// A result that is one node of any class, written as its value or `null`.
+    NodeValue,
 }
 
 impl Argument {
     pub fn new(name: impl Into<String>, kind: Type) -> Self {
-        Self { name: name.into(), kind, has_cycle: false }
+        Self { name: name.into(), kind, has_cycle: false, is_reference: false }
     }
 }
 
@@ -66,7 +77,9 @@ impl Call {
     pub fn result(&self) -> Option<&Type> {
         match &self.output {
             CallOutput::Returned(kind) => Some(kind),
-            CallOutput::Changed(place) => Some(&self.arguments[*place].kind),
+            CallOutput::Changed(place) | CallOutput::Prefix(place) => {
+                Some(&self.arguments[*place].kind)
+            }
             CallOutput::Operations(_) => None,
         }
     }
@@ -75,7 +88,7 @@ impl Call {
     pub fn operations(&self) -> &[Operation] {
         match &self.output {
             CallOutput::Operations(operations) => operations,
-            CallOutput::Returned(_) | CallOutput::Changed(_) => &[],
+            _ => &[],
         }
     }
 
@@ -87,6 +100,24 @@ impl Call {
     pub fn outputs_doubles(&self) -> bool {
         let results = self.operations().iter().flat_map(|operation| &operation.result);
         results.chain(self.result()).any(|kind| *kind.leaf() == Type::Double)
+    }
+
+    /// The stored form of a pasted output that is no JSON: `2, nums = [2,2,_,_]` or `[1,#,2,3,#]`.
+    pub fn fit_notation(&self, text: &str) -> Option<String> {
+        let items = text.get(text.find('[')? + 1..text.rfind(']')?)?;
+        match (&self.output, self.result()?) {
+            (CallOutput::Prefix(_), kind) => {
+                let kept =
+                    items.trim_end_matches(|c: char| c.is_whitespace() || ",_\\".contains(c));
+                Some(kind.fit(&serde_json::from_str(&format!("[{kept}]")).ok()?)?.to_string())
+            }
+            (_, Type::Node(NodeClass::Next)) => {
+                let items: Vec<_> = items.split_terminator(',').map(str::trim).collect();
+                let is_item = |item: &&str| *item == "#" || item.parse::<i64>().is_ok();
+                items.iter().all(is_item).then(|| format!("[{}]", items.join(",")))
+            }
+            _ => None,
+        }
     }
 
     /// A pasted output as a driver would print it; none if it is of another type.
@@ -114,6 +145,12 @@ impl Type {
         ("binary", Self::Binary),
     ];
 
+    /// The types that stand in no list. An argument with such a name hides the type.
+    pub(super) fn node_words() -> impl Iterator<Item = (&'static str, Self)> {
+        let classes = NodeClass::ALL.into_iter().map(|class| (class.word(), Self::Node(class)));
+        classes.chain([("node", Self::NodeValue)])
+    }
+
     /// This type inside `depth` levels of list.
     pub fn nested(self, depth: usize) -> Self {
         (0..depth).fold(self, |item, _| Self::List(Box::new(item)))
@@ -136,7 +173,14 @@ impl Type {
             (Self::Bool, Value::Bool(_))
             | (Self::Double, Value::Number(_))
             | (Self::String, Value::String(_)) => Some(value.clone()),
+            (Self::String, Value::Array(letters)) => {
+                let letters = letters.iter().map(|it| it.as_str().filter(|it| it.len() == 1));
+                letters.collect::<Option<String>>().map(Value::from)
+            }
             (Self::List(item), Value::Array(items)) => items.iter().map(|v| item.fit(v)).collect(),
+            (Self::NodeValue, Value::Null) => Some(Value::Null),
+            (Self::NodeValue, _) => Self::Int.fit(value),
+            (Self::Node(class), _) => nodes::normalised(*class, value),
             (Self::Linked | Self::Binary, Value::Null) => Some(Value::Array(Vec::new())),
             (Self::Linked, Value::Array(items)) => items.iter().map(|v| Self::Int.fit(v)).collect(),
             (Self::Binary, Value::Array(items)) => {
@@ -153,8 +197,8 @@ impl Type {
 /// As a spec spells it: `int[][]`.
 impl fmt::Display for Type {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let words = Self::WORDS;
-        let word = words.iter().find(|(_, kind)| kind == self.leaf()).map_or("", |(word, _)| word);
+        let mut words = Self::WORDS.into_iter().chain(Self::node_words());
+        let word = words.find(|(_, kind)| kind == self.leaf()).map_or("", |(word, _)| word);
         write!(f, "{word}{}", "[]".repeat(self.depth()))
     }
 }

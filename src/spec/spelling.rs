@@ -24,6 +24,19 @@ pub fn push_integer(out: &mut Vec<u8>, value: i64) {
     }
 }
 
+pub fn push_escaped(out: &mut Vec<u8>, byte: u8) {
+    match byte.is_ascii_graphic() && byte != b'\\' {
+        true => out.push(byte),
+        false => out.extend(format!("\\x{byte:02x}").bytes()),
+    }
+}
+
+/// The character that is written as a backslash and then this.
+pub fn unescaped(text: &[u8]) -> Option<u8> {
+    let [b'x', high, low] = text else { return None };
+    Some((char::from(*high).to_digit(16)? * 16 + char::from(*low).to_digit(16)?) as u8)
+}
+
 /// A real number with no more than `decimals` decimals, other than zeros.
 fn decimal(text: &str, decimals: u32) -> Option<i64> {
     let (whole, fraction) = text.split_once('.').unwrap_or((text, ""));

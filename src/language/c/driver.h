@@ -20,6 +20,21 @@ static inline void* dissent_allocate(size_t count, size_t size) {
     return block;
 }
 
+// The nodes of this call's lists and trees.
+static struct {
+    void** nodes;
+    size_t count, room;
+} dissent_made;
+
+static inline void* dissent_new_node(size_t size) {
+    if (dissent_made.count == dissent_made.room) {
+        dissent_made.room = 2 * dissent_made.room + 16;
+        dissent_made.nodes = realloc(dissent_made.nodes, dissent_made.room * sizeof(void*));
+        if (dissent_made.nodes == NULL) DISSENT_FAIL("there is no memory for the arguments");
+    }
+    return dissent_made.nodes[dissent_made.count++] = calloc(1, size);
+}
+
 static inline int dissent_byte(void) {
     const int byte = getchar_unlocked();
     if (byte == EOF) DISSENT_FAIL("the arguments ended early");
@@ -143,7 +158,7 @@ static inline void dissent_put_string(const char* text, long length) {
     static inline Node* dissent_linked(int dissent_has_cycle) {                         \
         Node *head = NULL, **end = &head;                                               \
         for (long long left = dissent_integer(); left > 0; --left) {                    \
-            *end = calloc(1, sizeof(Node));                                             \
+            *end = dissent_new_node(sizeof(Node));                                      \
             DISSENT_READ_INTEGER((*end)->val);                                          \
             end = &(*end)->next;                                                        \
         }                                                                               \
@@ -173,7 +188,7 @@ static inline void dissent_put_string(const char* text, long length) {
         for (size_t i = 0, end = 1; i < length; ++i) {                                        \
             long long value;                                                                  \
             if (!dissent_optional(&value)) continue;                                          \
-            Node* const node = *slots[i] = calloc(1, sizeof(Node));                           \
+            Node* const node = *slots[i] = dissent_new_node(sizeof(Node));                    \
             DISSENT_STORE(node->val, value);                                                  \
             slots[end++] = &node->left;                                                       \
             slots[end++] = &node->right;                                                      \
@@ -212,7 +227,7 @@ static inline void dissent_serve(void (*call)(void)) {
     // Unbuffered, debugging output survives a crash.
     setvbuf(stdout, NULL, _IONBF, 0);
     for (long long calls = dissent_integer(); calls > 0; --calls) {
-        dissent_frame.length = 0;
+        dissent_frame.length = dissent_made.count = 0;
         dissent_put("\036dissent:");
         call();
         dissent_put_byte('\n');

@@ -62,8 +62,13 @@ using Item = std::decay_t<decltype(*std::begin(std::declval<T&>()))>;
 template <class T>
 constexpr bool is_number = std::is_arithmetic_v<T> || std::is_same_v<T, __int128>;
 
-// What is inside all the lists of an argument. A cyclic list says where its last node points.
-enum class Leaf { integer, real, text, linked, cyclic, binary };
+// What is inside all the lists of an argument. A cyclic list says where its last node points, and
+// a node which one it is of those that were made.
+enum class Leaf { integer, real, text, linked, cyclic, binary, node, table };
+
+class Input;
+template <class Node>
+void read_table(Input& input, Node*& root);
 
 class Input {
 public:
@@ -76,7 +81,13 @@ public:
         fill<Rank, Kind>(value);
     }
 
+    // The nodes of this call's lists and trees.
+    std::vector<void*> made;
+
 private:
+    template <class Node>
+    friend void read_table(Input& input, Node*& root);
+
     char byte() {
         if (next == end) {
             next = 0;
@@ -133,7 +144,7 @@ private:
         using Own = std::remove_const_t<Node>;
         Own *first = nullptr, **last = &first;
         for (long long left = number(); left > 0; --left) {
-            *last = new_node<Own>(number());
+            made.push_back(*last = new_node<Own>(number()));
             last = &(*last)->next;
         }
         long long place = has_cycle ? number() : -1;
@@ -157,6 +168,7 @@ private:
             const long long value = number_from(first);
             if (first == 'n') continue;
             Own* const node = *slots[i] = new_node<Own>(value);
+            made.push_back(node);
             node->left = node->right = nullptr;
             slots.insert(slots.end(), {&node->left, &node->right});
         }
@@ -174,6 +186,10 @@ private:
         } else if constexpr (Kind == Leaf::binary) {
             static_assert(supports<Branching, T>, "a parameter's type does not match input.spec");
             fill_binary(value);
+        } else if constexpr (Kind == Leaf::node) {
+            value = static_cast<T>(made[static_cast<std::size_t>(number())]);
+        } else if constexpr (Kind == Leaf::table) {
+            read_table(*this, value);
         } else if constexpr (Kind == Leaf::real) {
             static_assert(std::is_floating_point_v<T>, "a real number needs a double parameter");
             value = static_cast<T>(real());
@@ -366,6 +382,15 @@ void put_binary(std::string& out, const Node* root) {
     out += ']';
 }
 
+template <class Node>
+void put_value(std::string& out, const Node* node) {
+    if (node == nullptr) {
+        out += "null";
+    } else {
+        put<0, false>(out, node->val);
+    }
+}
+
 inline void send(const std::string& frame) {
     for (std::size_t sent = 0; sent < frame.size();) {
         const long count = dissent_write(1, frame.data() + sent, frame.size() - sent);
@@ -390,6 +415,7 @@ int main() {
     std::string frame;
     frame.reserve(128);
     for (long long calls = input.number(); calls > 0; --calls) {
+        input.made.clear();
         dissent::Caller::call(input, frame = "\036dissent:");
         dissent::send(frame += '\n');
     }

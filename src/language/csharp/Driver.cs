@@ -17,7 +17,7 @@ namespace Dissent
         public int Overload;
         /// <summary>Each is a type and a name, and "cycle" for a list that may end in one.</summary>
         public string[] Arguments;
-        /// <summary>Empty if there is no result.</summary>
+        /// <summary>Empty if there is no result, and after "@" for a prefix.</summary>
         public string Result;
         /// <summary>The place of the argument that holds the result, or -1.</summary>
         public int Changed;
@@ -41,6 +41,7 @@ namespace Dissent
             {
                 for (int calls = driver.reader.Count(); calls > 0; calls--)
                 {
+                    driver.reader.Made.Clear();
                     driver.frame.Clear().Append("\u001edissent:");
                     if (operations.Length == 0) driver.Answer(first, driver.Find(first), null);
                     else driver.Operate(first, operations);
@@ -86,8 +87,11 @@ namespace Dissent
             object[] values = Arguments(call, method);
             if (target == null && !method.IsStatic) target = Activator.CreateInstance(owner, true);
             object result = method.Invoke(target, BindingFlags.DoNotWrapExceptions, null, values, null);
+            object printed = call.Changed < 0 ? result : values[call.Changed];
+            if (call.Result.StartsWith('@')) frame.Append("@prefix ").Append(result).Append(' ');
             if (call.Result == "") frame.Append("null");
-            else Printer.Put(frame, call.Changed < 0 ? result : values[call.Changed], call.Result);
+            else if (call.Result.Contains(':')) Table.Put(frame, printed, call.Result, reader.Given);
+            else Printer.Put(frame, printed, call.Result.TrimStart('@'));
         }
 
         void Operate(Call constructor, Call[] operations)
@@ -116,6 +120,9 @@ namespace Dissent
 
     sealed class Reader
     {
+        /// <summary>The nodes of this call's lists and trees, and of its last table.</summary>
+        public readonly List<object> Made = new List<object>();
+        public object[] Given = Array.Empty<object>();
         readonly byte[] input;
         int next;
         /// <summary>The argument that is being read.</summary>
@@ -159,8 +166,10 @@ namespace Dissent
         Exception Misfit(string what, Type type) =>
             Driver.Fail($"`{name}` has {what}, which does not fit its parameter's {type.Name}");
 
-        object Read(string kind, Type type)
+        public object Read(string kind, Type type)
         {
+            if (kind == "node") return Made[Count()];
+            if (kind.Contains(':')) return (Given = Table.Read(this, kind, type)).Length > 0 ? Given[0] : null;
             if (kind == "string") return FitText(Take(Count()), type);
             if (kind == "linked") return ReadNodes(type, "next");
             if (kind == "binary") return ReadNodes(type, "left", "right");
@@ -183,10 +192,11 @@ namespace Dissent
                 if (i > 0) fields[(i - 1) % fields.Length].SetValue(nodes[(i - 1) / fields.Length], node);
                 nodes.Add(node);
             }
+            Made.AddRange(nodes);
             return nodes.Count > 0 ? nodes[0] : null;
         }
 
-        object MakeList(int length, Type type, Func<int, Type, object> item)
+        public object MakeList(int length, Type type, Func<int, Type, object> item)
         {
             if (!type.IsSZArray && type.GenericTypeArguments.Length != 1) throw Misfit("a list", type);
             Type itemType = type.GetElementType() ?? type.GenericTypeArguments[0];
@@ -229,7 +239,9 @@ namespace Dissent
         {
             bool isWhole = value is int || value is long || value is uint || value is ulong
                 || value is short || value is ushort || value is byte || value is sbyte;
-            if (kind == "linked") PutNodes(frame, value, "next");
+            if (kind == "node" && value == null) frame.Append("null");
+            else if (kind == "node") Put(frame, Driver.Field(value.GetType(), "val").GetValue(value), "long");
+            else if (kind == "linked") PutNodes(frame, value, "next");
             else if (kind == "binary") PutNodes(frame, value, "left", "right");
             else if (kind.EndsWith(']') && value is IEnumerable items) PutList(frame, items, kind);
             else if (kind == "string" && value is char letter) PutText(frame, new[] { letter });

@@ -7,9 +7,10 @@ use tree_sitter::Node;
 use super::CSharp;
 use crate::language::function::code::{Code, Edit, children, erasure, insertion};
 use crate::language::function::{
-    Definition, Dialect, Driver, Enclosure, Parameter, Plan, Receiver, Step, scopes_of,
+    Definition, Dialect, Driver, Enclosure, Parameter, Plan, Receiver, Step, argument_word,
+    each_field, scopes_of,
 };
-use crate::spec::Argument;
+use crate::spec::{Argument, NodeClass};
 
 /// LeetCode's, besides those that every program gets.
 const USINGS: &str = "global using System.Collections; global using System.Numerics; \
@@ -30,6 +31,16 @@ const NODES: [(&str, &str); 2] = [
 const CLASSES: [&str; 3] = ["class_declaration", "struct_declaration", "record_declaration"];
 /// The class that is put around functions which have none.
 const WRAPPER: &str = "DissentSolution";
+
+fn node_body(class: NodeClass) -> String {
+    let (declared, kept) = (["int $", "bool $", "Node $", "IList<Node> $"], "this.$ = $;");
+    format!(
+        "{{ public {}; public Node({} = default) {{ {} }} }}",
+        each_field(class, "; public ", declared),
+        each_field(class, " = default, ", declared),
+        each_field(class, " ", [kept, kept, kept, "this.$ = $ ?? new List<Node>();"])
+    )
+}
 
 fn enclosure(code: &Code, node: Node) -> Enclosure {
     match node.kind() {
@@ -103,7 +114,7 @@ fn call_literal(step: &Step, all: &[Definition]) -> String {
             && other.span.start < function.span.start
     };
     let argument = |it: &Argument| {
-        format!("\"{} {}{}\"", it.kind, it.name, if it.has_cycle { " cycle" } else { "" })
+        format!("\"{} {}{}\"", argument_word(it), it.name, if it.has_cycle { " cycle" } else { "" })
     };
     format!(
         ",\nnew Call {{ Name = \"{}\", Overload = {}, Arguments = new string[] {{ {} }}, \
@@ -111,7 +122,7 @@ fn call_literal(step: &Step, all: &[Definition]) -> String {
         if function.receiver == Receiver::NewObject { ".ctor" } else { &function.name },
         all.iter().filter(is_earlier_overload).count(),
         step.arguments.iter().map(argument).collect::<Vec<_>>().join(", "),
-        step.printed.kind().map(ToString::to_string).unwrap_or_default(),
+        step.printed.word(),
         step.printed.changed().map_or(-1, |place| place as i64),
     )
 }
@@ -163,7 +174,8 @@ impl Dialect for CSharp {
     fn driver(&self, code: &Code, plan: &Plan) -> Driver {
         let (all, function) = (self.definitions(code), &plan.entry.function);
         let mut entry = USINGS.to_owned();
-        for (name, body) in NODES {
+        let node = plan.node_class().map(node_body);
+        for (name, body) in NODES.into_iter().chain(node.as_deref().map(|body| ("Node", body))) {
             if code.mentions(name) && !code.mentions(&format!(r"\b(class|record)\s+{name}\b")) {
                 entry += &format!("public class {name} {body}\n");
             }
@@ -179,6 +191,7 @@ impl Dialect for CSharp {
             (code.file_name().into(), code.edited(edits)),
             ("DissentEntry.cs".into(), entry),
             ("DissentDriver.cs".into(), include_str!("Driver.cs").into()),
+            ("DissentDriverTable.cs".into(), include_str!("DriverTable.cs").into()),
         ];
         Driver::new(plan, "Dissent.Entry", files)
     }

@@ -55,6 +55,10 @@ impl<'a> WantedCall<'a> {
                 printed: Printed::Argument(place, &call.arguments[place].kind),
                 ..request
             },
+            CallOutput::Prefix(place) => WantedCall {
+                printed: Printed::Prefix(place, &call.arguments[place].kind),
+                ..request
+            },
             _ => WantedCall { may_work_in_place: true, ..request },
         }
     }
@@ -186,7 +190,7 @@ impl Chooser<'_> {
         let doubts = pairs.filter(|(it, given)| admits(&it.type_text, &given.kind) != Some(true));
         let is_typed = self.dialect.typing() == Typing::Checked;
         let names = spellings(request.name);
-        let wants_value = matches!(request.printed, Printed::Result(_));
+        let wants_value = matches!(request.printed, Printed::Result(_) | Printed::Prefix(..));
         [
             owner,
             function.scopes.len(),
@@ -242,11 +246,18 @@ impl Chooser<'_> {
             && prints.is_match(&self.code.masked[function.span.clone()]);
         let is_copy = |place: usize| function.parameters.get(place).is_some_and(|it| it.is_copy);
         match request.printed {
-            Printed::Argument(place, _) if is_copy(place) || prints_answer => Err(format!(
-                "input.spec judges `{}` after the call, but `{name}` takes a copy of it; \
+            Printed::Prefix(..) if !function.returns_value && !function.wrapped => {
+                Err(format!("`{name}` returns nothing, but input.spec expects a prefix's length"))
+            }
+            Printed::Argument(place, _) | Printed::Prefix(place, _)
+                if is_copy(place) || prints_answer =>
+            {
+                Err(format!(
+                    "input.spec judges `{}` after the call, but `{name}` takes a copy of it; \
                  take it by reference",
-                request.arguments[place].name
-            )),
+                    request.arguments[place].name
+                ))
+            }
             Printed::Result(result) if !function.returns_value => {
                 let holds_result = request.arguments.first().is_some_and(|first| {
                     // `string[][]` is how a grid of single characters is written.

@@ -8,13 +8,15 @@
 //! length and its items. A linked list is a list, and a tree is a list in level order with `null`.
 //! A call of a class is the constructor's arguments, the number of operations, and for each its
 //! index and its arguments. For each call the driver writes one frame: `\x1edissent:`, the result,
-//! and a newline. Each call gets a new object, and all other state is kept, as on LeetCode.
+//! and a newline. `spec/nodes` has the table in which a `Node` travels both ways, and
+//! `spec::usual_form` finishes a result that starts with `@`. Each call gets a new object, and all other state is kept, as on LeetCode.
 //! The user's source keeps its file name and its line numbers.
 
 mod choice;
 pub mod code;
 mod definition;
 mod guess;
+mod node_class;
 mod plan;
 mod submitted;
 #[cfg(test)]
@@ -28,12 +30,13 @@ use choice::{Chooser, NoPlan, spellings};
 use code::Code;
 pub use definition::{CodeScope, Definition, Enclosure, Heir, Parameter, Receiver, scopes_of};
 pub use guess::{likely_entries, outline};
-pub use plan::{Plan, Printed, Step};
+pub use node_class::{each_field, field_texts};
+pub use plan::{Plan, Printed, Step, argument_word};
 pub use written::{is_node, rank};
 
 use crate::spec::Call;
 
-#[derive(Debug)]
+#[derive(Debug, Default)]
 pub struct Driver {
     /// File names and their texts, all for one folder. The user's file is here if it is edited.
     pub files: Vec<(String, String)>,
@@ -41,11 +44,15 @@ pub struct Driver {
     pub entry: String,
     /// For each argument, whether the function takes its strings as lists of characters.
     pub as_characters: Vec<bool>,
+    /// Whether what is printed is an argument after the call.
+    pub prints_argument: bool,
 }
 
 impl Driver {
     pub fn new(plan: &Plan, entry: &str, files: Vec<(String, String)>) -> Self {
-        Driver { files, entry: entry.into(), as_characters: plan.entry.as_characters.clone() }
+        let as_characters = plan.entry.as_characters.clone();
+        let prints_argument = plan.entry.printed.changed().is_some();
+        Driver { files, entry: entry.into(), as_characters, prints_argument }
     }
 }
 
@@ -78,6 +85,16 @@ pub trait Dialect: Sync {
     /// `function` as a call with so many `arguments` sees it, where not every parameter is one.
     fn adapt(&self, function: Definition, _arguments: Option<usize>) -> Definition {
         function
+    }
+
+    /// Whether its integers never overflow.
+    fn has_big_integers(&self) -> bool {
+        false
+    }
+
+    /// Whether LeetCode has its classes named `Node` in this language.
+    fn has_node_classes(&self) -> bool {
+        true
     }
 
     fn has_entry_point(&self, code: &Code) -> bool;
@@ -123,6 +140,13 @@ fn wrap_code(dialect: &dyn Dialect, code: &Code, call: &Call) -> Result<Option<D
     let is_program = has_entry_point && dialect.reads_stdin(code);
     let chooser = Chooser { dialect, code, found: &found, is_program };
     match chooser.plan(call) {
+        Ok(plan) if plan.node_class().is_some() && !dialect.has_node_classes() => {
+            return Err(format!(
+                "{}: input.spec calls it with LeetCode's `Node`, which this language lacks, there \
+                 and here; write it in another, or as a program that reads standard input",
+                code.file_name()
+            ));
+        }
         Ok(plan) => return Ok(Some(dialect.driver(code, &plan))),
         Err(_) if is_program => return Ok(None),
         Err(NoPlan::Unfit(reason)) => return Err(reason),

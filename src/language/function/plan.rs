@@ -3,7 +3,8 @@
 use serde_json::{Value, json};
 
 use super::Definition;
-use crate::spec::{Argument, Type};
+use super::node_class::driver_word;
+use crate::spec::{Argument, NodeClass, Type};
 
 pub struct Plan<'a> {
     /// The function, or the constructor of a class with operations.
@@ -29,20 +30,38 @@ pub enum Printed<'a> {
     Result(&'a Type),
     /// The argument at this place, as a value of this type.
     Argument(usize, &'a Type),
+    /// `@prefix`, the result, and that argument.
+    Prefix(usize, &'a Type),
 }
 
 impl<'a> Printed<'a> {
     pub fn kind(self) -> Option<&'a Type> {
         match self {
             Printed::Null => None,
-            Printed::Result(kind) | Printed::Argument(_, kind) => Some(kind),
+            Printed::Result(kind) | Printed::Argument(_, kind) | Printed::Prefix(_, kind) => {
+                Some(kind)
+            }
         }
     }
 
     /// The place of the argument that is printed.
     pub fn changed(self) -> Option<usize> {
-        if let Printed::Argument(place, _) = self { Some(place) } else { None }
+        match self {
+            Printed::Argument(place, _) | Printed::Prefix(place, _) => Some(place),
+            Printed::Null | Printed::Result(_) => None,
+        }
     }
+
+    /// Its type for a driver: empty for null, and after `@` for a prefix.
+    pub fn word(self) -> String {
+        let mark = if matches!(self, Printed::Prefix(..)) { "@" } else { "" };
+        self.kind().map(|kind| mark.to_owned() + &driver_word(kind)).unwrap_or_default()
+    }
+}
+
+/// An argument's type for a driver, which is `node` for one node of an earlier argument.
+pub fn argument_word(argument: &Argument) -> String {
+    driver_word(if argument.is_reference { &Type::NodeValue } else { &argument.kind })
 }
 
 impl<'a> Plan<'a> {
@@ -63,7 +82,11 @@ impl<'a> Plan<'a> {
         })
     }
 
-    /// For a driver that is told its work at run time. Types are spelt as in a spec.
+    pub fn node_class(&self) -> Option<NodeClass> {
+        NodeClass::ALL.into_iter().find(|class| self.uses(&Type::Node(*class)))
+    }
+
+    /// For a driver that is told its work at run time.
     pub fn to_json(&self) -> Value {
         let operations: Vec<_> = self.operations.iter().map(Step::to_json).collect();
         json!({ "entry": self.entry.to_json(), "operations": operations })
@@ -76,7 +99,7 @@ impl Step<'_> {
             let written = self.function.parameters.get(place).map_or("", |it| &it.type_text);
             json!({
                 "name": argument.name,
-                "type": argument.kind.to_string(),
+                "type": argument_word(argument),
                 "characters": self.as_characters[place],
                 "cycle": argument.has_cycle,
                 "bigint": written.to_lowercase().contains("bigint"),
@@ -85,7 +108,7 @@ impl Step<'_> {
         json!({
             "name": self.function.name,
             "arguments": arguments.collect::<Vec<_>>(),
-            "printed": self.printed.kind().map(Type::to_string),
+            "printed": self.printed.word(),
             "changed": self.printed.changed(),
         })
     }

@@ -113,9 +113,9 @@ pub fn is_text(kind: &Type) -> bool {
     *kind.leaf() == Type::String
 }
 
-/// Whether it is or holds linked lists or trees.
+/// Whether it is or holds nodes.
 pub fn is_node(kind: &Type) -> bool {
-    matches!(kind.leaf(), Type::Linked | Type::Binary)
+    matches!(kind.leaf(), Type::Linked | Type::Binary | Type::Node(_))
 }
 
 /// How many lists deep a type is, counting a string as a list of characters.

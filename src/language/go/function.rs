@@ -8,11 +8,13 @@ use tree_sitter::Node;
 use super::{Go, MODULE};
 use crate::language::function::code::{Code, children, descendants, insertion};
 use crate::language::function::{
-    CodeScope, Definition, Dialect, Driver, Parameter, Plan, Receiver, Step,
+    CodeScope, Definition, Dialect, Driver, Parameter, Plan, Receiver, Step, argument_word,
+    each_field,
 };
 use crate::spec::Argument;
 
-const DRIVER: [(&str, &str); 2] = [
+const DRIVER: [(&str, &str); 3] = [
+    ("driver/table.go", include_str!("driver/table.go")),
     ("driver/driver.go", include_str!("driver/driver.go")),
     ("driver/result.go", include_str!("driver/result.go")),
 ];
@@ -98,7 +100,7 @@ fn definition(code: &Code, node: Node) -> Definition {
 }
 
 /// What must stand before the user's text, and after it.
-fn supplied(code: &Code) -> (String, String) {
+fn supplied(code: &Code, plan: &Plan) -> (String, String) {
     let kinds = ["function_declaration", "type_spec", "type_alias", "var_spec", "const_spec"];
     let declared = top_level(code, &kinds).into_iter().flat_map(|node| names(code, node));
     let taken: BTreeSet<_> =
@@ -114,6 +116,10 @@ fn supplied(code: &Code) -> (String, String) {
     for (name, layout) in NODES.iter().filter(|(name, _)| !taken.contains(*name)) {
         after += &format!("\ntype {name} {layout}");
     }
+    if let Some(class) = plan.node_class().filter(|_| !taken.contains("Node")) {
+        let fields = each_field(class, "; ", ["$^ int", "$^ bool", "$^ *Node", "$^ []*Node"]);
+        after += &format!("\ntype Node struct {{ {fields} }}");
+    }
     (before, after)
 }
 
@@ -126,11 +132,12 @@ fn call_literal(step: &Step) -> String {
         }
         _ => name.clone(),
     };
-    let argument = |it: &Argument| format!("{{{:?}, \"{}\", {}}}", it.name, it.kind, it.has_cycle);
+    let argument =
+        |it: &Argument| format!("{{{:?}, \"{}\", {}}}", it.name, argument_word(it), it.has_cycle);
     format!(
         "dissentDriver.Call{{{value}, []dissentDriver.Argument{{{}}}, {:?}, {}, {}}},\n",
         step.arguments.iter().map(argument).collect::<Vec<_>>().join(", "),
-        step.printed.kind().map(ToString::to_string).unwrap_or_default(),
+        step.printed.word(),
         step.printed.changed().map_or(-1, |place| place as i64),
         function.needs_object(),
     )
@@ -159,7 +166,7 @@ impl Dialect for Go {
     }
 
     fn driver(&self, code: &Code, plan: &Plan) -> Driver {
-        let (imports, declarations) = supplied(code);
+        let (imports, declarations) = supplied(code, plan);
         let mut edits = vec![match code.find(&["package_clause"]).first() {
             Some(clause) => (clause.byte_range(), format!("package main{imports}")),
             None => insertion(0, format!("package main{imports}; /*line :1:1*/")),

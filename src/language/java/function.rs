@@ -8,8 +8,10 @@ use crate::language::function::code::{
     Code, Edit, ancestors, children, descendants, erasure, insertion, pattern,
 };
 use crate::language::function::{
-    Definition, Dialect, Driver, Enclosure, Heir, Parameter, Plan, Receiver, Step, scopes_of,
+    Definition, Dialect, Driver, Enclosure, Heir, Parameter, Plan, Receiver, Step, argument_word,
+    each_field, field_texts, scopes_of,
 };
+use crate::spec::NodeClass;
 
 /// A class of the user's, or one that is imported by name, wins over these.
 const IMPORTS: &str = "import java.io.*; import java.math.*; import java.util.*; \
@@ -22,10 +24,11 @@ const CLASSES: [&str; 5] = [
     "record_declaration",
     "annotation_type_declaration",
 ];
-const DRIVER: [(&str, &str); 3] = [
+const DRIVER: [(&str, &str); 4] = [
     ("DissentDriver.java", include_str!("driver/DissentDriver.java")),
     ("DissentDriverInput.java", include_str!("driver/DissentDriverInput.java")),
     ("DissentDriverOutput.java", include_str!("driver/DissentDriverOutput.java")),
+    ("DissentDriverTable.java", include_str!("driver/DissentDriverTable.java")),
 ];
 
 pub struct JavaDialect;
@@ -47,7 +50,7 @@ pub fn java_program(source: &str, file_name: &str) -> Option<Driver> {
     // A `main` outside any class belongs to a class that is named after the file.
     let entry = binary_name(&code, &main, stem);
     let files = vec![(file_name.into(), code.edited(unpublish(&code)))];
-    Some(Driver { files, entry, as_characters: Vec::new() })
+    Some(Driver { files, entry, ..Driver::default() })
 }
 
 impl Dialect for JavaDialect {
@@ -99,13 +102,16 @@ impl Dialect for JavaDialect {
             // LeetCode's `Pair` is that of JavaFX, which the JDK lacks.
             edits.extend(code.matches(r"\bimport\s+javafx\.util\.\S+;").into_iter().map(erasure));
         }
-        let mut ending = "";
+        let mut ending = String::new();
         if function.class().is_none() {
             let start =
                 code.find(&["import_declaration"]).last().map_or(imports_at, Node::end_byte);
             edits.push(insertion(start, "class DissentSolution { "));
-            ending = "\n}\n";
+            ending += "\n}\n";
         }
+        let has_own_node = code.mentions(r"\bclass\s+Node\b|\bimport\s[\w.]+\.Node;")
+            || code.path.with_file_name("Node.java").is_file();
+        ending.extend(plan.node_class().filter(|_| !has_own_node).map(node_definition));
         let entry = format!(
             "package dissent;\n\nclass DissentMain {{\n    \
              public static void main(String[] args) throws Throwable {{\n        \
@@ -118,9 +124,22 @@ impl Dialect for JavaDialect {
                 .join(", "),
         );
         files.push(("DissentMain.java".into(), entry));
-        files.push((code.file_name().into(), code.edited(edits) + ending));
+        files.push((code.file_name().into(), code.edited(edits) + &ending));
         Driver::new(plan, "dissent.DissentMain", files)
     }
+}
+
+/// LeetCode's `Node`, with a constructor for each number of its fields.
+fn node_definition(class: NodeClass) -> String {
+    let declared = field_texts(class, ["int $", "boolean $", "Node $", "java.util.List<Node> $"]);
+    let kept = field_texts(class, ["this.$ = $;"; 4]);
+    let constructors = (0..=kept.len()).map(|count| {
+        format!("public Node({}) {{ {} }} ", declared[..count].join(", "), kept[..count].join(" "))
+    });
+    let list = "public java.util.List<Node> $ = new java.util.ArrayList<>();";
+    let fields =
+        each_field(class, " ", ["public int $;", "public boolean $;", "public Node $;", list]);
+    format!("\nclass Node {{ {fields} {}}}\n", constructors.collect::<String>())
 }
 
 fn enclosure(code: &Code, node: Node) -> Enclosure {
@@ -222,13 +241,13 @@ fn described(step: &Step) -> String {
     let erased: Vec<_> = step.function.parameters.iter().map(|it| erased(&it.type_text)).collect();
     let arguments = step.arguments.iter().map(|argument| match argument.has_cycle {
         true => format!("cyclic {}", argument.name),
-        false => format!("{} {}", argument.kind, argument.name),
+        false => format!("{} {}", argument_word(argument), argument.name),
     });
     let fields = [
         step.function.name.clone(),
         erased.join(","),
         arguments.collect::<Vec<_>>().join(","),
-        step.printed.kind().map(ToString::to_string).unwrap_or_default(),
+        step.printed.word(),
         step.printed.changed().map_or("-1".into(), |place| place.to_string()),
     ];
     fields.join(";")

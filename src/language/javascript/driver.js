@@ -79,6 +79,9 @@ class Input {
   #buffer = new Uint8Array(256);
   #next = 0;
   #end = 0;
+  /** The nodes of this call's lists and trees, and of its last table. */
+  made = [];
+  given = [];
 
   #peek() {
     if (this.#next === this.#end) {
@@ -141,6 +144,7 @@ class Input {
 
   #linked(argument, ListNode) {
     const nodes = this.#list(() => new ListNode(this.integer(argument)));
+    for (const node of nodes) this.made.push(node);
     const last = argument.cycle ? nodes[this.integer()] : null;
     return nodes.reduceRight((next, node) => ((node.next = next), node), last ?? null);
   }
@@ -152,10 +156,27 @@ class Input {
     let below = 1;
     for (const node of items) {
       if (node === null) continue;
+      this.made.push(node);
       node.left = items[below++] ?? null;
       node.right = items[below++] ?? null;
     }
     return items[0] ?? null;
+  }
+
+  /** Each field is a sign of its kind and its name, as in `#val`, `>next` and `*children`. */
+  #table(argument, Node, fields) {
+    const nodes = (this.given = this.#list(() => new Node()));
+    const link = () => nodes[this.integer()] ?? null;
+    const readers = {
+      "#": () => this.integer(argument),
+      "?": () => this.integer() === 1,
+      ">": link,
+      "*": () => this.#list(link),
+    };
+    for (const node of nodes) {
+      for (const field of fields) node[field.slice(1)] = readers[field[0]]();
+    }
+    return nodes[0] ?? null;
   }
 
   /** `nodes` gives the solution's classes of nodes. */
@@ -164,7 +185,10 @@ class Input {
       const readItem = this.reader(argument, nodes, type.slice(0, -2));
       return () => this.#list(readItem);
     }
+    if (type.includes(":")) return () => this.#table(argument, nodes().Node, type.split(":").slice(2));
     switch (type) {
+      case "node":
+        return () => this.made[this.integer()];
       case "string":
         return argument.characters ? () => [...this.#string()] : () => this.#string();
       case "bool":
@@ -215,6 +239,27 @@ function encodeBinary(root) {
   return `[${items.join(",")}]`;
 }
 
+function encodeTable(root, described, given) {
+  const [word, origin, ...fields] = described.split(":");
+  const places = new Map(origin === "copy" ? given.map((node, place) => [node, place]) : []);
+  const placeOf = (node) => {
+    if (node == null) return -1;
+    if (!isNode(node)) refuse(node, word);
+    if (!places.has(node)) places.set(node, places.size);
+    return places.get(node);
+  };
+  const items = [`@${word}`, places.size, placeOf(root)];
+  for (const node of places.keys()) {
+    for (const field of fields) {
+      const value = node[field.slice(1)];
+      if (field[0] === "*") items.push([value?.length ?? 0, ...(value ?? []).map(placeOf)].join(" "));
+      else if (field[0] === ">") items.push(placeOf(value));
+      else items.push(field[0] === "?" ? Number(Boolean(value)) : encode(value, "int"));
+    }
+  }
+  return items.join(" ");
+}
+
 /** A value of another type is refused, lest two solutions agree on `undefined`. */
 function refuse(value, wanted) {
   const shown = require("util").inspect(value).slice(0, 200);
@@ -232,6 +277,8 @@ function encode(value, wanted) {
     if (typeof value === "string") return JSON.stringify(value);
   } else if (wanted === "linked" || wanted === "binary") {
     if (value !== undefined) return wanted === "linked" ? encodeLinked(value) : encodeBinary(value);
+  } else if (wanted === "node") {
+    if (value === null || isNode(value)) return value === null ? "null" : encode(value.val, "int");
   } else if (wanted === "bool") {
     if (typeof value === "boolean") return String(value);
   } else if (wanted === "double") {
@@ -262,8 +309,14 @@ module.exports = (solution, site, { entry, operations }) => {
     return (object) => {
       const values = readValues();
       const value = object[step.name](...values);
-      if (step.printed === null) return "null";
-      return encode(step.changed === null ? value : values[step.changed], step.printed);
+      const printed = step.changed === null ? value : values[step.changed];
+      if (step.printed === "") return "null";
+      if (step.printed.includes(":")) return encodeTable(printed, step.printed, input.given);
+      if (!step.printed.startsWith("@")) return encode(printed, step.printed);
+      // What follows the prefix may be anything.
+      const count = encode(value, "int");
+      const kept = count < 0 ? printed : printed.slice(0, Number(count));
+      return `@prefix ${count} ${encode(kept, step.printed.slice(1))}`;
     };
   };
   const [readEntry, callEntry] = [valuesOf(entry), callerOf(entry)];
@@ -277,6 +330,7 @@ module.exports = (solution, site, { entry, operations }) => {
   };
   const call = operations.length > 0 ? callClass : callEntry;
   for (let calls = input.integer(); calls > 0; calls--) {
+    input.made = [];
     send(`\x1edissent:${call(owner(entry.name))}\n`);
   }
 };

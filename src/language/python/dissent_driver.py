@@ -6,7 +6,7 @@ import os
 import sys
 
 from dissent_driver_loading import NoStdin, ReadsStdin, allow_deep_recursion, load, refuse_stdin
-from dissent_driver_values import Input, ListNode, TreeNode, writer
+from dissent_driver_values import Input, ListNode, TreeNode, write_integer, writer
 
 TYPE_CHECKING = False  # Importing `typing` would slow every run.
 if TYPE_CHECKING:
@@ -18,14 +18,22 @@ if TYPE_CHECKING:
 def caller(step: dict[str, Any], data: Input) -> Callable[[Any], str]:
     """What reads a function's arguments, calls it on an object, and writes its output."""
     readers = [data.reader(argument["type"], argument) for argument in step["arguments"]]
-    name, changed, write = step["name"], step["changed"], writer(step["printed"])
+    name, changed, printed = step["name"], step["changed"], step["printed"]
+    write = data.table_writer(printed) if ":" in printed else writer(printed.lstrip("@"))
+
+    def call_for_prefix(owner: Any) -> str:
+        values = [read() for read in readers]
+        count = write_integer(getattr(owner, name)(*values))
+        # What follows the prefix may be anything.
+        kept = values[changed][: int(count)] if int(count) >= 0 else values[changed]
+        return f"@prefix {count} {write(kept)}"
 
     def call(owner: Any) -> str:
         values = [read() for read in readers]
         value = getattr(owner, name)(*values)
         return write(value if changed is None else values[changed])
 
-    return call
+    return call_for_prefix if printed.startswith("@") else call
 
 
 def class_caller(plan: dict[str, Any], data: Input) -> Callable[[Any], str]:
@@ -47,7 +55,7 @@ def without_driver_frames(trace: TracebackType | None, path: str) -> TracebackTy
     return trace
 
 
-def serve(file_name: str, classes: list[str], plan: dict[str, Any]) -> None:
+def serve(file_name: str, classes: list[str], plan: dict[str, Any], **given: type) -> None:
     """`classes` leads from the module to the class that has the function, if one does."""
     path = os.path.join(os.path.dirname(__file__), file_name)
     read, write, stdin = os.read, os.write, sys.stdin
@@ -58,7 +66,7 @@ def serve(file_name: str, classes: list[str], plan: dict[str, Any]) -> None:
         vars(sys)["stdin"] = NoStdin()
         os.read = lambda fd, length: refuse_stdin() if fd == 0 else read(fd, length)
         names = [step["name"] for step in plan["operations"] or [plan["entry"]]]
-        module = load(path, names, {"ListNode": ListNode, "TreeNode": TreeNode})
+        module = load(path, names, {"ListNode": ListNode, "TreeNode": TreeNode, **given})
         owner: Any = module
         for name in classes:
             owner = getattr(owner, name)
@@ -67,6 +75,7 @@ def serve(file_name: str, classes: list[str], plan: dict[str, Any]) -> None:
         call = class_caller(plan, data) if plan["operations"] else caller(plan["entry"], data)
         needs_object = bool(classes) and not plan["operations"]
         for _ in range(int(data.line())):
+            data.made.clear()
             frame = f"\x1edissent:{call(owner() if needs_object else owner)}\n".encode()
             while frame:
                 frame = frame[write(1, frame) :]

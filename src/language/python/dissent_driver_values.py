@@ -34,11 +34,16 @@ class Input:
         self.stream = stream
         self.line = stream.readline
         self.names = names
+        # The nodes of this call's lists and trees, and of its last table.
+        self.made: list[Any] = []
+        self.given: list[Any] = []
 
     def reader(self, kind: str, argument: dict[str, Any]) -> Callable[[], Any]:
         stream, line = self.stream, self.line
         if kind in ("int[]", "long[]"):
             return lambda: list(map(int, islice(stream, int(line()))))
+        if ":" in kind:
+            return lambda: self.table(kind.split(":")[2:])
         if kind.endswith("[]"):
             item = self.reader(kind[:-2], argument)
             return lambda: [item() for _ in range(int(line()))]
@@ -48,6 +53,7 @@ class Input:
             "double": lambda: float(line()),
             "linked": lambda: self.linked(argument["cycle"]),
             "binary": self.binary,
+            "node": lambda: self.made[int(line())],
         }
         return readers.get(kind, lambda: int(line()))
 
@@ -59,6 +65,7 @@ class Input:
     def linked(self, has_cycle: bool) -> Any:
         values = map(int, islice(self.stream, int(self.line())))
         nodes = list(map(self.names["ListNode"], values))
+        self.made += nodes
         place = int(self.line()) if has_cycle else -1
         head = nodes[place] if 0 <= place < len(nodes) else None
         for node in reversed(nodes):
@@ -72,8 +79,54 @@ class Input:
         below = islice(items, 1, None)
         for node in items:
             if node is not None:
+                self.made.append(node)
                 node.left, node.right = next(below, None), next(below, None)
         return items[0] if items else None
+
+    def table(self, fields: list[str]) -> Any:
+        """Each field is a sign of its kind and its name, as in `#val`, `>next` and `*children`."""
+        line, new = self.line, self.names["Node"]
+        code = getattr(new.__init__, "__code__", None)
+        blanks = [0, *[None] * len(fields)][: code.co_argcount - 1 if code else 0]
+        self.given = [new(*blanks) for _ in range(int(line()))]
+        nodes = [*self.given, None]
+        readers: dict[str, Callable[[int], Any]] = {
+            "#": int,
+            "?": bool,
+            ">": nodes.__getitem__,
+            "*": lambda count: [nodes[int(line())] for _ in range(count)],
+        }
+        for node in self.given:
+            for field in fields:
+                setattr(node, field[1:], readers[field[0]](int(line())))
+        return nodes[0]
+
+    def table_writer(self, described: str) -> Callable[[Any], str]:
+        word, origin, *fields = described.split(":")
+
+        def write(root: Any) -> str:
+            nodes = list(self.given) if origin == "copy" else []
+            places = {id(None): -1, **{id(node): place for place, node in enumerate(nodes)}}
+
+            def place_of(node: Any) -> int:
+                if places.setdefault(id(node), len(nodes)) == len(nodes):
+                    nodes.append(node)
+                return places[id(node)]
+
+            items: list[object] = [f"@{word}", len(nodes), place_of(root)]
+            for node in nodes:
+                for field in fields:
+                    name = field[1:]
+                    value = getattr(node, name) if hasattr(node, name) else refuse(node, word)
+                    if field[0] == "*":
+                        items += len(value or ()), *map(place_of, value or ())
+                    elif field[0] == ">":
+                        items.append(place_of(value))
+                    else:
+                        items.append(int(bool(value)) if field[0] == "?" else write_integer(value))
+            return " ".join(map(str, items))
+
+        return write
 
 
 def refuse(value: Any, wanted: str) -> NoReturn:
@@ -151,8 +204,14 @@ def write_binary(root: Any) -> str:
     return f"[{','.join(items)}]"
 
 
-def writer(wanted: str | None) -> Callable[[Any], str]:
-    if wanted is None:
+def write_node(node: Any) -> str:
+    if node is None:
+        return "null"
+    return write_integer(node.val) if hasattr(node, "val") else refuse(node, "node")
+
+
+def writer(wanted: str) -> Callable[[Any], str]:
+    if not wanted:
         return lambda _: "null"
     if not wanted.endswith("[]"):
         writers: dict[str, Callable[[Any], str]] = {
@@ -163,6 +222,7 @@ def writer(wanted: str | None) -> Callable[[Any], str]:
             "string": write_string,
             "linked": write_linked,
             "binary": write_binary,
+            "node": write_node,
         }
         return writers[wanted]
     write_item = writer(wanted[:-2])

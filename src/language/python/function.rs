@@ -7,8 +7,10 @@ use tree_sitter::Node;
 
 use crate::language::function::code::{Code, children, descendants, pattern};
 use crate::language::function::{
-    Definition, Dialect, Driver, Enclosure, Heir, Parameter, Plan, Receiver, Typing, scopes_of,
+    Definition, Dialect, Driver, Enclosure, Heir, Parameter, Plan, Receiver, Typing, each_field,
+    scopes_of,
 };
+use crate::spec::NodeClass;
 
 /// Decorators that leave a function's parameters as they are.
 const PLAIN_DECORATORS: &str =
@@ -59,6 +61,10 @@ impl Dialect for PythonDialect {
         Typing::Counted
     }
 
+    fn has_big_integers(&self) -> bool {
+        true
+    }
+
     fn has_entry_point(&self, code: &Code) -> bool {
         let inert = pattern(r#"^((def|class|import|from)\b|[@"'])"#);
         let acts = children(code.root()).iter().any(|it| !inert.is_match(&code.text(*it)));
@@ -86,10 +92,14 @@ impl Dialect for PythonDialect {
     }
 
     fn driver(&self, code: &Code, plan: &Plan) -> Driver {
+        let (node, given) = match plan.node_class() {
+            Some(class) => (node_definition(class), "Node=Node"),
+            None => (String::new(), ""),
+        };
         // The user's file may be named like a standard module, so its folder is searched last.
         let entry = format!(
             "import sys\nsys.path.append(sys.path.pop(0))\nfrom dissent_driver import serve\n\
-             null, false, true = None, False, True\nserve({}, {}, {})\n",
+             null, false, true = None, False, True\n{node}serve({}, {}, {}, {given})\n",
             json!(code.file_name()),
             json!(plan.entry.function.path()),
             plan.to_json(),
@@ -102,6 +112,15 @@ impl Dialect for PythonDialect {
         ];
         Driver::new(plan, "dissent_main.py", files)
     }
+}
+
+fn node_definition(class: NodeClass) -> String {
+    let kept = "self.$ = $";
+    format!(
+        "class Node:\n    def __init__(self, {}):\n        {}\n",
+        each_field(class, ", ", ["$=0", "$=False", "$=None", "$=None"]),
+        each_field(class, "; ", [kept, kept, kept, "self.$ = [] if $ is None else $"]),
+    )
 }
 
 fn enclosure(code: &Code, node: Node) -> Enclosure {

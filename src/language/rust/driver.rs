@@ -1,14 +1,16 @@
 //! Calls a function-style Rust solution. Its signature decides which `Argument` is read.
 
+use std::any::Any;
 use std::collections::VecDeque;
 use std::convert::TryFrom;
 use std::fmt::Write as _;
 use std::io::{self, BufRead, StdinLock, Write as _};
+use std::rc::Weak;
 
 /// `call` reads one call's arguments and appends its result.
 pub fn serve(mut call: impl FnMut(&mut Input, &mut String)) {
     let mut stdout = io::stdout();
-    let mut input = Input { stdin: io::stdin().lock(), name: "", leaf: Leaf::Integer };
+    let mut input = Input { stdin: io::stdin().lock(), name: "", leaf: Leaf::Integer, made: None };
     let mut frame = String::with_capacity(128);
     for _ in 0..input.number() {
         frame.clear();
@@ -36,12 +38,16 @@ pub enum Leaf {
     Linked,
     Cyclic,
     Binary,
+    /// Which one it is of the nodes that were made.
+    Node,
 }
 
 pub struct Input {
     stdin: StdinLock<'static>,
     name: &'static str,
     pub leaf: Leaf,
+    /// The nodes of this call's lists and trees, if an argument is one of them. A list's are none.
+    pub made: Option<Vec<Option<Weak<dyn Any>>>>,
 }
 
 impl Input {
@@ -172,7 +178,7 @@ impl Argument for bool {
 }
 
 /// The result type of `input.spec`, as far as it changes how a value is written.
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, Default)]
 pub struct Wanted {
     depth: i32,
     double: bool,

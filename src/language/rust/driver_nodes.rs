@@ -94,10 +94,14 @@ macro_rules! dissent_node {
 
 impl<N: Linked> Argument for Option<Box<N>> {
     fn read(input: &mut Input, _: u8) -> Self {
+        if input.leaf == Leaf::Node {
+            input.misfit("a node inside another list");
+        }
         let mut head = None;
         let mut end = &mut head;
         for _ in 0..input.number() {
             end = end.insert(Box::new(N::read(input))).slot();
+            input.made.iter_mut().for_each(|made| made.push(None));
         }
         if input.leaf == Leaf::Cyclic && input.number() >= 0 {
             input.misfit("a cycle");
@@ -117,8 +121,12 @@ impl<N: Linked> Answer for Option<Box<N>> {
     }
 }
 
-impl<N: Binary> Argument for Tree<N> {
+impl<N: Binary + 'static> Argument for Tree<N> {
     fn read(input: &mut Input, _: u8) -> Self {
+        if input.leaf == Leaf::Node {
+            let place = input.number() as usize;
+            return input.made.as_ref()?[place].as_ref()?.upgrade()?.downcast().ok();
+        }
         let mut nodes: Vec<Rc<RefCell<N>>> = Vec::new();
         for i in 0..input.number() as usize {
             if !input.skips_null() {
@@ -126,10 +134,37 @@ impl<N: Binary> Argument for Tree<N> {
                 if i > 0 {
                     *nodes[(i - 1) / 2].borrow_mut().slot((i - 1) % 2) = Some(Rc::clone(&node));
                 }
+                let weak = Rc::downgrade(&node);
+                if let Some(made) = &mut input.made {
+                    made.push(Some(weak));
+                }
                 nodes.push(node);
             }
         }
         nodes.into_iter().next()
+    }
+}
+
+/// A result that is written as the value of its first node.
+pub trait Valued {
+    fn put_value(&self, out: &mut String);
+}
+
+impl<N: Linked> Valued for Option<Box<N>> {
+    fn put_value(&self, out: &mut String) {
+        match self {
+            Some(node) => node.put(out, Wanted::default()),
+            None => out.push_str("null"),
+        }
+    }
+}
+
+impl<N: Binary> Valued for Tree<N> {
+    fn put_value(&self, out: &mut String) {
+        match self {
+            Some(node) => node.borrow().put(out, Wanted::default()),
+            None => out.push_str("null"),
+        }
     }
 }
 

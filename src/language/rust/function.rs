@@ -36,6 +36,10 @@ impl Dialect for RustDialect {
         code.find(&["impl_item", "type_item"]).into_iter().filter_map(heir).collect()
     }
 
+    fn has_node_classes(&self) -> bool {
+        false
+    }
+
     fn has_entry_point(&self, code: &Code) -> bool {
         code.mentions(r"\bfn\s+main\b|\bmain!")
     }
@@ -68,7 +72,11 @@ impl Dialect for RustDialect {
                 entry += "use dissent_nodes::site::*;\n";
             }
         }
-        for (leaf, name) in NODES.iter().filter(|(leaf, _)| plan.uses(leaf)) {
+        let gives_value = |name: &str| {
+            plan.uses(&Type::NodeValue) && plan.entry.function.result_text.contains(name)
+        };
+        for (leaf, name) in NODES.iter().filter(|(leaf, name)| plan.uses(leaf) || gives_value(name))
+        {
             entry += &format!(
                 "dissent_node!({leaf} {});\n",
                 declared_path(code, name).unwrap_or(name.to_string())
@@ -223,6 +231,9 @@ fn step(code: &Code, step: &Step, object: &str) -> String {
         Receiver::Nothing => format!("{path}{}({passed})", function.name),
     };
     let put = |kind: &Type, value: &str| {
+        if *kind == Type::NodeValue {
+            return format!("dissent_nodes::Valued::put_value(&{value}, dissent_out);\n");
+        }
         let (depth, is_double) = (kind.depth(), *kind.leaf() == Type::Double);
         format!("dissent_driver::put(dissent_out, &{value}, {depth}, {is_double});\n")
     };
@@ -232,6 +243,11 @@ fn step(code: &Code, step: &Step, object: &str) -> String {
         Printed::Argument(place, kind) => {
             format!("{call};\n{}", put(kind, &format!("dissent_{place}")))
         }
+        Printed::Prefix(place, kind) => format!(
+            "dissent_out.push_str(\"@prefix \");\n{}dissent_out.push(' ');\n{}",
+            put(&Type::Long, &call),
+            put(kind, &format!("dissent_{place}"))
+        ),
     }
 }
 
@@ -244,6 +260,9 @@ fn arguments(code: &Code, step: &Step) -> (String, String) {
     let slice = pattern(r"mut ?\[([^;]*|.*\])\]$");
 
     let (mut text, mut passed) = (String::new(), Vec::new());
+    if step.arguments.iter().any(|argument| argument.is_reference) {
+        text += "dissent_input.made = Some(Vec::new());\n";
+    }
     for (i, (argument, parameter)) in
         step.arguments.iter().zip(&step.function.parameters).enumerate()
     {
@@ -257,6 +276,7 @@ fn arguments(code: &Code, step: &Step) -> (String, String) {
             false => "_".into(),
         };
         let leaf = match kind.leaf() {
+            _ if argument.is_reference => "Node",
             Type::String => "Text",
             Type::Double => "Real",
             Type::Linked if argument.has_cycle => "Cyclic",
@@ -286,7 +306,7 @@ fn natural_type(kind: &Type) -> String {
         Type::Bool => "bool",
         Type::Double => "f64",
         Type::String => "String",
-        Type::Linked | Type::Binary => "_",
+        Type::Linked | Type::Binary | Type::Node(_) | Type::NodeValue => "_",
     }
     .into()
 }

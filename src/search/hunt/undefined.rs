@@ -155,7 +155,18 @@ impl<'m> SanitizedVariant<'m> {
         shrunk.or_else(|error| if error.is::<Abandoned>() { Ok(()) } else { Err(error) })
     }
 
+    /// An overflow on an input that breaks the spec's promise is nobody's fault.
     fn examine(&self, input: &PreparedInput, stop: Option<Instant>) -> Result<Option<Finding>> {
+        let found = self.misbehaviour(input, stop)?;
+        let is_valid = found.is_some() && self.judge.keeps_promise(input)?;
+        Ok(found.filter(|_| is_valid))
+    }
+
+    fn misbehaviour(
+        &self,
+        input: &PreparedInput,
+        stop: Option<Instant>,
+    ) -> Result<Option<Finding>> {
         if !input.admitted[self.variant] {
             return Ok(None);
         }

@@ -70,6 +70,33 @@ impl Parser<'_> {
         Ok(clauses)
     }
 
+    /// Likewise a `where` line. What it says of a kind's bare columns holds in that kind's rows.
+    pub fn where_clauses(&mut self) -> Parsed<Vec<Clause>> {
+        self.in_where = true;
+        let mut clauses = self.clauses()?;
+        self.in_where = false;
+        for clause in &mut clauses {
+            let Some(block) = clause.rows.map(|it| &self.blocks[self.variables[it].block]) else {
+                continue;
+            };
+            let Form::Either(kinds) = &block.form else { continue };
+            let (tag, span) = (block.variables.start, clause.expr.span.clone());
+            let mut named = kinds.iter().filter(|kind| {
+                clause.expr.has(|node| matches!(node, Node::Cell(it) if kind.columns.contains(it)))
+            });
+            let Some(kind) = named.next() else { continue };
+            if named.next().is_some() {
+                let error = self.cursor.error(&span, "no row has the columns of two kinds");
+                return Err(error.hint("take a row of each: `all(i in 0..<q, j in 0..<i, ...)`"));
+            }
+            let is_other =
+                Expr::new(Node::Cell(tag), span).with(Operator::Unequal, kind.code.into());
+            let expr = Expr::binary(Operator::Or, is_other, clause.expr.clone());
+            *clause = Clause { expr, rows: Some(tag) };
+        }
+        Ok(clauses)
+    }
+
     /// Refuses a bare column unless it belongs to `block`, whose row is the one at hand.
     pub fn only_cells_of(&self, expr: &Expr, block: Option<usize>) -> Parsed<()> {
         let mut stray = None;

@@ -9,6 +9,8 @@ mod expr;
 mod function;
 mod modifiers;
 mod names;
+mod nodes;
+mod promise;
 mod ranges;
 mod rows;
 mod tests_line;
@@ -66,6 +68,8 @@ struct Parser<'a> {
     indices: Vec<String>,
     /// Whether the columns of a record or an `either` are being declared.
     in_rows: bool,
+    /// Whether a condition on the whole input is being read.
+    in_where: bool,
     either: Option<OpenEither>,
 }
 
@@ -103,7 +107,7 @@ impl Spec {
     pub fn condition(&self, text: &str, origin: &str) -> Parsed<Condition> {
         let mut parser = Parser::new(text, origin, &self.variables, &self.blocks)?;
         parser.cursor.next_line();
-        let clauses = parser.clauses()?;
+        let clauses = parser.where_clauses()?;
         if parser.cursor.next_line() {
             return Err(parser.cursor.expected("the end").hint("join conditions by `and` or `or`"));
         }
@@ -129,6 +133,7 @@ impl<'a> Parser<'a> {
             axis_names: Vec::new(),
             indices: Vec::new(),
             in_rows: false,
+            in_where: false,
             either: None,
         })
     }
@@ -142,7 +147,7 @@ impl<'a> Parser<'a> {
     }
 
     fn spec(&mut self) -> Parsed<Spec> {
-        let (mut tests_at, mut call) = (None, None);
+        let (mut tests_at, mut call, mut promises_at) = (None, None, Vec::new());
         while self.cursor.next_line() {
             let start = self.cursor.start();
             if self.cursor.eat("tests") {
@@ -154,8 +159,13 @@ impl<'a> Parser<'a> {
                 tests_at = Some(self.cursor.position);
                 self.cursor.take_while(|byte| byte != b'\n');
             } else if self.cursor.eat("where") {
-                let clauses = self.clauses()?;
-                self.clauses.extend(clauses);
+                if self.sees_promise() {
+                    promises_at.push(self.cursor.position);
+                    self.cursor.take_while(|byte| byte != b'\n');
+                } else {
+                    let clauses = self.where_clauses()?;
+                    self.clauses.extend(clauses);
+                }
             } else if call.is_none() && self.cursor.eat("call") {
                 call = Some(self.call()?);
             } else if call.is_none() && self.sees_class() {
@@ -167,7 +177,7 @@ impl<'a> Parser<'a> {
             }
             self.end_line()?;
             self.axis_names.clear();
-            if self.clauses.len() > MAX_CLAUSES {
+            if self.clauses.len() + promises_at.len() > MAX_CLAUSES {
                 let message = format!("the spec is over the limit of {MAX_CLAUSES} conditions");
                 return Err(self.cursor.error(&self.cursor.since(start), message));
             }
@@ -176,13 +186,14 @@ impl<'a> Parser<'a> {
             return Err(self.cursor.error(&(0..0), "the spec declares nothing").hint(LINE_HINT));
         }
         let tests = tests_at.map(|position| self.tests(position)).transpose()?;
+        let promise = self.promise(&promises_at, call.as_ref().map(|(call, _)| call))?;
         let divisions = self.divisions().into_iter().map(|(_, warning)| warning);
         let (warnings, unread) =
             (divisions.chain(take(&mut self.warnings)).collect(), self.cursor.unread());
         let wheres =
             Condition { source: self.cursor.source.clone(), clauses: take(&mut self.clauses) };
         let (variables, blocks) = (take(self.variables.to_mut()), take(self.blocks.to_mut()));
-        let spec = Spec { tests, variables, blocks, wheres, warnings, unread, call };
+        let spec = Spec { tests, variables, blocks, wheres, promise, warnings, unread, call };
         spec.check_readable()?;
         Ok(spec)
     }

@@ -61,8 +61,27 @@ impl Parser<'_> {
         }
         match (self.lookup(name, span), name.parse::<bool>()) {
             (Err(_), Ok(truth)) => self.node(Node::Number(truth.into()), span.start),
-            (variable, _) => self.indexed(variable?, span.start),
+            (Err(unknown), _) => {
+                self.indexed(self.kind_column(name, span)?.ok_or(unknown)?, span.start)
+            }
+            (Ok(variable), _) => self.indexed(variable, span.start),
         }
+    }
+
+    /// The column of this name in an `either` above, which only a `where` line can name.
+    fn kind_column(&self, name: &str, span: &Range<usize>) -> Parsed<Option<usize>> {
+        let is_named = |index: &usize| {
+            let variable = &self.variables[*index];
+            let block = self.blocks.get(variable.block);
+            variable.name == name && block.is_some_and(|block| block.is_in_kind(*index))
+        };
+        let mut named = (0..self.variables.len()).filter(|it| self.in_where && is_named(it));
+        let first = named.next();
+        if named.next().is_some() {
+            let error = self.cursor.error(span, format!("several kinds have a column `{name}`"));
+            return Err(error.hint("give each its own name"));
+        }
+        Ok(first)
     }
 
     pub fn lookup(&self, name: &str, span: &Range<usize>) -> Parsed<usize> {

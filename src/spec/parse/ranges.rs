@@ -16,6 +16,12 @@ impl Parser<'_> {
         if self.cursor.eat("[") {
             return Ok((self.characters(start)?, Spelling::Character));
         }
+        if self.lookup("ascii", &(0..0)).is_err()
+            && self.axis_names.iter().all(|(name, _)| name != "ascii")
+            && self.cursor.eat("ascii")
+        {
+            return Ok((self.codes(start)?, Spelling::Character));
+        }
         if self.cursor.eat("{") {
             return self.set(start);
         }
@@ -217,6 +223,24 @@ impl Parser<'_> {
             self.variables.to_mut()[index].wide = false;
         }
         Ok(Graph { from, vertices, base, tree, simple, connected, directed, acyclic, span })
+    }
+
+    /// The characters after `ascii`: all, or those whose codes are in brackets.
+    fn codes(&mut self, start: usize) -> Parsed<Domain> {
+        let (hint, mut codes) = ("write `ascii`, or `ascii(1..127)`", Vec::from_iter(0..128));
+        if self.cursor.eat("(") {
+            codes = self.members()?.collect();
+            self.cursor.expect(")", hint)?;
+        }
+        if codes.iter().any(|code| !(0..128).contains(code)) {
+            return Err(self
+                .cursor
+                .error(&self.cursor.since(start), "a code is 0 to 127")
+                .hint(hint));
+        }
+        // Letters are the simplest, and what cannot be seen comes last.
+        codes.sort_by_key(|code| (!(*code as u8).is_ascii_graphic(), *code < b'a'.into()));
+        Ok(Domain::Class(codes))
     }
 
     /// The characters after `[`.

@@ -4,6 +4,7 @@ use std::ops::Range;
 
 use super::reader::{InputReader, Read};
 use crate::diagnostic::Diagnostic;
+use crate::spec::spelling::unescaped;
 use crate::spec::{Form, Variable, binary};
 
 impl InputReader<'_> {
@@ -80,8 +81,14 @@ impl InputReader<'_> {
         if self.begun && !matches!(self.spec.blocks[variable.block].form, Form::Field) {
             self.scanner.take_space();
         }
-        while let Some(byte) = self.scanner.character(spaces) {
+        while let Some(mut byte) = self.scanner.character(spaces) {
             self.begun = true;
+            if byte == b'\\' && variable.is_escaped() {
+                let rest: Vec<_> = (0..3).map_while(|_| self.scanner.character(false)).collect();
+                let error =
+                    || self.error(&variable.span, "a backslash starts a code such as `\\x0a`");
+                byte = unescaped(&rest).ok_or_else(error)?;
+            }
             if length == room && spaces && byte == b' ' {
                 break;
             }

@@ -2,6 +2,7 @@
 
 mod arrays;
 mod pasted;
+mod pasted_nodes;
 mod reader;
 mod scanner;
 

@@ -25,9 +25,9 @@ impl Spec {
             };
             builder.class(passed, names, arguments).map_err(|fault| self.explain(fault))?;
         } else {
-            for (passed, (_, value)) in self.match_arguments(values)?.iter().zip(values) {
-                builder.argument(passed, value).map_err(|fault| self.explain(fault))?;
-            }
+            let passed = self.match_arguments(values)?;
+            let given: Vec<_> = passed.iter().zip(values.iter().map(|(_, it)| it)).collect();
+            builder.arguments(&given).map_err(|fault| self.explain(fault))?;
         }
         builder.infer_lengths().map_err(|fault| self.explain(fault))?;
         let input = Input { tests: vec![builder.test] };
@@ -88,14 +88,14 @@ impl Spec {
     }
 }
 
-struct Pasted<'a> {
-    spec: &'a Spec,
-    test: Test,
+pub(super) struct Pasted<'a> {
+    pub spec: &'a Spec,
+    pub test: Test,
     /// Each list that was met: its variable, axis, row and length.
-    lengths: Vec<(usize, usize, usize, usize)>,
+    pub lengths: Vec<(usize, usize, usize, usize)>,
 }
 
-fn mismatch(variable: &Variable, wanted: &str, found: &Value) -> Fault {
+pub(super) fn mismatch(variable: &Variable, wanted: &str, found: &Value) -> Fault {
     let found: String = found.to_string().chars().take(40).collect();
     Fault::new(&variable.span, format!("`{}` needs {wanted}, not {found}", variable.name))
 }
@@ -120,6 +120,11 @@ fn cell(variable: &Variable, value: &Value) -> Result<i64, Fault> {
 }
 
 impl Pasted<'_> {
+    fn arguments(&mut self, given: &[(&Passed, &Value)]) -> Result<(), Fault> {
+        given.iter().try_for_each(|(passed, value)| self.argument(passed, value))?;
+        given.iter().try_for_each(|(passed, value)| self.made_argument(passed, value, given))
+    }
+
     fn argument(&mut self, passed: &Passed, value: &Value) -> Result<(), Fault> {
         let spec = self.spec;
         let first = match passed {
@@ -132,6 +137,7 @@ impl Pasted<'_> {
                 columns[0]
             }
             Passed::Kinds(tag) | Passed::Operations(tag, _) => *tag,
+            Passed::Node { .. } | Passed::Traversal(..) | Passed::Nodes(..) => return Ok(()),
         };
         let variable = &spec.variables[first];
         let rows = list(variable, value)?;
@@ -163,10 +169,7 @@ impl Pasted<'_> {
             let wanted = format!("{} arguments for its constructor", constructor.len());
             return Err(mismatch(variable, &wanted, &given[0]));
         }
-        constructor
-            .iter()
-            .zip(first)
-            .try_for_each(|(passed, value)| self.argument(passed, value))?;
+        self.arguments(&Vec::from_iter(constructor.iter().zip(first)))?;
         self.lengths.push((*tag, 0, 0, names.len() - 1));
         for (row, (name, cells)) in names.iter().zip(given).skip(1).enumerate() {
             let (place, _) = self.kind(*tag, name)?;
@@ -210,7 +213,13 @@ impl Pasted<'_> {
     }
 
     /// `row` counts the lists along the axis before.
-    fn array(&mut self, index: usize, axis: usize, row: usize, value: &Value) -> Result<(), Fault> {
+    pub fn array(
+        &mut self,
+        index: usize,
+        axis: usize,
+        row: usize,
+        value: &Value,
+    ) -> Result<(), Fault> {
         let variable = &self.spec.variables[index];
         if axis == variable.dims.len() {
             self.test.values[index].push(cell(variable, value)?);
@@ -265,7 +274,7 @@ impl Pasted<'_> {
     }
 
     /// The length must be linear in the scalar, or grow with it.
-    fn solve_for_scalar(&mut self, expr: &Expr, length: i128) {
+    pub fn solve_for_scalar(&mut self, expr: &Expr, length: i128) {
         let mut unknown = expr.variables();
         unknown.retain(|v| self.spec.variables[*v].is_scalar() && self.test.values[*v].is_empty());
         let [unknown] = unknown[..] else { return };

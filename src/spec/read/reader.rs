@@ -9,6 +9,7 @@ use crate::diagnostic::Diagnostic;
 use crate::spec::edge_rules::EdgeCheck;
 use crate::spec::packed::PackedValues;
 use crate::spec::rules::ValueCheck;
+use crate::spec::spelling::unescaped;
 use crate::spec::{Block, Dim, Fault, Form, Kind, Spec, Spelling, Structure, Test, Variable};
 use crate::text::printable;
 
@@ -173,6 +174,11 @@ impl<'a> InputReader<'a> {
         }
         self.seek(name, span)?;
         let token = self.scanner.token();
+        if let Some(code) =
+            token.strip_prefix(b"\\").filter(|_| variable.is_escaped()).and_then(unescaped)
+        {
+            return Ok(code.into());
+        }
         if let Some(value) = str::from_utf8(token).ok().and_then(|text| spelling.parse(text)) {
             return Ok(value);
         }

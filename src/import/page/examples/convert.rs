@@ -156,6 +156,9 @@ fn answer(spec: Option<&Spec>, answer: PastedAnswer, is_literal: bool) -> Result
 
 /// The stored form of a function's result, which reads as `value` or is the bare `text`.
 fn result_text(call: &Call, value: Option<&Value>, text: &str) -> Option<Vec<u8>> {
+    if let Some(stored) = call.fit_notation(text) {
+        return Some(format!("{stored}\n").into_bytes());
+    }
     let bare = text.trim();
     let may_be_bare = call.result() == Some(&Type::String)
         && bare.lines().count() == 1

@@ -68,6 +68,11 @@ fn step(step: &Step, object: &str, result: &str) -> String {
         Printed::Null => "dissent_put(\"null\");\n".into(),
         Printed::Result(kind) => put(&returned, kind),
         Printed::Argument(place, kind) => put(&places[place], kind),
+        Printed::Prefix(place, kind) => format!(
+            "dissent_put(\"@prefix \");\n{}dissent_put(\" \");\n{}",
+            put(&returned, &Type::Long),
+            put(&places[place], kind)
+        ),
     }
 }
 
@@ -110,6 +115,8 @@ fn read(place: &Place, kind: &Type, argument: &Argument) -> String {
         Type::String if place.pointers == 0 => format!("{value} = dissent_character();\n"),
         Type::String => format!("{value} = dissent_string({} = dissent_integer());\n", sizes[0]),
         Type::Double => format!("{value} = dissent_real();\n"),
+        _ if argument.is_reference => format!("{value} = dissent_made.nodes[dissent_integer()];\n"),
+        Type::Node(_) | Type::NodeValue => format!("{value} = dissent_nodes();\n"),
         Type::Linked => format!("{value} = dissent_linked({});\n", u8::from(argument.has_cycle)),
         Type::Binary => format!("{value} = dissent_binary();\n"),
         Type::Int | Type::Long | Type::Bool => format!("DISSENT_READ_INTEGER({value});\n"),
@@ -136,6 +143,10 @@ fn put(place: &Place, kind: &Type) -> String {
         Type::Double => format!("dissent_put_real({value});\n"),
         Type::Linked => format!("dissent_put_linked({value});\n"),
         Type::Binary => format!("dissent_put_binary({value});\n"),
+        Type::Node(_) => format!("dissent_put_nodes({value});\n"),
+        Type::NodeValue => {
+            format!("if ({value}) DISSENT_PUT_NUMBER({value}->val);\nelse dissent_put(\"null\");\n")
+        }
         Type::Int | Type::Long => format!("DISSENT_PUT_NUMBER({value});\n"),
     }
 }

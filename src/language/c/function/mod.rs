@@ -3,6 +3,7 @@
 
 mod caller;
 pub mod declarations;
+mod nodes;
 pub mod preprocessor;
 
 use std::path::Path;
@@ -102,11 +103,16 @@ impl Dialect for CDialect {
                 before += &format!("struct {name} {{ {fields} }};\n");
             }
             if plan.uses(&leaf) {
-                let has_typedef =
-                    code.mentions(&format!(r"(\}}|typedef\s+struct\s+\w+)\s*{name}\s*;"));
-                let keyword = if has_typedef { "" } else { "struct " };
-                after += &format!("DISSENT_{}({keyword}{name})\n", leaf.to_string().to_uppercase());
+                let word = leaf.to_string().to_uppercase();
+                after += &format!("DISSENT_{word}({})\n", node_type(code, name));
             }
+        }
+        if let Some(class) = plan.node_class() {
+            before += "#include \"dissent_nodes.h\"\n";
+            if !preprocessor::defines_class(code, "Node") {
+                before += &nodes::definition(class);
+            }
+            after += &nodes::converters(class, &node_type(code, "Node"));
         }
         let destructor = self.definitions(code).into_iter().find(|it| {
             it.scopes == plan.entry.function.scopes && it.name.ends_with("Free") && it.takes(0)
@@ -119,10 +125,16 @@ impl Dialect for CDialect {
         let files = vec![
             ("dissent_main.c".into(), entry + "int main(void) { dissent_serve(dissent_call); }\n"),
             ("dissent_driver.h".into(), include_str!("../driver.h").into()),
+            ("dissent_nodes.h".into(), include_str!("../driver_nodes.h").into()),
             (file_name.into(), code.edited(declarations::typed_mains(code))),
         ];
         Driver::new(plan, "dissent_main.c", files)
     }
+}
+
+fn node_type(code: &Code, name: &str) -> String {
+    let has_typedef = code.mentions(&format!(r"(\}}|typedef\s+struct\s+\w+)\s*{name}\s*;"));
+    format!("{}{name}", if has_typedef { "" } else { "struct " })
 }
 
 fn pointers(type_text: &str) -> usize {

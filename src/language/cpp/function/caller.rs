@@ -28,6 +28,8 @@ fn step(step: &Step, signature: &str, has_object: bool) -> String {
     let (function, mut text, mut passed) = (&step.function, String::new(), Vec::new());
     for (i, argument) in step.arguments.iter().enumerate() {
         let leaf = match argument.kind.leaf() {
+            _ if argument.is_reference => "node",
+            Type::Node(_) => "table",
             Type::String => "text",
             Type::Double => "real",
             Type::Linked if argument.has_cycle => "cyclic",
@@ -52,14 +54,26 @@ fn step(step: &Step, signature: &str, has_object: bool) -> String {
         }
         Receiver::Nothing => format!("{scope}::{name}({passed})"),
     };
-    let put = |kind: &Type, value: &str| {
-        format!("put<{}, {}>(frame, {value});\n", kind.depth(), *kind.leaf() == Type::Double)
-    };
     text + &match step.printed {
         Printed::Null => format!("{call};\nframe += \"null\";\n"),
         Printed::Result(kind) => put(kind, &call),
         Printed::Argument(place, kind) => {
             format!("{call};\n{}", put(kind, &format!("argument{place}")))
         }
+        Printed::Prefix(place, kind) => format!(
+            "frame += \"@prefix \";\n{}frame += ' ';\n{}",
+            put(&Type::Long, &call),
+            put(kind, &format!("argument{place}"))
+        ),
+    }
+}
+
+fn put(kind: &Type, value: &str) -> String {
+    match kind {
+        Type::NodeValue => format!("put_value(frame, {value});\n"),
+        Type::Node(class) => {
+            format!("put_table(frame, \"{kind}\", {}, {value});\n", class.is_copied())
+        }
+        _ => format!("put<{}, {}>(frame, {value});\n", kind.depth(), *kind.leaf() == Type::Double),
     }
 }

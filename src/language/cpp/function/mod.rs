@@ -12,9 +12,10 @@ use crate::language::function::code::{
     Code, Edit, ancestors, children, has_child, insertion, pattern,
 };
 use crate::language::function::{
-    CodeScope, Definition, Dialect, Driver, Enclosure, Heir, Plan, Receiver, Step, scopes_of,
+    CodeScope, Definition, Dialect, Driver, Enclosure, Heir, Plan, Receiver, Step, each_field,
+    scopes_of,
 };
-use crate::spec::Type;
+use crate::spec::{NodeClass, Type};
 
 const CLASSES: [&str; 2] = ["class_specifier", "struct_specifier"];
 const NODES: [(&str, &str); 2] =
@@ -76,9 +77,10 @@ impl Dialect for CppDialect {
             .map(|(index, step)| name_signature(code, step, index, &mut edits, &mut after))
             .collect();
         let entry = format!(
-            "{}#define main dissent_unused_main\n#include \"{}\"\n{after}{}\
+            "{}{}#define main dissent_unused_main\n#include \"{}\"\n{after}{}\
              void dissent::Caller::call(dissent::Input& input, std::string& frame) {{\n{}}}\n",
             supplied(code),
+            plan.node_class().map(|class| node_support(code, class)).unwrap_or_default(),
             code.file_name(),
             preprocessor::undefinitions(code),
             caller::statements(plan, &signatures),
@@ -86,6 +88,7 @@ impl Dialect for CppDialect {
         let files = vec![
             ("dissent_main.cpp".into(), entry),
             ("dissent_driver.hpp".into(), include_str!("../driver.hpp").into()),
+            ("dissent_nodes.hpp".into(), include_str!("../driver_nodes.hpp").into()),
             ("dissent_site.hpp".into(), include_str!("../driver_site.hpp").into()),
             (code.file_name().into(), code.edited(edits)),
         ];
@@ -158,6 +161,22 @@ fn supplied(code: &Code) -> String {
     )
 }
 
+/// What reads and writes LeetCode's `Node`, and that class unless the file has its own.
+fn node_support(code: &Code, class: NodeClass) -> String {
+    let visits = each_field(class, ", ", ["visit(node->$)"; 4]);
+    let mut text = format!("#define DISSENT_FIELDS {visits}\n#include \"dissent_nodes.hpp\"\n");
+    if !preprocessor::defines_class(code, "Node") {
+        let fields = ["int $", "bool $", "Node* $", "std::vector<Node*> $"];
+        text += &format!(
+            "class Node {{ public: {}; Node({} = {{}}) : {} {{}} }};\n",
+            each_field(class, "; ", fields),
+            each_field(class, " = {}, ", fields),
+            each_field(class, ", ", ["$($)"; 4]),
+        );
+    }
+    text
+}
+
 /// Declares the class of a file that has only its methods, as on sites that supply the class.
 fn missing_class(code: &Code, function: &Definition) -> Option<Edit> {
     let class = function.class().filter(|class| !preprocessor::defines_class(code, class))?;
@@ -224,7 +243,8 @@ fn natural_type(kind: &Type) -> String {
         Type::Double => "double",
         Type::String => "std::string",
         Type::Linked => "ListNode*",
-        Type::Binary => "TreeNode*",
+        Type::Binary | Type::NodeValue => "TreeNode*",
+        Type::Node(_) => "Node*",
     }
     .into()
 }

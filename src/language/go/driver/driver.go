@@ -21,7 +21,7 @@ type Argument struct {
 type Call struct {
 	Function  any
 	Arguments []Argument
-	// Result is a type from input.spec, or empty if there is no result.
+	// Result is a type from input.spec, after "@" for a prefix, or empty if there is no result.
 	Result string
 	// Changed is the place of the argument that holds the result, or -1.
 	Changed int
@@ -36,6 +36,7 @@ func Serve(first Call, operations ...Call) {
 	in := &reader{rest: string(data)}
 	for calls := in.count(); calls > 0; calls-- {
 		frame := []byte("\x1edissent:")
+		in.made = nil
 		switch {
 		case len(operations) > 0:
 			frame = operate(frame, in, first, operations)
@@ -81,13 +82,20 @@ func (call Call) invoke(in *reader, values ...reflect.Value) (arguments, results
 
 func (call Call) answer(out []byte, in *reader, object ...reflect.Value) []byte {
 	arguments, results := call.invoke(in, object...)
-	switch {
-	case call.Changed >= 0:
-		return put(out, arguments[call.Changed], call.Result)
-	case call.Result == "":
+	if call.Result == "" {
 		return append(out, "null"...)
 	}
-	return put(out, results[0], call.Result)
+	kind := strings.TrimPrefix(call.Result, "@")
+	if kind != call.Result {
+		out = append(put(append(out, "@prefix "...), results[0], "long"), ' ')
+	}
+	if call.Changed >= 0 {
+		results = arguments[call.Changed:]
+	}
+	if strings.Contains(kind, ":") {
+		return putTable(out, results[0], kind, in.given)
+	}
+	return put(out, results[0], kind)
 }
 
 func closeCycle(link reflect.Value, place int) {
@@ -109,6 +117,8 @@ type reader struct {
 	rest string
 	// The argument that is being read.
 	name string
+	// The nodes of this call's lists and trees, and of its last table.
+	made, given []reflect.Value
 }
 
 func (in *reader) line() (line string) {
@@ -132,6 +142,10 @@ func (in *reader) read(into reflect.Value, kind string) {
 		for i := 0; i < into.Len(); i++ {
 			in.read(into.Index(i), strings.TrimSuffix(kind, "[]"))
 		}
+	case strings.Contains(kind, ":"):
+		in.table(into, kind)
+	case kind == "node":
+		into.Set(in.made[in.count()])
 	case kind == "linked":
 		for count := in.count(); count > 0; count-- {
 			into = field(in.node(into, in.line()), "Next")
@@ -166,7 +180,9 @@ func (in *reader) node(into reflect.Value, value string) reflect.Value {
 	if into.Kind() != reflect.Pointer {
 		in.misfit("a node", into)
 	}
-	into.Set(reflect.New(into.Type().Elem()))
+	node := reflect.New(into.Type().Elem())
+	in.made = append(in.made, node)
+	into.Set(node)
 	in.setNumber(field(into, "Val"), value)
 	return into
 }

@@ -20,6 +20,10 @@ func put(out []byte, value reflect.Value, kind string) []byte {
 			out = put(separate(out, i), value.Index(i), strings.TrimSuffix(kind, "[]"))
 		}
 		return append(out, ']')
+	case kind == "node" && isNode && value.IsNil():
+		return append(out, "null"...)
+	case kind == "node" && isNode:
+		return put(out, field(value, "Val"), "long")
 	case kind == "linked" && isNode:
 		return putNodes(out, value, "Next")
 	case kind == "binary" && isNode:

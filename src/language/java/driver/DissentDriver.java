@@ -56,6 +56,7 @@ public final class DissentDriver {
         for (long calls = input.number(); calls > 0; calls--) {
             DissentDriverOutput output = new DissentDriverOutput(latest.nodes);
             output.out.append("\036dissent:");
+            input.made.clear();
             try {
                 latest.call(input, output);
             } catch (InvocationTargetException thrown) {
@@ -178,6 +179,7 @@ public final class DissentDriver {
         private final int[] depths;
         private final String printedLeaf;
         private final int printedDepth;
+        private final boolean isPrefix;
         private final int changed;
 
         /**
@@ -204,7 +206,8 @@ public final class DissentDriver {
                 depths[i] = depthOf(parts[0]);
                 names[i] = parts[1];
             }
-            printedLeaf = leafOf(fields[3]);
+            isPrefix = fields[3].startsWith("@");
+            printedLeaf = leafOf(fields[3]).substring(isPrefix ? 1 : 0);
             printedDepth = depthOf(fields[3]);
             changed = Integer.parseInt(fields[4]);
         }
@@ -221,10 +224,16 @@ public final class DissentDriver {
                 throws Exception {
             Object[] values = read(input);
             Object result = ((Method) target).invoke(object, values);
+            Object printed = changed < 0 ? result : values[changed];
+            if (isPrefix) {
+                output.out.append("@prefix ").append(result).append(' ');
+            }
             if (printedLeaf.isEmpty()) {
                 output.out.append("null");
+            } else if (printedLeaf.contains(":")) {
+                new DissentDriverTable(printedLeaf).put(output.out, printed, input.given);
             } else {
-                output.put(changed < 0 ? result : values[changed], printedLeaf, printedDepth);
+                output.put(printed, printedLeaf, printedDepth);
             }
         }
     }
@@ -237,18 +246,25 @@ public final class DissentDriver {
         private Class<?> type;
         private Constructor<?> constructor;
 
-        Nodes of(Class<?> nodeType) {
+        /** Only its `val` is needed. */
+        Nodes ofAny(Class<?> nodeType) {
             if (nodeType != type) {
                 Field left = field(nodeType, "left");
                 links = left == null ? new Field[] {field(nodeType, "next")}
                         : new Field[] {left, field(nodeType, "right")};
                 value = field(nodeType, "val");
-                if (value == null || links[links.length - 1] == null) {
-                    throw new Misfit(nodeType.getName()
-                            + " needs `val` and `next`, or `val`, `left` and `right`");
+                if (value == null) {
+                    throw new Misfit(nodeType.getName() + " needs a field `val`");
                 }
                 constructor = null;
                 type = nodeType;
+            }
+            return this;
+        }
+
+        Nodes of(Class<?> nodeType) {
+            if (ofAny(nodeType).links[links.length - 1] == null) {
+                throw new Misfit(nodeType.getName() + " needs `next`, or `left` and `right`");
             }
             return this;
         }
@@ -275,7 +291,7 @@ public final class DissentDriver {
             return node;
         }
 
-        private static Field field(Class<?> type, String name) {
+        static Field field(Class<?> type, String name) {
             if (type == null || type.getName().startsWith("java.")) {
                 return null;
             }

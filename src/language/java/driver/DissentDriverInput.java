@@ -16,6 +16,9 @@ import java.util.List;
 
 /** Reads arguments, each as the type of its parameter. */
 final class DissentDriverInput {
+    /** The nodes of this call's lists and trees, and of its last table. */
+    final List<Object> made = new ArrayList<>();
+    List<Object> given = new ArrayList<>();
     private final InputStream stream;
     private final Nodes nodes;
     private byte[] buffer = new byte[256];
@@ -82,7 +85,13 @@ final class DissentDriverInput {
         if (depth > 0) {
             return readList(type, raw, depth);
         }
+        if (scalar.contains(":")) {
+            given = new DissentDriverTable(scalar).read(this, nodes.ofAny(raw));
+            return given.isEmpty() ? null : given.get(0);
+        }
         switch (scalar) {
+            case "node":
+                return made.get((int) number());
             case "string":
                 byte[] bytes = new byte[(int) number()];
                 for (int i = 0; i < bytes.length; i++) {
@@ -131,7 +140,9 @@ final class DissentDriverInput {
     }
 
     private Object readNode(Class<?> type) throws Exception {
-        return nodes.of(type).create(fitNumber(number(), nodes.value.getType()));
+        Object node = nodes.of(type).create(fitNumber(number(), nodes.value.getType()));
+        made.add(node);
+        return node;
     }
 
     private Object readLinked(Class<?> type) throws Exception {
@@ -184,7 +195,7 @@ final class DissentDriverInput {
         return fitList(letters, raw);
     }
 
-    private Object fitNumber(long value, Class<?> type) {
+    Object fitNumber(long value, Class<?> type) {
         boolean unstated = type.isAssignableFrom(Long.class) && type != Long.class;
         if (unstated && scalar.equals("bool")) {
             return value == 1;
@@ -210,7 +221,7 @@ final class DissentDriverInput {
         throw misfit("the value " + value, type);
     }
 
-    private Object fitList(List<Object> items, Class<?> type) {
+    Object fitList(List<Object> items, Class<?> type) {
         if (type.isArray()) {
             Object array = Array.newInstance(type.getComponentType(), items.size());
             for (int i = 0; i < items.size(); i++) {

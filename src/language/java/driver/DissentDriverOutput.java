@@ -18,7 +18,9 @@ final class DissentDriverOutput {
     /** input.spec expects a `leaf` inside `depth` levels of list. */
     void put(Object value, String leaf, int depth) throws ReflectiveOperationException {
         boolean asDouble = leaf.equals("double") && value instanceof Number;
-        if (value instanceof Double || value instanceof Float || asDouble) {
+        if (leaf.equals("node")) {
+            out.append(value == null ? null : nodes.ofAny(value.getClass()).value.get(value));
+        } else if (value instanceof Double || value instanceof Float || asDouble) {
             double number = ((Number) value).doubleValue();
             if (!Double.isFinite(number)) {
                 throw new Misfit("the function returned " + number);

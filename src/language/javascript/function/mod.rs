@@ -8,13 +8,16 @@ use serde_json::json;
 use tree_sitter::Node;
 
 use crate::language::function::code::{Code, Edit, children, erasure, insertion, pattern};
-use crate::language::function::{Definition, Dialect, Driver, Heir, Plan, Step, Typing, is_node};
+use crate::language::function::{
+    Definition, Dialect, Driver, Heir, Plan, Step, Typing, each_field, is_node,
+};
+use crate::spec::NodeClass;
 use definitions::{FUNCTIONS, binding};
 
 const READS_STDIN: &str = r"\b(stdin|readFileSync|readFile|readSync|createInterface)\b";
 /// What `driver_site.js` has, of the names that LeetCode gives to every solution.
 const SITE: &str = "ListNode, TreeNode, PriorityQueue, MinPriorityQueue, MaxPriorityQueue, \
-    Queue, Deque, _";
+    Queue, Deque, _, Node, _Node";
 
 pub struct JavaScriptDialect;
 
@@ -64,6 +67,12 @@ impl Dialect for JavaScriptDialect {
                 code.mentions(r"\.element\b|\{\s*element\b")
             );
         }
+        if let Some(class) = plan.node_class() {
+            site = format!(
+                "((Node) => ({{ ...{site}, Node, _Node: Node }}))({})",
+                node_definition(class)
+            );
+        }
         let mut work = plan.to_json();
         if plan.is_class() {
             // A lane refuses a file that spells `"constructor"`.
@@ -84,8 +93,9 @@ impl Dialect for JavaScriptDialect {
         let opening = format!(
             "module.exports = (dissent, require, process, module, exports, {{ {SITE} }}) => \
              function () {{ {}dissent.owner = (name) => ({owner}); \
-             dissent.nodes = () => ({{ ListNode, TreeNode }}); {}",
+             dissent.nodes = () => ({{ ListNode, TreeNode, Node: {} }}); {}",
             if is_strict { "'use strict'; " } else { "" },
+            if code.mentions(r"\b_Node\b") { "_Node" } else { "Node" },
             if code.source.starts_with("#!") { "//" } else { "" },
         );
         let edits = [vec![insertion(0, opening)], module_syntax(code), guards(code)].concat();
@@ -93,6 +103,15 @@ impl Dialect for JavaScriptDialect {
         files.push((file_name.into(), code.edited(edits) + "\n};\n"));
         Driver::new(plan, "dissent_main.js", files)
     }
+}
+
+/// LeetCode's `Node`, which it now calls `_Node`.
+fn node_definition(class: NodeClass) -> String {
+    format!(
+        "function Node({}) {{ {} }}",
+        each_field(class, ", ", ["$ = 0", "$ = false", "$ = null", "$ = []"]),
+        each_field(class, " ", ["this.$ = $;"; 4])
+    )
 }
 
 fn has_nodes(step: &Step) -> bool {
