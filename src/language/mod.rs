@@ -49,7 +49,7 @@ use crate::workspace::{About, LanguageSettings, Limits, Source};
 pub const BUILT_IN: &[&dyn Language] = &[
     &rust::Rust,
     &c::C,
-    &cpp::Cpp,
+    &cpp::CPP,
     &python::Python,
     &java::Java,
     &javascript::JavaScript,

@@ -2,15 +2,12 @@
 
 pub(super) mod function;
 
-use super::native::{self, NativeBuild, gcc};
+use super::native::{GccLanguage, NativeBuild, gcc};
 use super::reads::LISTING;
 use super::store::Reads;
-use super::{
-    Artifact, Attempt, BuildOrder, Builder, Dialect, Embedded, Flavour, Language, MutationSyntax,
-    Probe, Program, Server, flags, words,
-};
+use super::{Attempt, Flavour, flags, words};
 use crate::text;
-use crate::workspace::{About, Limits};
+use crate::workspace::About;
 
 /// C++20 and C++23, by the names that older compilers know too.
 const STANDARD: &str = "-std=gnu++2a";
@@ -33,67 +30,28 @@ const ABOUT: About = About {
     package: "g++ or clang++",
 };
 
-pub struct Cpp;
+pub const CPP: GccLanguage = GccLanguage {
+    about: &ABOUT,
+    starters: embedded!("starter": "solution.cpp", "brute.cpp"),
+    grammar: || tree_sitter_cpp::LANGUAGE.into(),
+    dialect: &function::CppDialect,
+    syntax: &super::c::mutation::SYNTAX,
+    compile,
+};
 
-impl Language for Cpp {
-    fn about(&self) -> &'static About {
-        &ABOUT
-    }
-
-    fn starters(&self) -> Embedded {
-        embedded!("starter": "solution.cpp", "brute.cpp")
-    }
-
-    fn grammar(&self) -> Option<tree_sitter::Language> {
-        Some(tree_sitter_cpp::LANGUAGE.into())
-    }
-
-    fn dialect(&self) -> Option<&'static dyn Dialect> {
-        Some(&function::CppDialect)
-    }
-
-    fn inspect(&self, probe: &mut Probe) -> Result<(), String> {
-        gcc::inspect(probe)
-    }
-
-    fn has_flavour(&self, flavour: Flavour) -> bool {
-        gcc::has_flavour(flavour)
-    }
-
-    fn hint(&self, complaint: &str) -> Option<String> {
-        gcc::hint(complaint, ABOUT.name)
-    }
-
-    fn mutation_syntax(&self) -> Option<&'static MutationSyntax> {
-        Some(&super::c::mutation::SYNTAX)
-    }
-
-    fn has_undefined_behaviour(&self) -> bool {
-        true
-    }
-
-    fn build(&self, builder: &Builder, order: &BuildOrder) -> Attempt<Artifact> {
-        let may_be_newer = |complaint: &str| {
-            !order.has_flag("-std=") && SIGNS_OF_NEWER.iter().any(|sign| complaint.contains(sign))
-        };
-        gcc::build(builder, order, |build| match compile(build, STANDARD)? {
-            Err(complaint) if may_be_newer(&complaint) => {
-                Ok(compile(build, NEWER_STANDARD)?.or(Err(complaint)))
-            }
-            compiled => Ok(compiled),
-        })
-    }
-
-    fn environment(&self, _limits: Limits) -> Vec<(&'static str, String)> {
-        native::environment()
-    }
-
-    fn servers(&self, _builder: &Builder, program: &Program, limits: Limits) -> Vec<Server> {
-        native::lanes::servers(program, limits)
+fn compile(build: &NativeBuild) -> Attempt<Reads> {
+    let may_be_newer = |complaint: &str| {
+        !build.order.has_flag("-std=") && SIGNS_OF_NEWER.iter().any(|sign| complaint.contains(sign))
+    };
+    match compile_as(build, STANDARD)? {
+        Err(complaint) if may_be_newer(&complaint) => {
+            Ok(compile_as(build, NEWER_STANDARD)?.or(Err(complaint)))
+        }
+        compiled => Ok(compiled),
     }
 }
 
-fn compile(build: &NativeBuild, standard: &str) -> Attempt<Reads> {
+fn compile_as(build: &NativeBuild, standard: &str) -> Attempt<Reads> {
     let order = build.order;
     let mut options = gcc::options(order, standard);
     let wants_everything = order.driver.is_some() || text::lossy(&order.entry).contains(EVERYTHING);

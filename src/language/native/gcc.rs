@@ -12,7 +12,7 @@ use super::{NativeBuild, PROGRAM};
 use crate::language::program::WARNINGS;
 use crate::language::reads::{self, LISTING};
 use crate::language::store::{self, Attempt, Reads};
-use crate::language::{Artifact, BuildOrder, Builder, Flavour, Probe, flags, words};
+use crate::language::{Artifact, BuildOrder, Builder, Flavour, flags, words};
 
 const HEADER_PATHS: [&str; 3] = ["CPATH", "C_INCLUDE_PATH", "CPLUS_INCLUDE_PATH"];
 const LIBRARY_PATH: &str = "LIBRARY_PATH";
@@ -27,14 +27,6 @@ static ASKED_FOR: LazyLock<Regex> =
     LazyLock::new(|| pattern(r#"__has_include\s*\(\s*["<](.+?)[">]"#));
 static MISSING: LazyLock<Regex> =
     LazyLock::new(|| pattern(r"fatal error: '?([^:']+)(: No such file|' file not found)"));
-
-pub fn inspect(probe: &mut Probe) -> Result<(), String> {
-    if probe.is_stand_in() { probe.ask(&["--version"]).map(drop) } else { Ok(()) }
-}
-
-pub fn has_flavour(flavour: Flavour) -> bool {
-    flavour != Flavour::Plain
-}
 
 pub fn hint(complaint: &str, language: &str) -> Option<String> {
     let header = MISSING.captures(complaint)?.get(1)?.as_str();

@@ -1,6 +1,7 @@
 //! What the languages that compile to machine code share.
 
 pub(super) mod gcc;
+mod gcc_language;
 mod lane_state;
 pub(super) mod lanes;
 
@@ -8,6 +9,8 @@ use std::ffi::OsString;
 use std::fs;
 use std::os::unix::fs::MetadataExt;
 use std::path::{Path, PathBuf};
+
+pub use gcc_language::GccLanguage;
 
 use super::compile::CompilerOutput;
 use super::store::{self, Attempt, Reads};
