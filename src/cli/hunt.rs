@@ -7,8 +7,7 @@ use anyhow::{Context as _, Result, ensure};
 use clap::Args;
 
 use super::Context;
-use super::flags;
-use super::search::{Common, Generators, Reach};
+use super::search::{Common, Drawing, Reach};
 use crate::blob::NO_ROOM;
 use crate::import::{PageRequest, create_from_page};
 use crate::judge::{Engine, Observer, Status};
@@ -32,14 +31,8 @@ pub struct Hunt {
     /// The function to call [default: the one that the solutions define]
     #[arg(long, value_name = "NAME", requires = "page")]
     function: Option<String>,
-    /// Share out this many inputs among the stages
-    #[arg(long, value_name = "N", value_parser = flags::count)]
-    count: Option<u64>,
-    /// The same seed gives the same inputs
-    #[arg(long, value_name = "S", default_value = "1")]
-    seed: u64,
     #[command(flatten)]
-    generators: Generators,
+    drawing: Drawing,
     #[command(flatten)]
     reach: Reach,
     #[command(flatten)]
@@ -48,25 +41,20 @@ pub struct Hunt {
 
 impl Hunt {
     pub fn run(&self, context: &Context) -> Result<Status> {
-        let goal = HuntGoal { count: self.count, seed: self.seed };
+        let Drawing { count, seed, ref generators } = self.drawing;
+        let goal = HuntGoal { count, seed };
         let Some(page) = &self.page else {
             let search = |engine: &Engine, problem: &Problem, options: &SearchOptions| {
                 hunt(engine, problem, goal, options)
             };
-            return self.reach.search(
-                context,
-                &self.common,
-                Method::Hunt,
-                &self.generators,
-                search,
-            );
+            return self.reach.search(context, &self.common, Method::Hunt, generators, search);
         };
         let folder = tempfile::tempdir().context(NO_ROOM)?;
         let location = self.draft(context, page, folder.path())?;
         // The cases would be gone with the folder.
         let options = SearchOptions { saves: false, ..self.reach.options(&self.common) };
         self.common.each(context, &[location], Method::Hunt, |engine, problem| {
-            self.generators.give_to(problem)?;
+            generators.give_to(problem)?;
             hunt(engine, problem, goal, &options)
         })
     }

@@ -48,14 +48,8 @@ Examples:
   dissent stress two-sum --count 5000 --seed 7
   dissent stress two-sum --generator gen.py   Inputs from your own program")]
 pub struct Stress {
-    /// Stop after this many inputs
-    #[arg(long, value_name = "N", value_parser = flags::count)]
-    count: Option<u64>,
-    /// The same seed gives the same inputs
-    #[arg(long, value_name = "S", default_value = "1")]
-    seed: u64,
     #[command(flatten)]
-    generators: Generators,
+    drawing: Drawing,
     #[command(flatten)]
     reach: Reach,
     #[command(flatten)]
@@ -78,6 +72,18 @@ pub struct Shrink {
     case: String,
     #[command(flatten)]
     common: Common,
+}
+
+#[derive(Args)]
+pub(super) struct Drawing {
+    /// Stop after this many inputs; `hunt` shares them out among its stages
+    #[arg(long, value_name = "N", value_parser = flags::count)]
+    pub count: Option<u64>,
+    /// The same seed gives the same inputs
+    #[arg(long, value_name = "S", default_value = "1")]
+    pub seed: u64,
+    #[command(flatten)]
+    pub generators: Generators,
 }
 
 #[derive(Args, Default)]
@@ -136,12 +142,13 @@ impl Exhaust {
 
 impl Stress {
     pub fn run(&self, context: &Context) -> Result<Status> {
-        let goal = Goal::Stress { count: self.count, seed: self.seed };
+        let Drawing { count, seed, ref generators } = self.drawing;
+        let goal = Goal::Stress { count, seed };
         self.reach.search(
             context,
             &self.common,
             Method::Stress,
-            &self.generators,
+            generators,
             |engine, problem, options| search(engine, problem, goal, options),
         )
     }
