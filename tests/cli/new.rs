@@ -11,6 +11,10 @@ fn the_starter_of_each_language_passes_run_and_exhaust() {
         ("python", "python3", "solution.py"),
         ("java", "javac", "Solution.java"),
         ("javascript", "node", "solution.js"),
+        ("typescript", "tsc", "solution.ts"),
+        ("go", "go", "solution.go"),
+        ("csharp", "dotnet", "solution.cs"),
+        ("kotlin", "kotlinc", "solution.kt"),
     ] {
         if has(tool) {
             let workspace = Workspace::new();
