@@ -32,6 +32,13 @@ const REFUSED: &[&[libc::c_long]] = &[
         libc::SYS_process_vm_writev,
         libc::SYS_pidfd_open,
     ],
+    // The kernel's keys, namespaces and mounts.
+    &[libc::SYS_add_key, libc::SYS_request_key, libc::SYS_keyctl],
+    &[libc::SYS_unshare, libc::SYS_setns, libc::SYS_mount, libc::SYS_bpf],
+];
+
+/// Those that only a compiler may make.
+const COMPILERS_ONLY: &[&[libc::c_long]] = &[
     // Changes to files that Landlock does not cover; 452, 463 and 466 are the newer `*at` forms.
     &[
         libc::SYS_fchmod,
@@ -72,8 +79,6 @@ const REFUSED: &[&[libc::c_long]] = &[
         libc::SYS_semget,
         libc::SYS_mq_open,
     ],
-    &[libc::SYS_add_key, libc::SYS_request_key, libc::SYS_keyctl],
-    &[libc::SYS_unshare, libc::SYS_setns, libc::SYS_mount, libc::SYS_bpf],
 ];
 
 /// The first Landlock version that can keep signals inside.
@@ -96,7 +101,7 @@ pub fn set_up(process: &SingleThreaded, means: Means) -> Result<Option<Containme
     }
     let orphans = rustix::process::set_child_subreaper(Some(rustix::process::getpid())).is_ok();
     let landlock = if means.landlock { sys::landlock_version() } else { 0 };
-    let seccomp = means.seccomp && refuse_for_all().is_ok();
+    let seccomp = means.seccomp && refuse_for_all(means).is_ok();
     Ok(Some(Containment {
         files: landlock > 0,
         network: seccomp || namespaces,
@@ -141,8 +146,13 @@ fn bound_forking() {
     }
 }
 
-fn refuse_for_all() -> Result<()> {
+fn refuse_for_all(means: Means) -> Result<()> {
     const OWNER_READS: u64 = 0o400;
+    let always =
+        |calls: &'static [&[libc::c_long]]| calls.concat().into_iter().map(|it| (it, vec![]));
+    if means.compiles {
+        return refuse(always(REFUSED));
+    }
     let owner_reads = |argument, is_set| {
         vec![(argument, SeccompCmpOp::MaskedEq(OWNER_READS), if is_set { OWNER_READS } else { 0 })]
     };
@@ -154,7 +164,7 @@ fn refuse_for_all() -> Result<()> {
         #[cfg(target_arch = "x86_64")]
         (libc::SYS_mkdir, owner_reads(1, false)),
     ];
-    refuse(REFUSED.iter().copied().flatten().map(|call| (*call, vec![])).chain(in_part))
+    refuse(always(REFUSED).chain(always(COMPILERS_ONLY)).chain(in_part))
 }
 
 /// An argument's place, and what it is compared with.

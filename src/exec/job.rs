@@ -79,6 +79,8 @@ pub struct Means {
     pub namespaces: bool,
     pub landlock: bool,
     pub seccomp: bool,
+    /// Whether it runs compilers, which set the modes of files and share memory.
+    pub compiles: bool,
 }
 
 /// What a warden found that it can enforce.

@@ -70,17 +70,18 @@ impl Executor {
         let [namespaces, landlock, seccomp] =
             ["namespaces", "landlock", "seccomp"].map(|means| contained && linux && allowed(means));
         Self {
-            means: Means { linux, namespaces, landlock, seccomp },
+            means: Means { linux, namespaces, landlock, seccomp, compiles: false },
             idle: Mutex::default(),
             cancel,
         }
     }
 
-    /// For compilers: they set the modes of files, and some fetch packages.
-    pub fn for_files_only(cancel: Cancel) -> Self {
-        let mut executor = Self::new(true, cancel);
-        (executor.means.namespaces, executor.means.seccomp) = (false, false);
-        executor
+    /// For compilers. One that `fetches` packages keeps the network.
+    pub fn for_compilers(contained: bool, fetches: bool, cancel: Cancel) -> Self {
+        let executor = Self::new(contained, cancel);
+        let seccomp = executor.means.seccomp && !fetches;
+        let means = Means { namespaces: false, seccomp, compiles: true, ..executor.means };
+        Self { means, ..executor }
     }
 
     pub fn is_linux(&self) -> bool {

@@ -63,7 +63,7 @@ impl<'a> Engine<'a> {
             options,
             observer,
             recent_runs: None,
-            builder: Builder::new(cancel.clone())?.sandboxed(options.sandbox),
+            builder: Builder::new(options.sandbox, cancel.clone())?,
             executor: Executor::new(options.sandbox, cancel),
             pool: rayon::ThreadPoolBuilder::new()
                 .num_threads(options.jobs)

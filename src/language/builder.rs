@@ -40,6 +40,8 @@ pub struct Builder {
     pub cache: Cache,
     pub toolchains: Toolchains,
     pub(super) compilers: Executor,
+    /// For Cargo and the user's own commands, which may fetch packages.
+    pub(super) build_tools: Executor,
     /// Parts that many programs use, by key: each is looked up once.
     shared: Mutex<HashMap<String, Arc<OnceLock<Option<PathBuf>>>>>,
 }
@@ -79,20 +81,15 @@ pub struct Artifact {
 }
 
 impl Builder {
-    pub fn new(cancel: Cancel) -> Result<Self> {
+    /// Unless `contained`, compilers run with all the user's rights.
+    pub fn new(contained: bool, cancel: Cancel) -> Result<Self> {
         Ok(Self {
             cache: Cache::open()?,
             toolchains: Toolchains::default(),
-            compilers: Executor::for_files_only(cancel),
+            compilers: Executor::for_compilers(contained, false, cancel.clone()),
+            build_tools: Executor::for_compilers(contained, true, cancel),
             shared: Mutex::default(),
         })
-    }
-
-    /// Unless `is_on`, compilers run with all the user's rights.
-    #[must_use]
-    pub fn sandboxed(self, is_on: bool) -> Self {
-        let cancel = self.compilers.cancel.clone();
-        if is_on { self } else { Self { compilers: Executor::new(false, cancel), ..self } }
     }
 
     /// With a `call`, a source that defines that function gets a driver. A flavour that the

@@ -1,5 +1,5 @@
 //! Runs a compiler, contained. Headers and libraries may be anywhere, so it reads all but the
-//! problem's cases; it writes only its build.
+//! problem's cases; it writes only its build, and reaches no network.
 
 use std::ffi::OsString;
 use std::path::{Path, PathBuf};
@@ -26,15 +26,15 @@ const MAX_COMPLAINT: usize = 8 << 10;
 /// What the compilers of one build may reach.
 pub struct Access<'a> {
     problem: Option<&'a Problem>,
-    /// The user's own commands keep their files where they like.
-    writes_anywhere: bool,
+    /// Cargo and the user's own commands fetch packages, and keep their files where they like.
+    is_build_tool: bool,
     /// Listed only once a compiler has to run.
     readable: OnceLock<Vec<OsString>>,
 }
 
 impl<'a> Access<'a> {
-    pub fn new(problem: Option<&'a Problem>, writes_anywhere: bool) -> Self {
-        Self { problem, writes_anywhere, readable: OnceLock::new() }
+    pub fn new(problem: Option<&'a Problem>, is_build_tool: bool) -> Self {
+        Self { problem, is_build_tool, readable: OnceLock::new() }
     }
 
     fn readable(&self) -> Vec<OsString> {
@@ -95,14 +95,15 @@ impl Builder {
     ) -> anyhow::Result<(Ending, CompilerOutput)> {
         job.readable = access.readable();
         job.writable.push(self.cache.shelf(Shelf::Unfinished).into());
-        if access.writes_anywhere {
+        if access.is_build_tool {
             job.writable.push("/".into());
         } else {
             // ccache stands in for gcc on some systems, and fails where it cannot write.
             job.env.push(("CCACHE_DISABLE".into(), "1".into()));
         }
         let job = Job { inherit_env: true, bounds: BOUNDS, ..job };
-        let outcome = self.compilers.run(job, &Blob::default(), &[])?;
+        let executor = if access.is_build_tool { &self.build_tools } else { &self.compilers };
+        let outcome = executor.run(job, &Blob::default(), &[])?;
         let stdout = String::from_utf8_lossy(&outcome.stdout.slice(0, 64 << 20)?).into_owned();
         let stderr = String::from_utf8_lossy(&outcome.usage.stderr).into_owned();
         Ok((outcome.usage.ending, CompilerOutput { stdout, stderr }))

@@ -1,7 +1,9 @@
 //! What a solution can reach and what it leaves behind, with each means and for each kind of user.
 
 use std::collections::BTreeSet;
+use std::fs::Permissions;
 use std::net::TcpListener;
+use std::os::unix::fs::PermissionsExt;
 use std::os::unix::process::CommandExt;
 use std::process::{Child, Command, Stdio};
 
@@ -329,6 +331,29 @@ fn the_assembler_cannot_read_an_answer() {
     crate::cache::follows_in(workspace.case("1", "", "1\n"), |digit| {
         workspace.variant("table.txt", digit);
     });
+}
+
+#[test]
+fn only_a_build_command_of_the_users_reaches_the_network() {
+    needs!("gcc", "bash");
+    let workspace = stage("", &[], "");
+    if !User::Current.protections(&workspace, "namespaces").contains("network") {
+        return skip("there is no seccomp here");
+    }
+    let listener = TcpListener::bind("127.0.0.1:0").unwrap();
+    listener.set_nonblocking(true).unwrap();
+    let port = listener.local_addr().unwrap().port();
+    let wrapper = format!(
+        "#!/usr/bin/env bash\n[[ $* == *a.c* ]] && (: >/dev/tcp/127.0.0.1/{port}) 2>/dev/null\nexec gcc \"$@\"\n"
+    );
+    workspace.file("cc.sh", wrapper).case("1", "", "ok\n").variant("a.c", SAYS_OK);
+    std::fs::set_permissions(workspace.path("cc.sh"), Permissions::from_mode(0o755)).unwrap();
+    for (setting, connects) in
+        [("compiler = './cc.sh'", false), ("build = './cc.sh {source} -o {exe}'", true)]
+    {
+        workspace.file("dissent.toml", format!("[languages.c]\n{setting}")).judge("run", 0);
+        assert_eq!(listener.accept().is_ok(), connects, "{setting}");
+    }
 }
 
 #[test]

@@ -70,7 +70,7 @@ impl Instrumented {
         cancel: &Cancel,
     ) -> Result<()> {
         let sandbox = judge.engine.options.sandbox;
-        let builder = Builder::new(cancel.clone())?.sandboxed(sandbox);
+        let builder = Builder::new(sandbox, cancel.clone())?;
         let executor = Executor::new(sandbox, cancel.clone());
         let build = |index: usize, flavour| -> Result<Option<Program>> {
             let built = &judge.variants[index];
