@@ -90,7 +90,10 @@ fn every_link_leads_to_a_file_and_the_readme_lists_every_page() {
 fn every_json_field_is_documented() {
     fn check(value: &serde_json::Value) {
         for (field, inner) in value.as_object().into_iter().flatten() {
-            assert!(include_str!("../../docs/json.md").contains(&format!("`{field}`")), "{field}");
+            assert!(
+                include_str!("../../docs/reports.md").contains(&format!("`{field}`")),
+                "{field}"
+            );
             check(inner);
         }
         value.as_array().into_iter().flatten().for_each(check);
