@@ -24,6 +24,9 @@ sealed class Image
         + @"|Environment::(?!Exit$|get_(NewLine|TickCount|CurrentManagedThreadId)|GetEnvironmentVariable)"
         + @"|Type::(?!GetTypeFromHandle|op_|get_Is)|GC::(?!Collect|KeepAlive|Allocate)|String::(Is)?Intern"
         + @"|Linq\.Parallel|Runtime\.CompilerServices\.Async|Text\.Encoding::Register)");
+    /// <summary>Only a tool is given files.</summary>
+    static readonly Regex Files = new(@"^System\.IO\.(File::((Read|Write|Append)\w+|Open\w*|Create(Text)?$|Exists)"
+        + @"|FileStream::|Path::(Combine|Join))");
     /// <summary>What a static initialiser cannot do early without changing what the program does.</summary>
     static readonly Regex Effect = new(@"^System\.(Console::(?!OpenStandard)|IO\.\w+::(?!\.ctor|set_)|Threading\.|Environment::Exit)");
     static readonly Regex Chance = new(@"^System\.(Random|DateTime\w*|Guid|Diagnostics\.Stopwatch)::|::get_TickCount");
@@ -172,7 +175,8 @@ sealed class Image
             used = metadata.GetMethodSpecification((MethodSpecificationHandle)used).Method;
         }
         if (LibraryName(used) is not string name) return used;
-        IsFaithful &= Allowed.IsMatch(name) && !Refused.IsMatch(name);
+        bool opensFiles = Files.IsMatch(name) || (name == "System.IO.StreamWriter::.ctor" && TakesPath(used));
+        IsFaithful &= opensFiles ? Tool.IsRunning : Allowed.IsMatch(name) && !Refused.IsMatch(name);
         UsesChance |= Chance.IsMatch(name);
         if (standIns.TryGetValue(name[(name.LastIndexOf('.') + 1)..].Replace("::", "_"), out int standIn))
         {
@@ -183,6 +187,13 @@ sealed class Image
             BitConverter.TryWriteBytes(Bytes.AsSpan(at), standIn);
         }
         return used;
+    }
+
+    bool TakesPath(EntityHandle constructor)
+    {
+        const int FirstParameter = 3;
+        byte[] signature = metadata.GetBlobBytes(metadata.GetMemberReference((MemberReferenceHandle)constructor).Signature);
+        return signature[FirstParameter] == (byte)SignatureTypeCode.String;
     }
 
     /// <summary>Whether nothing that an initialiser may reach has an effect, or sees another type's statics.</summary>

@@ -16,7 +16,7 @@ using System.Text;
 using System.Threading;
 using Microsoft.Win32.SafeHandles;
 
-enum Status { Clean, Failed, Unsupported, Unknown, UsedChance = 1 << 8, Aborted = Failed | 6 << 24 }
+enum Status { Clean, Failed, Unsupported, Unknown, UsedChance = 1 << 8, RanAsTool = 1 << 9, Aborted = Failed | 6 << 24 }
 
 static class Lane
 {
@@ -44,7 +44,7 @@ static class Lane
         var requests = new BinaryReader(new FileStream(Handle(3), FileAccess.Read));
         var image = new Image(File.ReadAllBytes(arguments[0]));
         Loaded program = null;
-        flags = image.UsesChance ? Status.UsedChance : 0;
+        flags = (image.UsesChance ? Status.UsedChance : 0) | (Tool.IsRunning ? Status.RanAsTool : 0);
         for (var header = requests.ReadBytes(8); header.Length == 8; header = requests.ReadBytes(8))
         {
             status = Status.Clean;
@@ -53,10 +53,12 @@ static class Lane
                 byte[] input = requests.ReadBytes(requests.ReadInt32());
                 if (status != Status.Clean) continue;
                 if (!image.IsFaithful) Refuse();
+                string[] given = [];
+                if (Tool.IsRunning) (given, input) = Tool.SetOut(input);
                 Begin(input);
                 if (!image.CanReset) program?.Unload();
                 if (!image.CanReset || program == null) program = new Loaded(image);
-                Run(program);
+                Run(program, given);
                 Reply();
             }
         }
@@ -76,12 +78,12 @@ static class Lane
         Console.SetError(new StreamWriter(Stream.Null));
     }
 
-    static void Run(Loaded program)
+    static void Run(Loaded program, string[] arguments)
     {
         Status outcome = Status.Unknown;
         try
         {
-            outcome = OutcomeOf(program.Run());
+            outcome = OutcomeOf(program.Run(arguments));
         }
         catch (TargetInvocationException thrown) when (thrown.InnerException is not OutOfMemoryException)
         {
@@ -97,7 +99,8 @@ static class Lane
         End(outcome);
     }
 
-    static Status OutcomeOf(int exitCode) => (byte)exitCode == 0 ? Status.Clean : Status.Failed | (Status)((byte)exitCode << 16);
+    static Status OutcomeOf(int exitCode) =>
+        (byte)exitCode == Tool.Success ? Status.Clean : Status.Failed | (Status)((byte)exitCode << 16);
 
     static void End(Status outcome)
     {
@@ -166,7 +169,7 @@ sealed class Loaded
     public void Unload() => context.Unload();
 
     /// <summary>Returns the exit code.</summary>
-    public unsafe int Run()
+    public unsafe int Run(string[] given)
     {
         clockShift.SetValue(null, TimeSpan.FromDays(10) * Random.Shared.NextDouble());
         // The runtime's own call comes first, lest it come in the middle of ours.
@@ -179,7 +182,7 @@ sealed class Loaded
         {
             ((delegate*<void>)initialiser.MethodHandle.GetFunctionPointer())();
         }
-        object[] arguments = main.GetParameters().Length == 0 ? null : [Array.Empty<string>()];
+        object[] arguments = main.GetParameters().Length == 0 ? null : [given];
         return main.Invoke(null, arguments) as int? ?? 0;
     }
 }

@@ -19,7 +19,7 @@ use crate::exec::Job;
 use crate::workspace::{About, Limits};
 
 const OLDEST_SDK: u32 = 8;
-const LANE: Embedded = embedded!(".": "Lane.cs", "Image.cs");
+const LANE: Embedded = embedded!(".": "Lane.cs", "Image.cs", "Tool.cs");
 /// Those of a new project.
 const USINGS: &str = "global using System; global using System.Collections.Generic; \
     global using System.IO; global using System.Linq; global using System.Threading; \
@@ -142,7 +142,8 @@ fn server(builder: &Builder, program: &Program, limits: Limits) -> Option<Server
     let compiler = builder.toolchains.compiler(&program.settings)?.ok()?;
     let config = runtime_config(&compiler);
     let files = [LANE, &[("lane.runtimeconfig.json", &config)]].concat();
-    let arguments = [references(&compiler).ok()?, flags("-out:lane.dll Lane.cs Image.cs")].concat();
+    let arguments =
+        [references(&compiler).ok()?, flags("-out:lane.dll Lane.cs Image.cs Tool.cs")].concat();
     let folder = builder.part_with(&compiler, &files, &compiler_job(&compiler, arguments))?;
     let start = words([&folder.join("lane.dll"), &program.target[0]]);
     Some(Server::hosted(LaneKind::Reset, program, limits, &folder, &start))

@@ -17,14 +17,18 @@ use crate::workspace::Limits;
 /// Packages with no state that a program could change and see again.
 const STATELESS: &str = "bufio bytes cmp container/heap container/list container/ring \
     encoding/binary encoding/hex errors fmt hash/fnv hash/maphash index/suffixarray io iter maps \
-    math math/big math/bits math/cmplx math/rand/v2 reflect regexp slices sort strconv strings \
+    math math/big math/bits math/cmplx math/rand/v2 path reflect regexp slices sort strconv strings \
     sync sync/atomic unicode unicode/utf8 unsafe";
 /// Packages of which only the members that match are safe.
-const PARTLY: [(&str, &str); 7] = [
-    ("io/ioutil", "ReadAll|Discard"),
+const PARTLY: [(&str, &str); 8] = [
+    ("io/ioutil", "ReadAll|Discard|(Read|Write)File"),
     ("log", r"(Print|Fatal|Panic)\w*"),
     ("math/rand", r"New\w*|Rand|Source\w*|Seed|U?[Ii]nt\w*|\w*Float\w*|Perm|Shuffle"),
-    ("os", "Std(in|out|err)|Exit|File|Getenv|LookupEnv"),
+    (
+        "os",
+        r"Std(in|out|err)|Args|Exit|File|Getenv|LookupEnv|O_\w+|Open|Create|(Open|Read|Write)File",
+    ),
+    ("path/filepath", "Join|Base|Dir"),
     ("runtime", "GC|GOOS|GOARCH|NumCPU|KeepAlive"),
     ("runtime/debug", "SetGCPercent"),
     (
@@ -32,14 +36,8 @@ const PARTLY: [(&str, &str); 7] = [
         r"Now|Since|Until|Time|Duration|Date|Unix\w*|UTC|Month|Parse|\w*[sS]econd|Minute|Hour",
     ),
 ];
-/// What the lane has its own version of.
-const STAND_INS: [(&str, &str); 5] = [
-    ("os", "Exit"),
-    ("runtime/debug", "SetGCPercent"),
-    ("time", "Now"),
-    ("time", "Since"),
-    ("time", "Until"),
-];
+/// The members among those of which the lane has its own version.
+const STAND_INS: &str = "Exit SetGCPercent Now Since Until Open Create OpenFile ReadFile WriteFile";
 
 pub fn server(builder: &Builder, program: &Program, limits: Limits) -> Option<Server> {
     let compiler = builder.toolchains.compiler(&program.settings)?.ok()?;
@@ -59,6 +57,7 @@ pub fn server(builder: &Builder, program: &Program, limits: Limits) -> Option<Se
     );
     files.push(("zeroing.go".into(), hook));
     files.push(("lane/lane.go".into(), include_str!("lane/lane.go").into()));
+    files.push(("lane/tool.go".into(), include_str!("lane/tool.go").into()));
 
     let job = build_job(builder, &compiler, &program.settings.flags, &files);
     let files: Vec<_> = files.iter().map(|(name, text)| (&**name, &**text)).collect();
@@ -82,7 +81,7 @@ fn resettable(source: &str, zeroing: &mut String) -> Option<String> {
     let mut kept_in_use = String::from("\nvar _ = dissentLane.Zero");
     for (path, name) in imports(&code) {
         for (range, member) in uses_of(&code, &path, &name)? {
-            if STAND_INS.contains(&(&path, &member)) {
+            if STAND_INS.split(' ').any(|it| it == member) {
                 edits.push((range, format!("dissentLane.{member}")));
                 kept_in_use += &format!("\nvar _ = {name}.{member}");
             }

@@ -35,7 +35,7 @@ final class ClassFile {
     /** Only a tool is given files. */
     private static final Pattern OPENS_FILES = Pattern.compile(String.join("|",
             "java/io/File(Reader|Writer)?\\.(?!<init>:\\(Ljava/io/FileDescriptor).*",
-            "java/nio/file/(Files|Paths?)\\..*",
+            "java/nio/file/(Files|Paths?)\\..*", "kotlin/io/(Files|path).*",
             "java/(io/Print\\w+|util/Formatter)\\.<init>:\\(Ljava/(lang/String|io/File);.*",
             "java/util/Scanner\\.<init>:\\(Ljava/io/File;.*"));
     private static final Pattern STOOD_IN_FOR =

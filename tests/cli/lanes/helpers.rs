@@ -66,3 +66,29 @@ fn in_javascript() {
     needs!("node");
     helps_from_its_lane("helper.js");
 }
+
+#[test]
+fn in_typescript() {
+    needs!("tsc", "node");
+    helps_from_its_lane("helper.ts");
+}
+
+#[test]
+fn in_kotlin() {
+    needs!("kotlinc", "java", "javac");
+    helps_from_its_lane("helper.kt");
+}
+
+#[test]
+#[cfg(target_os = "linux")]
+fn in_go() {
+    needs!("go");
+    helps_from_its_lane("helper.go");
+}
+
+#[test]
+#[cfg(target_os = "linux")]
+fn in_csharp() {
+    needs!("dotnet");
+    helps_from_its_lane("Helper.cs");
+}

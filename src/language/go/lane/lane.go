@@ -27,6 +27,7 @@ const (
 	unsupported
 	unknown
 	usedChance = 1 << 8
+	ranAsTool  = 1 << 9
 )
 
 const (
@@ -120,7 +121,7 @@ func end(exitCode int) {
 	length, err := syscall.Pread(1, record[headerSize:], 0)
 	if err != nil {
 		status = unsupported
-	} else if exitCode&255 != 0 {
+	} else if exitCode&255 != success {
 		status = failed | exitCode&255<<16
 	} else if length < maxOutput {
 		status, printed = clean, length
@@ -157,7 +158,8 @@ func answer(input []byte, done chan bool) []byte {
 	os.Stdin, os.Stdout, os.Stderr = stdin, stdout, stderr
 	hasEnded, status, printed = false, unsupported, 0
 	clockShift = time.Duration(shifts.Int63n(int64(maxClockShift)))
-	if refill(stdin, input) && refill(stdout, nil) {
+	input, err := setOut(input)
+	if err == nil && refill(stdin, input) && refill(stdout, nil) {
 		go runProgram(done)
 		<-done
 	}
@@ -172,6 +174,9 @@ func answer(input []byte, done chan bool) []byte {
 	flagged := status
 	if UsesChance {
 		flagged |= usedChance
+	}
+	if isTool {
+		flagged |= ranAsTool
 	}
 	var usage syscall.Rusage
 	syscall.Getrusage(syscall.RUSAGE_SELF, &usage)
@@ -191,11 +196,9 @@ func serve() {
 		return bytes
 	}
 	for done := make(chan bool, 1); ; {
-		batch := receive(binary.LittleEndian.Uint32(receive(8)[4:]))
+		batch := message(receive(binary.LittleEndian.Uint32(receive(8)[4:])))
 		for status = clean; len(batch) > 0 && status == clean; {
-			next := 4 + binary.LittleEndian.Uint32(batch)
-			replies.Write(answer(batch[4:next], done))
-			batch = batch[next:]
+			replies.Write(answer(batch.text(), done))
 		}
 	}
 }
