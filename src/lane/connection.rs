@@ -27,6 +27,8 @@ pub enum RequestEnd {
     /// On the next input; or, if it is lost, on one whose record it had not yet sent.
     Trouble(Trouble),
     Unsupported,
+    /// The program needs the next server of this kind, which is otherwise passed over.
+    WantsNext,
     CutOff,
 }
 
@@ -187,6 +189,7 @@ impl<'a> Connection<'a> {
                     continue;
                 }
                 RunStatus::Unsupported => return Some(RequestEnd::Unsupported),
+                RunStatus::WantsNext => return Some(RequestEnd::WantsNext),
                 _ if ladder.is_for_tool && !record.ran_as_tool() => {
                     return Some(RequestEnd::Unsupported);
                 }

@@ -116,9 +116,14 @@ impl Rungs {
         self.servers.get(self.rung.load(Relaxed)).map_or(LaneKind::Fresh, |server| server.kind)
     }
 
-    /// Leaves the rung `from`; false if another worker already has.
+    /// Leaves the rung `from` for another kind of lane; false if another worker already has.
     fn step_down(&self, from: usize) -> bool {
-        let stepped = self.rung.compare_exchange(from, from + 1, Relaxed, Relaxed).is_ok();
+        let rest = self.servers.iter().skip(from);
+        self.step(from, rest.take_while(|it| it.kind == self.servers[from].kind).count())
+    }
+
+    fn step(&self, from: usize, rungs: usize) -> bool {
+        let stepped = self.rung.compare_exchange(from, from + rungs, Relaxed, Relaxed).is_ok();
         if stepped {
             self.delivered.store(0, Relaxed);
             self.false_alarms.store(0, Relaxed);
@@ -217,6 +222,9 @@ impl<'a> Lane<'a> {
                 RequestEnd::Finished => {}
                 RequestEnd::Unsupported => {
                     self.ladder.step_down(self.rung);
+                }
+                RequestEnd::WantsNext => {
+                    self.ladder.step(self.rung, 1);
                 }
                 RequestEnd::Trouble(Trouble::Lost) if is_place_unknown => {
                     self.singly = request.len() - count;

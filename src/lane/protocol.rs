@@ -11,6 +11,7 @@
 //! | 2 | This server cannot run the program. |
 //! | 3 | The server cannot tell how this one run would end. |
 //! | 4 | No run: the server is loading libraries, and asks for that many more microseconds. |
+//! | 5 | As 2, but the next server of this kind can. |
 //!
 //! The second byte holds the flags [`USED_CHANCE`] and [`RAN_AS_TOOL`]. `tool.rs` describes the
 //! inputs of a checker, validator or generator.
@@ -33,6 +34,7 @@ pub enum RunStatus {
     Unsupported,
     Unsure,
     Loading,
+    WantsNext,
 }
 
 /// What precedes each output.
@@ -61,6 +63,7 @@ impl RecordHeader {
             [1, _, _, signal] => RunStatus::Failed(Ending::Signalled(signal.into())),
             [3, ..] => RunStatus::Unsure,
             [4, ..] => RunStatus::Loading,
+            [5, ..] => RunStatus::WantsNext,
             _ => RunStatus::Unsupported,
         }
     }

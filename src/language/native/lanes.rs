@@ -48,6 +48,7 @@ pub fn servers(program: &Program, limits: Limits) -> Vec<Server> {
         Server { kind, job, joins_calls }
     };
     let [snapshot, fork] = KINDS.map(linked_in);
+    // Only for a program that is found to poll its CPU clock before it reads.
     let mut timed = snapshot.clone();
     timed.job.env.push(("DISSENT_TIMED_SET_UP".into(), "1".into()));
     vec![snapshot, timed, fork]

@@ -8,7 +8,7 @@ static bool is_timing_set_up(void) {
     if (!lane || watched_clocks != ALL_CLOCKS || lane->process.has_seen_input) return false;
     lane->process.early_clock_reads += lane->process.early_clock_reads < POLLING_READS;
     if (lane->expects_timed_set_up) return !lane->snapshot_taken;
-    if (lane->process.early_clock_reads == POLLING_READS) end_run(UNSUPPORTED);
+    if (lane->process.early_clock_reads == POLLING_READS) end_run(WANTS_NEXT);
     return false;
 }
 

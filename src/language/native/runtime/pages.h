@@ -109,7 +109,9 @@ static bool track_page(uintptr_t address) {
 }
 
 static void restore_pages(uint64_t runs) {
-    for (size_t i = 0; i < lane->dirty_count; i++) {
+    for (size_t turn = 0; turn < lane->dirty_count; turn++) {
+        /* The pages overflow the cache, which still has those that the last restore ended with. */
+        size_t i = runs % 2 ? turn : lane->dirty_count - 1 - turn;
         if (lane->has_avx) {
             restore_changes(lane->dirty[i], lane->saved_pages[i], lane->used_blocks[i]);
         } else {

@@ -1,7 +1,7 @@
 /* Requests in on descriptor 3, replies out on descriptor 4. */
 
 enum { REQUESTS = 3, REPLIES = 4 };
-enum { CLEAN, FAILED, UNSUPPORTED, UNSURE };
+enum { CLEAN, FAILED, UNSUPPORTED, UNSURE, LOADING, WANTS_NEXT };
 enum { USED_CHANCE = 1 << 8, RAN_AS_TOOL = 1 << 9 };
 enum { MAX_REQUEST = 16 << 20, MAX_OUTPUT = 1 << 20 };
 

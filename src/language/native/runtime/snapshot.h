@@ -150,7 +150,11 @@ static void on_signal(int signal, siginfo_t *info, void *context) {
 #define SHORTCUTS(X) \
     X(read, "__read") X(write, "__write") X(writev, "writev") X(lseek, "lseek64") \
     X(fstat, "fstat64") X(exit_group, "_exit") X(getrandom, "getrandom") X(ioctl, "ioctl") \
-    X(sigaltstack, "sigaltstack") X(munmap, "munmap") X(close, "__close") X(open, "__open64")
+    X(sigaltstack, "sigaltstack") X(munmap, "munmap") X(close, "__close") X(open, "__open64") \
+    X(close_at_once, "__close_nocancel")
+
+/* This is the `close` of `fclose`. */
+#define SYS_close_at_once SYS_close
 
 #define QUOTED(text) #text
 #define EXPANDED(text) QUOTED(text)
