@@ -3,8 +3,9 @@
 use anyhow::Result;
 
 use crate::blob::Blob;
-use crate::judge::{BuiltVariant, Execution, Judge, Opinion, PreparedInput, unframe};
-use crate::lane::{Cutoff, Lane};
+use crate::judge::{Abandoned, BuiltVariant, Execution, Judge, Opinion, PreparedInput};
+use crate::lane::Cutoff;
+use crate::search::{VariantLane, clean_run};
 use crate::verdict::Verdict;
 
 /// How many inputs run before their outputs are looked at.
@@ -20,7 +21,7 @@ pub struct Trial<'a> {
 pub struct SoloRunner<'a> {
     judge: &'a Judge<'a>,
     built: &'a BuiltVariant<'a>,
-    lane: Lane<'a>,
+    lane: VariantLane<'a>,
     pub cutoff: Cutoff<'a>,
 }
 
@@ -35,8 +36,7 @@ impl SoloRunner<'_> {
         built: &BuiltVariant,
         work: impl FnOnce(&mut SoloRunner) -> Result<T>,
     ) -> Result<T> {
-        let ladder = judge.ladder(built);
-        let lane = Lane::new(&judge.engine.executor, &ladder);
+        let lane = VariantLane::new(judge, built, &judge.ladder(built));
         work(&mut SoloRunner { judge, built, lane, cutoff: Cutoff::NEVER })
     }
 
@@ -58,22 +58,18 @@ impl SoloRunner<'_> {
                 inputs[runs.len()..].iter().take(PIECE).map_while(in_memory).collect();
             let (texts, before): (Vec<&[u8]>, _) =
                 (texts.iter().map(|it| &it[..]).collect(), runs.len());
-            let machine = self.judge.engine.machine.read();
-            let gave_trouble = self.lane.run(&texts, self.cutoff, |printed| {
-                let results =
-                    if program.is_function { unframe(printed, |_| ()) } else { printed.into() };
-                runs.push(Execution { output: results[..].into(), ..Execution::default() });
-            })?;
-            drop(machine);
-            if !gave_trouble && self.cutoff.is_reached() {
-                break;
-            }
+            self.lane.run(&texts, self.cutoff, |output| runs.push(clean_run(output)))?;
             if texts.is_empty() || runs.len() - before < texts.len() {
-                let run = self.fresh(inputs[runs.len()])?;
-                if gave_trouble && run.failure.is_none() {
-                    self.lane.note_false_alarm();
+                match self.lane.take_over(inputs[runs.len()], self.cutoff) {
+                    Ok(taken) => {
+                        taken.lone_crash.inspect(|_| self.lane.lane.note_false_alarm());
+                        runs.push(taken.run);
+                    }
+                    Err(error) if error.is::<Abandoned>() => break,
+                    Err(error) => return Err(error),
                 }
-                runs.push(run);
+            } else if self.cutoff.is_reached() {
+                break;
             }
         }
         Ok(runs)
@@ -123,7 +119,7 @@ impl SoloRunner<'_> {
                     let run = if run.failure.is_some() { run } else { self.fresh(trial.input)? };
                     match self.verdict(trial, &run)? {
                         Some(verdict) => return Ok(Some((next - 1, run, verdict))),
-                        None => drop(self.lane.distrust()),
+                        None => drop(self.lane.lane.distrust()),
                     }
                 }
             }

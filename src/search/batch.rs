@@ -9,6 +9,7 @@ use super::inputs::Candidate;
 use super::position::Position;
 use super::repeats::Repeats;
 use super::shared_lanes::Bulk;
+use super::variant_lane::clean_run;
 use crate::blob::Blob;
 use crate::judge::{Execution, Judge, PreparedInput};
 
@@ -25,6 +26,10 @@ impl Packed {
         write(&mut self.bytes);
         self.ends.push(self.bytes.len());
         self.ends.len() - 1
+    }
+
+    pub fn push(&mut self, bytes: &[u8]) -> usize {
+        self.push_with(|all| all.extend_from_slice(bytes))
     }
 
     pub fn get(&self, index: usize) -> &[u8] {
@@ -58,6 +63,23 @@ impl Batch {
     pub fn reset_runs(&mut self) {
         let count = self.inputs.len();
         self.columns.iter_mut().for_each(|column| column.reset(count));
+    }
+
+    /// A batch of `input` alone, with its runs.
+    pub fn copy_of(&self, judge: &Judge, input: usize) -> Result<Self> {
+        let (mut copy, text) = (Self::new(judge), self.inputs.prepared(judge, input));
+        copy.inputs.push(judge, self.inputs.positions[input], Candidate::Text(text))?;
+        for (own, column) in copy.columns.iter_mut().zip(&self.columns) {
+            let mut add = |index| own.outputs.push(column.outputs.get(index));
+            own.slots.push(match &column.slots[input] {
+                Slot::NotRun => Slot::NotRun,
+                Slot::Lane(index) => Slot::Lane(add(*index)),
+                Slot::Kept(index) => Slot::Kept(add(*index)),
+                Slot::Fresh(run) => Slot::Fresh(run.clone()),
+            });
+            own.unsteady.extend(column.unsteady.get(&input).map(|it| (0, it.clone())));
+        }
+        Ok(copy)
     }
 
     pub fn runs(&self, input: usize) -> Vec<Option<Execution>> {
@@ -148,9 +170,9 @@ impl Inputs {
 
     fn push_texts(&mut self, text: &Blob, arguments: &Blob) -> Result<()> {
         let (text, arguments) = (text.whole()?, arguments.whole()?);
-        self.texts.push_with(|bytes| bytes.extend_from_slice(&text));
+        self.texts.push(&text);
         if self.has_arguments {
-            self.arguments.push_with(|bytes| bytes.extend_from_slice(&arguments));
+            self.arguments.push(&arguments);
         }
         Ok(())
     }
@@ -220,7 +242,7 @@ pub enum Slot {
 }
 
 impl Column {
-    fn reset(&mut self, inputs: usize) {
+    pub fn reset(&mut self, inputs: usize) {
         self.slots.clear();
         self.slots.resize_with(inputs, || Slot::NotRun);
         self.outputs.clear();
@@ -257,9 +279,7 @@ impl Column {
     pub fn run(&self, input: usize) -> Option<Execution> {
         match &self.slots[input] {
             Slot::NotRun => None,
-            Slot::Lane(index) | Slot::Kept(index) => {
-                Some(Execution { output: self.outputs.get(*index).into(), ..Execution::default() })
-            }
+            Slot::Lane(index) | Slot::Kept(index) => Some(clean_run(self.outputs.get(*index))),
             Slot::Fresh(run) => Some((**run).clone()),
         }
     }

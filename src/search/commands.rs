@@ -159,7 +159,7 @@ impl SearchCommand<'_> {
             work: time.map(|time| start + time),
             last: options.time.map(|time| start + time + OVERTIME),
             reference_patience: patience.filter(|_| method == Method::Stress),
-            shrinking: None,
+            ..Deadlines::default()
         };
         let ended = search.pass(source, Pass { deadlines, ..Pass::default() }, review)?;
         let elapsed = start.elapsed();

@@ -51,7 +51,7 @@ impl<'a> HelperLane<'a> {
     pub fn run(
         &mut self,
         count: usize,
-        write: impl Fn(usize, &mut Vec<u8>),
+        mut write: impl FnMut(usize, &mut Vec<u8>),
         fresh: impl Fn(usize) -> Result<Option<Vec<u8>>>,
     ) -> Result<Vec<Option<Vec<u8>>>> {
         let (mut outputs, mut calls) = (Vec::with_capacity(count), Packed::default());
@@ -195,10 +195,11 @@ impl<'a> HelperLanes<'a> {
         let (Some(lane), Some(checker)) = (&mut self.checker, &judge.helpers.checker) else {
             return Ok(vec![false; requests.len()]);
         };
-        let arguments = &checker.judging_arguments(&judge.problem.rules);
+        let (arguments, mut files) = (&checker.judging_arguments(&judge.problem.rules), Vec::new());
         let write = |index: usize, call: &mut Vec<u8>| {
             let CheckRequest { input, answer, output } = requests[index];
-            let files: Vec<_> = checker.files(inputs.stdin(input, false), answer, output).collect();
+            files.clear();
+            files.extend(checker.files(inputs.stdin(input, false), answer, output));
             ToolCall { arguments, files: &files, stdin: output }.write(call)
         };
         let fresh = |index: usize| {

@@ -11,6 +11,7 @@ use std::path::PathBuf;
 use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 
 use super::batch::{Column, Inputs, Slot};
+use super::inputs::fingerprint;
 use super::position::Position;
 use crate::cache::{Cache, Key, Shelf};
 use crate::judge::{BuiltVariant, Judge};
@@ -35,10 +36,6 @@ struct KeptBatch {
     length: u64,
     checksum: u64,
     offset: u64,
-}
-
-fn hash(bytes: &[u8]) -> u64 {
-    u64::from_le_bytes(blake3::hash(bytes).as_bytes().as_chunks().0[0])
 }
 
 impl KeptOutputs {
@@ -84,7 +81,7 @@ impl KeptOutputs {
             let mut body = vec![0; batch.length as usize];
             let is_sound = !self.is_discarded.load(Relaxed)
                 && self.file.read_exact_at(&mut body, batch.offset).is_ok()
-                && hash(&body) == batch.checksum;
+                && fingerprint(&body) == batch.checksum;
             let entries = is_sound.then(|| postcard::from_bytes::<Vec<KeptEntry>>(&body).ok());
             let mut rest =
                 &wanted[wanted.partition_point(|it| inputs.positions[*it] < batch.first)..];
@@ -93,10 +90,9 @@ impl KeptOutputs {
                     &rest[rest.iter().take_while(|it| inputs.positions[**it] < position).count()..];
                 if let Some(&input) = rest.first()
                     && inputs.positions[input] == position
-                    && hash(inputs.stdin(input, self.is_function)) == input_hash
+                    && fingerprint(inputs.stdin(input, self.is_function)) == input_hash
                 {
-                    let index = column.outputs.push_with(|bytes| bytes.extend_from_slice(output));
-                    column.slots[input] = Slot::Kept(index);
+                    column.slots[input] = Slot::Kept(column.outputs.push(output));
                 }
             }
         }
@@ -106,7 +102,7 @@ impl KeptOutputs {
     /// computed again.
     pub fn keep(&self, inputs: &Inputs, run: &[usize], column: &Column) {
         let entry = |input: &usize| {
-            let input_hash = hash(inputs.stdin(*input, self.is_function));
+            let input_hash = fingerprint(inputs.stdin(*input, self.is_function));
             Some((inputs.positions[*input], input_hash, column.plain_output(*input)?))
         };
         let entries: Vec<KeptEntry> = run.iter().filter_map(entry).collect();
@@ -118,7 +114,7 @@ impl KeptOutputs {
         let length = body.len() as u64;
         if self.file.metadata().is_ok_and(|status| status.len() + length <= MAX_FILE) {
             let header =
-                [first.0.size, first.0.rank, last.0.size, last.0.rank, length, hash(&body)];
+                [first.0.size, first.0.rank, last.0.size, last.0.rank, length, fingerprint(&body)];
             // One write, so that workers and other searches do not interleave.
             let _ = (&self.file)
                 .write_all(&[header.map(u64::to_le_bytes).as_flattened(), &body].concat());

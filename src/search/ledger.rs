@@ -71,6 +71,14 @@ impl Booked {
     pub fn new(tally: Tally, roster: Roster) -> Self {
         Self { tally, roster, reached: Position::default(), candidates: 0, rests: Vec::new() }
     }
+
+    /// Takes in findings from inputs that are not counted here.
+    pub fn adopt(&mut self, discoveries: impl IntoIterator<Item = Discovery>) {
+        self.tally.adopt(discoveries);
+        let news: Vec<_> =
+            self.tally.found().filter(|it| !self.roster.found.contains(it)).collect();
+        self.roster.found.extend(news);
+    }
 }
 
 pub struct Ledger<'a> {
@@ -90,6 +98,8 @@ pub struct Ledger<'a> {
     run_out: Option<End>,
     /// Findings from before a new start. They were confirmed, but may not be the smallest.
     earlier: Vec<Discovery>,
+    /// Findings of void chunks, which a search that gets to its end makes again.
+    voided: Vec<Discovery>,
     /// The state in which variants first went to rest.
     rest_point: Option<Booked>,
     /// How far the others came without them, once all have gone back.
@@ -116,6 +126,7 @@ impl<'a> Ledger<'a> {
             waiting: BTreeMap::new(),
             run_out: None,
             earlier: Vec::new(),
+            voided: Vec::new(),
             rest_point: None,
             ahead: None,
             end,
@@ -223,9 +234,12 @@ impl<'a> Ledger<'a> {
 
     /// A void chunk's inputs are judged again, which a failure that comes and goes may survive.
     fn set_aside(&mut self, judged: Result<JudgedChunk>) {
-        let discoveries = judged.into_iter().flat_map(|judged| judged.tally.discoveries);
-        self.earlier
-            .extend(discoveries.filter(|it| it.findings.iter().any(|it| it.flakiness.is_some())));
+        for discovery in judged.into_iter().flat_map(|judged| judged.tally.discoveries) {
+            match discovery.findings.iter().any(|it| it.flakiness.is_some()) {
+                true => self.earlier.push(discovery),
+                false => self.voided.push(discovery),
+            }
+        }
     }
 
     fn open_epoch(&mut self) {
@@ -279,9 +293,9 @@ impl<'a> Ledger<'a> {
             }
             booked.tally.adopt(ahead.tally.discoveries);
         }
-        let waiting = self.waiting.into_values().filter(|_| !is_whole);
+        let waiting = self.waiting.into_values().filter_map(|(_, judged)| judged.ok());
         let further =
-            waiting.filter_map(|(_, judged)| judged.ok()).flat_map(|it| it.tally.discoveries);
+            waiting.flat_map(|it| it.tally.discoveries).chain(self.voided).filter(|_| !is_whole);
         booked.tally.adopt(further.chain(self.earlier.drain(..)));
         booked.roster.found =
             self.origin.roster.found.into_iter().chain(booked.tally.found()).collect();

@@ -5,6 +5,7 @@
 //! a failure is repeated in fresh processes (`confirm`) and made smaller (`shrinker`), and the
 //! ledger books the `tally` of each chunk in order.
 
+mod agreement;
 mod audit;
 mod batch;
 mod call_order;
@@ -33,10 +34,12 @@ mod shard;
 mod shared_lanes;
 mod shrink_case;
 mod shrinker;
+mod sighting;
 mod summary;
 mod tally;
 #[cfg(test)]
 mod tests;
+mod variant_lane;
 mod worker;
 
 pub use commands::{Goal, SearchOptions, search};
@@ -47,3 +50,4 @@ pub use position::Shard;
 pub use result::{End, Method, Outputs, Scope, SearchReport, SearchedVariant};
 pub use shard::merge;
 pub use shrink_case::shrink_case;
+pub use variant_lane::{VariantLane, clean_run};

@@ -12,8 +12,9 @@ use super::helper_lanes::HelperLanes;
 use super::kept::KeptOutputs;
 use super::repeats::{Repeats, is_alike};
 use super::shared_lanes::{SharedLanes, UnfaithfulLane};
-use crate::judge::{Abandoned, Execution, Judge, unframe};
-use crate::lane::{Cutoff, Lane, Trouble};
+use super::variant_lane::{TakenOver, VariantLane};
+use crate::judge::{Abandoned, Execution, Judge};
+use crate::lane::Cutoff;
 use crate::language::LaneKind;
 use crate::verdict::Verdict;
 use crate::workspace::Role;
@@ -29,6 +30,8 @@ const RARE_SEED_SEARCH: Duration = Duration::from_millis(500);
 pub struct Deadlines {
     /// For work that is going well, and for all of a brute force's.
     pub work: Option<Instant>,
+    /// Whether every variant's run is given up there, as the work can be done later.
+    pub may_postpone: bool,
     /// For a run that may turn out to be a time-out, and for shrinking.
     pub last: Option<Instant>,
     /// How long a brute force may take on an input larger than any that it has done. After that
@@ -58,7 +61,7 @@ pub struct RunOrder<'o> {
 pub struct Runner<'a> {
     pub judge: &'a Judge<'a>,
     shared: &'a SharedLanes,
-    lanes: Vec<Lane<'a>>,
+    lanes: Vec<VariantLane<'a>>,
     auditors: Vec<Auditor>,
     pub helpers: HelperLanes<'a>,
     /// For each variant, or empty.
@@ -73,11 +76,11 @@ pub struct Runner<'a> {
 impl<'a> Runner<'a> {
     pub fn new(judge: &'a Judge<'a>, shared: &'a SharedLanes) -> Self {
         let count = shared.variants.len();
-        let lanes = shared.variants.iter().map(|it| Lane::new(&judge.engine.executor, &it.ladder));
+        let lanes = judge.variants.iter().zip(&shared.variants);
         Self {
             judge,
             shared,
-            lanes: lanes.collect(),
+            lanes: lanes.map(|(built, it)| VariantLane::new(judge, built, &it.ladder)).collect(),
             auditors: vec![Auditor::NEW; count],
             helpers: HelperLanes::new(judge),
             kept: Arc::default(),
@@ -88,7 +91,7 @@ impl<'a> Runner<'a> {
     }
 
     pub fn start_lanes(&mut self) -> Result<()> {
-        self.lanes.iter_mut().try_for_each(Lane::start)?;
+        self.lanes.iter_mut().try_for_each(|it| it.lane.start())?;
         self.helpers.start()
     }
 
@@ -188,13 +191,13 @@ impl<'a> Runner<'a> {
         let (inputs, column) = (&batch.inputs, &mut batch.columns[variant]);
         let (is_brute, is_function) = (built.role() == Role::BruteForce, built.is_function());
         if patience.is_some() {
-            lane.start()?;
+            lane.lane.start()?;
         }
         let start = Instant::now();
         let allowance = shared.first_run.get().map_or(FIRST_RUN, |first| *first * 2);
         let impatience = patience.map(|patience| start + patience + allowance);
-        let Deadlines { work, last, .. } = order.deadlines;
-        let end = if is_brute { work.or(last) } else { last };
+        let Deadlines { work, last, may_postpone, .. } = order.deadlines;
+        let end = if is_brute || may_postpone { work.or(last) } else { last };
         let is_unwanted = || (order.is_void)() || has_passed(end) || has_passed(impatience);
         let cutoff = Cutoff { is_void: &is_unwanted, deadline: work };
 
@@ -203,67 +206,32 @@ impl<'a> Runner<'a> {
         let texts: Vec<_> =
             wanted[..most].iter().map(|it| inputs.stdin(*it, is_function)).collect();
         let mut done = 0;
-        let machine = judge.engine.machine.read();
-        lane.run(&texts, cutoff, |printed| {
-            let push = |bytes: &mut Vec<u8>| match is_function {
-                true => bytes.extend_from_slice(&unframe(printed, |_| ())),
-                false => bytes.extend_from_slice(printed),
-            };
-            column.slots[wanted[done]] = Slot::Lane(column.outputs.push_with(push));
+        lane.run(&texts, cutoff, |output| {
+            column.slots[wanted[done]] = Slot::Lane(column.outputs.push(output));
             done += 1;
         })?;
-        drop(machine);
-        let trouble = lane.trouble();
         if let Some(&input) = wanted.get(done) {
-            let has_crashed = matches!(trouble, Some(Trouble::Failed(_)));
-            let is_late = if trouble.is_some() { is_unwanted() } else { cutoff.is_reached() };
-            // A crash was seen, and is followed up however late it is.
-            let is_unwanted = || if has_crashed { (order.is_void)() } else { is_unwanted() };
-            let run = match is_late && !has_crashed {
-                true => Err(Abandoned.into()),
-                false => judge.fresh().execute_unless(
-                    built,
-                    &inputs.prepared(judge, input),
-                    &is_unwanted,
-                ),
-            };
-            let run = match run {
+            let taken = match lane.take_over(&inputs.prepared(judge, input), cutoff) {
                 Err(error) if error.is::<Abandoned>() && has_passed(impatience) => {
-                    Execution { failure: Some(Verdict::Tle), ..Execution::default() }
+                    let run = Execution { failure: Some(Verdict::Tle), ..Execution::default() };
+                    TakenOver { run, lone_crash: None }
                 }
                 Err(error) if !is_brute && has_passed(last) => {
                     let _ = self.unfinished.set(variant);
                     return Err(error);
                 }
-                run => run?,
+                taken => taken?,
             };
-            self.take_fresh(batch, variant, input, run, trouble)?;
+            if let Some(crash) = taken.lone_crash
+                && !self.is_unsteady(batch, variant, input, crash, &taken.run)?
+            {
+                self.lanes[variant].lane.note_false_alarm();
+            }
+            batch.columns[variant].slots[input] = Slot::Fresh(Box::new(taken.run));
             done += 1;
         }
         shared.first_run.get_or_init(|| (start.elapsed() / done as u32).min(FIRST_RUN));
         Ok(done)
-    }
-
-    /// Books the fresh run of an input that the lane handed back, for this `trouble` if any.
-    fn take_fresh(
-        &mut self,
-        batch: &mut Batch,
-        variant: usize,
-        input: usize,
-        run: Execution,
-        trouble: Option<Trouble>,
-    ) -> Result<()> {
-        if let (Some(trouble), None) = (trouble, run.failure) {
-            let is_flaky = match crash(trouble) {
-                Some(seen) => self.is_unsteady(batch, variant, input, seen, &run)?,
-                None => false,
-            };
-            if !is_flaky {
-                self.lanes[variant].note_false_alarm();
-            }
-        }
-        batch.columns[variant].slots[input] = Slot::Fresh(Box::new(run));
-        Ok(())
     }
 
     /// Repeats some of the lane's runs in fresh processes.
@@ -300,7 +268,12 @@ impl<'a> Runner<'a> {
             } else if !self.is_unsteady(batch, variant, input, earlier, &run)? {
                 let (name, text) =
                     (self.judge.variants[variant].name(), batch.inputs.stdin(input, false));
-                return Err(UnfaithfulLane::found(self.judge, name, &self.lanes[variant], text));
+                return Err(UnfaithfulLane::found(
+                    self.judge,
+                    name,
+                    &self.lanes[variant].lane,
+                    text,
+                ));
             }
         }
         batch.columns[variant].slots[input] = Slot::Fresh(Box::new(run));
@@ -361,26 +334,10 @@ impl<'a> Runner<'a> {
         input: usize,
     ) -> Result<Option<Execution>> {
         let is_function = self.judge.variants[variant].is_function();
-        let (lane, mut run) = (&mut self.lanes[variant], None);
-        let _machine = self.judge.engine.machine.read();
-        lane.run(&[batch.inputs.stdin(input, is_function)], Cutoff::NEVER, |printed| {
-            let output = if is_function { unframe(printed, |_| ()) } else { printed.into() };
-            run = Some(Execution { output: output[..].into(), ..Execution::default() });
-        })?;
-        Ok(run.or_else(|| crash(lane.trouble()?)))
+        self.lanes[variant].run_one(batch.inputs.stdin(input, is_function))
     }
 }
 
 fn is_steady(runs: &[Execution]) -> bool {
     runs.iter().all(|run| is_alike(&runs[0], run))
-}
-
-/// The failed run that a lane's `trouble` stands for, if it is the program's own.
-fn crash(trouble: Trouble) -> Option<Execution> {
-    let Trouble::Failed(ending) = trouble else { return None };
-    Some(Execution {
-        failure: Some(Verdict::Re),
-        reason: ending.describe(),
-        ..Execution::default()
-    })
 }

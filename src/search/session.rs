@@ -18,6 +18,7 @@ use super::roster::Roster;
 use super::runner::{Deadlines, Runner};
 use super::saving::FoundCases;
 use super::shared_lanes::{SharedLanes, UnfaithfulLane};
+use super::sighting::Sighting;
 use super::tally::{Discovery, Tally};
 use super::worker::{WorkOrder, Worker};
 use crate::exec::Cancelled;
@@ -111,15 +112,32 @@ impl<'a> Search<'a> {
         drive.first_chunk = pass.first_chunk;
         let (order, kept) =
             (self.work_order(source.is_smallest_first(), pass), self.kept_outputs(source));
-        engine.pool.broadcast(|thread| {
+        self.runners.iter().for_each(|runner| lock(runner).kept = Arc::clone(&kept));
+        let sightings = engine.pool.broadcast(|thread| {
             let mut runner = lock(&self.runners[thread.index()]);
-            runner.kept = Arc::clone(&kept);
-            drive.work(&mut Worker::new(&mut runner, order), &engine.executor.cancel);
-            runner.kept = Arc::default();
+            let mut worker = Worker::new(&mut runner, order);
+            drive.work(&mut worker, &engine.executor.cancel);
+            worker.sightings
         });
-        let (ledger, review, error) = drive.finish();
-        let end = ledger.end.unwrap_or(End::OutOfTime);
-        let Booked { tally, roster, reached, rests, .. } = ledger.close();
+        let (ledger, review, mut error) = drive.finish();
+        let (mut end, mut booked) = (ledger.end.unwrap_or(End::OutOfTime), ledger.close());
+        for sighting in sightings.into_iter().flatten().filter(|_| end != End::Interrupted) {
+            if let Err(failure) = self.follow_up(sighting, order, &mut booked) {
+                error = Some(failure);
+                break;
+            }
+        }
+        if error.take_if(|it| it.is::<UnfaithfulLane>()).is_some() {
+            // It is too late to start again, and nothing that the lane passed can be counted.
+            let none = Tally::new(self.judge.variants.len(), self.rules.shard.is_some());
+            let discoveries = std::mem::replace(&mut booked.tally, none).discoveries;
+            booked.tally.adopt(discoveries);
+            (booked.reached, end) = (pass.from, End::OutOfTime);
+            booked.rests.clear();
+        }
+        error.take_if(|it| it.is::<Cancelled>());
+        self.runners.iter().for_each(|runner| lock(runner).kept = Arc::default());
+        let Booked { tally, roster, reached, rests, .. } = booked;
         self.booked.tally.append(tally);
         (self.booked.roster.found, self.booked.reached, self.booked.rests) =
             (roster.found, reached, rests);
@@ -128,6 +146,21 @@ impl<'a> Search<'a> {
             error => self.error = self.error.take().or(error),
         }
         Ok(PassEnd { end, refusal: review.refusal })
+    }
+
+    /// Adds what `sighting` proves to be, unless those whom it blames have their findings.
+    fn follow_up(&self, sighting: Sighting, order: WorkOrder, booked: &mut Booked) -> Result<()> {
+        let is_known = |blame: &Blame| {
+            booked.roster.found.contains(blame)
+                || booked.tally.findings().any(|it| it.blame == *blame)
+        };
+        if !booked.roster.is_over() && !sighting.blames.iter().all(is_known) {
+            let mut runner = lock(&self.runners[0]);
+            let discoveries =
+                Worker::new(&mut runner, order).follow_up(sighting, &booked.roster)?;
+            booked.adopt(discoveries);
+        }
+        Ok(())
     }
 
     pub fn work_order<'w>(&'w self, is_smallest_first: bool, pass: Pass<'w>) -> WorkOrder<'w> {
@@ -186,8 +219,7 @@ impl<'a> Search<'a> {
     /// Books and saves a finding that no pass has made.
     pub fn add_finding(&mut self, finding: Finding) {
         self.found_cases.keep(&finding);
-        self.booked.roster.found.push(finding.blame);
-        self.booked.tally.adopt([Discovery::apart(finding)]);
+        self.booked.adopt([Discovery::apart(finding)]);
     }
 
     /// The report so far, with its findings saved. Its scope and its error are the caller's to add.

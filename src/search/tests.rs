@@ -178,6 +178,17 @@ fn a_search_that_is_cut_short_keeps_what_was_found_further_on() {
 }
 
 #[test]
+fn a_variant_that_is_sent_to_rest_keeps_the_finding_of_a_chunk_in_hand() {
+    let source = Counting(30);
+    let mut ledger = ledger(&source, 2);
+    let (ticket, chunk) = deal(&mut ledger, 10);
+    ledger.rest(&[2]);
+    ledger.book(ticket, judged(&chunk, &[100, 5])).unwrap();
+    step(&mut ledger, 20, &[100, 5]);
+    assert_eq!(outcome(&ledger.close()), (vec![20, 20, 0], vec![5]));
+}
+
+#[test]
 fn an_unfaithful_lane_starts_the_search_again_and_loses_no_finding() {
     let source = Counting(30);
     let mut ledger = ledger(&source, 2);

@@ -4,20 +4,21 @@ use std::time::{Duration, Instant};
 
 use anyhow::{Result, ensure};
 
-use super::batch::{Batch, Column, Validity};
+use super::agreement::Agreement;
+use super::batch::{Batch, Validity};
 use super::confirm::Suspect;
 use super::drive::ChunkJudge;
 use super::finding::Finding;
-use super::helper_lanes::CheckRequest;
 use super::ledger::{Chunk, JudgedChunk};
 use super::marks::Mark;
 use super::position::Position;
 use super::result::Outputs;
+use super::roster::Roster;
 use super::runner::{Deadlines, RunOrder, Runner, has_passed};
 use super::saving::FoundCases;
 use super::shrinker::Shrinker;
+use super::sighting::{Leftovers, Sighting};
 use super::tally::{Discovery, Tally};
-use crate::compare::Layout;
 use crate::judge::{Abandoned, Blame, Judgement, can_compare};
 use crate::spec::Condition;
 use crate::verdict::Verdict;
@@ -25,9 +26,6 @@ use crate::workspace::Role;
 
 /// A batch is run once it holds this much.
 const BATCH_BYTES: usize = 1 << 20;
-/// Where a brute force vouches for the outputs, one input in this many gets a full ruling, which
-/// shows the checker the brute force's own output.
-const CHECKER_SAMPLE: u64 = 256;
 
 /// What is the same for all chunks of one source.
 #[derive(Clone, Copy)]
@@ -45,8 +43,11 @@ pub struct Worker<'w, 'a> {
     order: WorkOrder<'w>,
     batch: Batch,
     roles: Vec<Role>,
-    inputs_seen: u64,
+    agreement: Agreement,
+    /// How many inputs of the batch are in the tally.
+    counted: usize,
     spent_on_findings: Duration,
+    pub sightings: Vec<Sighting>,
 }
 
 impl ChunkJudge for Worker<'_, '_> {
@@ -115,7 +116,8 @@ impl ChunkJudge for Worker<'_, '_> {
 impl<'w, 'a> Worker<'w, 'a> {
     pub fn new(runner: &'w mut Runner<'a>, order: WorkOrder<'w>) -> Self {
         let (batch, roles) = (Batch::new(runner.judge), runner.judge.roles());
-        Self { runner, order, batch, roles, inputs_seen: 0, spent_on_findings: Duration::ZERO }
+        let (agreement, counted, spent_on_findings, sightings) = Default::default();
+        Self { runner, order, batch, roles, agreement, counted, spent_on_findings, sightings }
     }
 
     fn judge_batch(
@@ -126,8 +128,26 @@ impl<'w, 'a> Worker<'w, 'a> {
     ) -> Result<()> {
         self.runner.helpers.validate(&mut self.batch.inputs)?;
         self.batch.reset_runs();
+        self.counted = 0;
+        let ended = match self.run_and_count(chunk, order, judged) {
+            Err(error) if !error.is::<Abandoned>() => return Err(error),
+            ended => ended,
+        };
+        let known = chunk.roster.found.iter().copied().chain(judged.tally.found()).collect();
+        let (batch, first, active) = (&mut self.batch, self.counted, order.active);
+        let leftovers = Leftovers { batch, first, active, known };
+        leftovers.look_over(self.runner, &mut self.agreement, &mut self.sightings).and(ended)
+    }
+
+    fn run_and_count(
+        &mut self,
+        chunk: &Chunk,
+        order: RunOrder,
+        judged: &mut JudgedChunk,
+    ) -> Result<()> {
         let limit = self.runner.run(&mut self.batch, order)?;
-        let (agreed, tally) = (self.agreed(limit)?, &mut judged.tally);
+        let agreed = self.agreement.on(self.runner, &self.batch, 0..limit)?;
+        let tally = &mut judged.tally;
         let mut marks = Vec::new();
         for (input, is_agreed) in agreed.into_iter().enumerate() {
             let (position, columns) = (self.batch.inputs.positions[input], &self.batch.columns);
@@ -159,6 +179,7 @@ impl<'w, 'a> Worker<'w, 'a> {
             if let Some(log) = &mut tally.log {
                 log.add(position, &marks);
             }
+            self.counted = input + 1;
             // Who takes part in the next input depends on what was just found.
             let is_cut_short = input + 1 == limit && limit < self.batch.inputs.len();
             if is_cut_short
@@ -171,30 +192,13 @@ impl<'w, 'a> Worker<'w, 'a> {
         Ok(())
     }
 
-    /// For each of the first `limit` inputs, whether it plainly blames nobody.
-    fn agreed(&mut self, limit: usize) -> Result<Vec<bool>> {
-        let (judge, Batch { inputs, columns }) = (self.runner.judge, &self.batch);
-        let is_plain = |input: usize| inputs.is_plain(input, judge);
-        if judge.helpers.checker.is_none() {
-            let layout = judge.problem.rules.comparison.layout;
-            let ignores_end = matches!(layout, Layout::Tokens | Layout::Lines | Layout::Structure);
-            return Ok((0..limit)
-                .map(|it| is_unanimous(columns, it, ignores_end) && is_plain(it))
-                .collect());
-        }
-        let (mut agreed, mut requests) = (vec![false; limit], Vec::new());
-        for input in (0..limit).filter(|input| is_plain(*input)) {
-            self.inputs_seen += 1;
-            if self.inputs_seen % CHECKER_SAMPLE != 1 {
-                agreed[input] = add_requests(columns, &self.roles, input, &mut requests);
-            }
-        }
-        for (request, is_accepted) in
-            requests.iter().zip(self.runner.helpers.accepted(inputs, &requests)?)
-        {
-            agreed[request.input] &= is_accepted;
-        }
-        Ok(agreed)
+    /// What is found on an input that was set aside. It is not counted.
+    pub fn follow_up(&mut self, sighting: Sighting, roster: &Roster) -> Result<Vec<Discovery>> {
+        let chunk = Chunk { stretches: Vec::new(), roster: roster.clone(), votes: Vec::new() };
+        let mut tally = Tally::new(sighting.active.len(), false);
+        self.batch = sighting.batch;
+        self.examine(&chunk, &sighting.active, 0, &mut tally)?;
+        Ok(tally.discoveries)
     }
 
     /// Applies the full rules to one input, counts it, and returns its marks.
@@ -276,85 +280,5 @@ fn count(
         _ if !ruling.is_checked() => {}
         Some(output) => tally.outputs.add(&output.slice(0, 1 << 10).unwrap_or_default()),
         None => tally.outputs = Outputs::Varied,
-    }
-}
-
-/// Whether all that ran on `input` ended cleanly and printed the same.
-fn is_unanimous(columns: &[Column], input: usize, ignores_end: bool) -> bool {
-    let mut first = None;
-    columns.iter().filter(|column| column.has_run(input)).all(|column| {
-        column.plain_output(input).is_some_and(|output| {
-            let output = if ignores_end { output.trim_ascii_end() } else { output };
-            *first.get_or_insert(output) == output
-        })
-    })
-}
-
-/// Adds the questions for a checker that settle `input` if it accepts them all. False if it takes
-/// more than that.
-fn add_requests<'b>(
-    columns: &'b [Column],
-    roles: &[Role],
-    input: usize,
-    requests: &mut Vec<CheckRequest<'b>>,
-) -> bool {
-    let ran = || columns.iter().zip(roles).filter(|(column, _)| column.has_run(input));
-    if ran().any(|(column, _)| column.plain_output(input).is_none()) {
-        return false;
-    }
-    let mut outputs = ran().filter_map(|(column, role)| Some((column.plain_output(input)?, *role)));
-    let Some((first, leader)) = outputs.next() else { return true };
-    let mut ask = |answer, output| requests.push(CheckRequest { input, answer, output });
-    if leader != Role::BruteForce {
-        ask(first, first);
-    }
-    for (output, role) in outputs.filter(|(output, _)| *output != first) {
-        ask(first, output);
-        // A checker may accept whatever is at least as good as its answer.
-        if role == leader {
-            ask(output, first);
-        }
-    }
-    true
-}
-
-#[cfg(test)]
-mod tests {
-    use super::*;
-    use crate::search::batch::Slot;
-
-    /// One input, on which each variant printed a word or, for `-`, was not run.
-    fn columns(words: &[&str]) -> Vec<Column> {
-        let column = |word: &&str| {
-            let mut column = Column::default();
-            let index = column.outputs.push_with(|bytes| bytes.extend(word.as_bytes()));
-            column.slots.push(if *word == "-" { Slot::NotRun } else { Slot::Lane(index) });
-            column
-        };
-        words.iter().map(column).collect()
-    }
-
-    #[test]
-    fn only_steady_equal_outputs_are_unanimous() {
-        assert!(is_unanimous(&columns(&["1\n", "-", "1"]), 0, true));
-        assert!(!is_unanimous(&columns(&["1\n", "1"]), 0, false));
-        assert!(!is_unanimous(&columns(&["1", "1", "2"]), 0, true));
-        let mut unsteady = columns(&["1", "1"]);
-        unsteady[1].unsteady.insert(0, Default::default());
-        assert!(!is_unanimous(&unsteady, 0, true));
-    }
-
-    #[test]
-    fn a_checker_is_asked_both_ways_between_equals_and_about_an_output_that_nobody_vouches_for() {
-        let asked = |words: &[&str], roles: &[Role]| {
-            let (columns, mut requests) = (columns(words), Vec::new());
-            assert!(add_requests(&columns, roles, 0, &mut requests));
-            let pair =
-                |it: &CheckRequest| String::from_utf8([it.answer, it.output].concat()).unwrap();
-            requests.iter().map(pair).collect::<Vec<_>>().join(" ")
-        };
-        let roles = [Role::BruteForce, Role::Solution, Role::Solution];
-        assert_eq!(asked(&["a", "a", "b"], &roles), "ab");
-        assert_eq!(asked(&["-", "a", "b"], &roles), "aa ab ba");
     }
 }

@@ -4,6 +4,7 @@
 //! any other verdict comes exactly where `n >= 3` and the last value is 2.
 
 mod chance;
+mod discarded;
 mod helpers;
 
 use serde_json::Value;

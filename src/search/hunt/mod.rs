@@ -99,5 +99,10 @@ fn lack_of_inputs(means: &HuntMeans, report: &SearchReport) -> Option<String> {
     let purpose = "without a validator and stored cases to change, or a generator, hunt";
     let missing =
         require_spec(means.judge.problem, purpose).err().filter(|_| !means.can_make_inputs());
-    missing.map(|error| error.to_string()).or_else(|| means.draw_error.get().cloned())
+    // Another shard may have got further.
+    let is_late = report.end == End::OutOfTime && report.shard.is_none() && report.error.is_none();
+    let too_slow =
+        || "the time ran out before any input but stored cases was done; raise --time".to_owned();
+    let obstacle = missing.map(|error| error.to_string()).or(means.draw_error.get().cloned());
+    obstacle.or_else(|| is_late.then(too_slow))
 }

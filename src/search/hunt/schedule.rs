@@ -34,6 +34,10 @@ const OVERRUN: [f64; 2] = [0.1, 0.3];
 const PATIENCE: [f64; 2] = [0.04, 0.2];
 /// A large input that cannot be made much smaller would otherwise take all the time that is left.
 const SHRINKING: f64 = 0.3;
+/// A stored case that would hold up all else waits for this share of the time.
+const POSTPONEMENT: f64 = 0.5;
+/// A hang is a time-out after this many times the limit: in its lane, and then in a fresh process.
+const HANG: f64 = 2.0;
 const FIRST_CHUNK: Duration = Duration::from_millis(5);
 const LEAST_PATIENCE: Duration = Duration::from_millis(400);
 
@@ -44,6 +48,7 @@ struct Account<'m> {
     is_done: bool,
     /// The brute forces sit out until it has spent this much.
     spares_until: Duration,
+    is_postponed: bool,
 }
 
 impl Account<'_> {
@@ -67,6 +72,7 @@ impl<'m> Schedule<'m> {
             spent: Duration::ZERO,
             is_done: false,
             spares_until: Duration::ZERO,
+            is_postponed: false,
         });
         Self { means, accounts: accounts.collect(), start: Instant::now(), time }
     }
@@ -138,6 +144,17 @@ impl<'m> Schedule<'m> {
         self.time.unwrap_or(DEFAULT_TIME).min(DEFAULT_TIME).mul_f64(share)
     }
 
+    fn is_early(&self) -> bool {
+        self.time.is_some_and(|time| self.start.elapsed() < time.mul_f64(POSTPONEMENT))
+    }
+
+    /// Whether a run could go on to the end of the hunt, and still be no time-out.
+    fn may_outlast(&self) -> bool {
+        let limits = self.means.judge.variants.iter().map(|built| built.allowed().time);
+        let longest = limits.fold(0.0, f64::max) * HANG;
+        self.time.is_some_and(|time| longest > (time + OVERTIME).as_secs_f64())
+    }
+
     /// The stream that is furthest behind its share.
     fn next(&self) -> Option<usize> {
         let mut open = self.accounts.iter().enumerate().filter(|(_, it)| !it.is_done);
@@ -154,6 +171,7 @@ impl<'m> Schedule<'m> {
         let turn_order = |it: &Account| {
             let is_opening = it.done() < OPENING_INPUTS && it.spent < self.opening(OPENING);
             match it.share.band {
+                _ if it.is_postponed => (if self.is_early() { 5 } else { 0 }, Duration::ZERO),
                 _ if it.share.stage == Stage::Stored && it.spent < self.opening(COSTLY_START) => {
                     (0, Duration::ZERO)
                 }
@@ -168,6 +186,7 @@ impl<'m> Schedule<'m> {
     }
 
     fn give_turn(&mut self, index: usize, search: &mut Search) -> Result<()> {
+        let may_postpone = self.is_early() && self.may_outlast();
         let (account, now) = (&mut self.accounts[index], Instant::now());
         let is_cold = search.booked.tally.checked + search.booked.tally.unchecked == 0;
         let kind = usize::from(is_cold || matches!(account.share.band, Band::Medium | Band::Large));
@@ -177,10 +196,12 @@ impl<'m> Schedule<'m> {
         let share_of_time =
             |shares: [f64; 2]| self.time.map(|it| it.mul_f64(shares[kind]).max(LEAST_PATIENCE));
         let is_stored = account.share.stage == Stage::Stored;
+        let may_postpone = may_postpone && is_stored && !account.is_postponed;
         let overrun =
             pause.zip(share_of_time(OVERRUN)).map(|(pause, more)| pause + more + LEAST_PATIENCE);
         let deadlines = Deadlines {
-            work: if is_stored { end } else { overrun.min(end) },
+            work: if is_stored && !may_postpone { end } else { overrun.min(end) },
+            may_postpone,
             last: end.map(|end| end + OVERTIME),
             reference_patience: share_of_time(PATIENCE),
             shrinking: self.time.map(|time| time.mul_f64(SHRINKING).max(OVERTIME)),
@@ -207,7 +228,9 @@ impl<'m> Schedule<'m> {
         } else {
             now.elapsed()
         };
-        if turn.has_overrun && !turn.spares_references {
+        if may_postpone {
+            account.is_postponed = turn.has_overrun;
+        } else if turn.has_overrun && !turn.spares_references {
             // A cheap stream is for comparing, so it only gets past the slow input that way.
             account.spares_until =
                 account.spent + if kind == 0 { Duration::from_nanos(1) } else { account.spent };
@@ -220,6 +243,10 @@ impl<'m> Schedule<'m> {
             let mut report = StageReport::new(stage);
             for account in self.accounts.iter().filter(|it| it.share.stage == stage) {
                 report.join(&account.report);
+                let is_late = has_passed(self.time.map(|time| self.start + time));
+                if stage == Stage::Stored && is_late && !account.is_done {
+                    report.note = Some("the hunt ended before all were run".to_owned());
+                }
                 if account.share.stream.is_waiting() && !account.is_done {
                     report
                         .note

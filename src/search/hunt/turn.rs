@@ -149,8 +149,9 @@ impl Turn<'_, '_> {
             self.report.most_values = self.report.most_values.max(elements);
         }
         // An input that is too slow even without the brute forces is passed over.
-        let is_stuck =
-            self.has_overrun && (spares_references || !judge.roles().contains(&Role::BruteForce));
+        let is_stuck = self.has_overrun
+            && !self.deadlines.may_postpone
+            && (spares_references || !judge.roles().contains(&Role::BruteForce));
         ranks.start = (reached + u64::from(is_stuck)).min(ranks.end);
         Ok(())
     }

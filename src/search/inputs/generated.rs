@@ -5,7 +5,7 @@ use std::sync::{Arc, Mutex};
 
 use anyhow::{Result, ensure};
 
-use super::{Candidate, InputSource, Supply};
+use super::{Candidate, InputSource, Supply, fingerprint};
 use crate::blob::Blob;
 use crate::exec::Ending;
 use crate::judge::{HelperProgram, Judge, cleaned, lock};
@@ -99,7 +99,7 @@ impl<'a> Generated<'a> {
         if !parsed.map_or(Ok(true), |(filter, parsed)| filter.holds(parsed))? {
             return Ok(Candidate::Nothing);
         }
-        let digest = u64::from_le_bytes(input.text.digest()?.as_bytes().as_chunks().0[0]);
+        let digest = fingerprint(&input.text.whole()?);
         let mut digests = lock(&self.digests);
         if digests.len() < ENOUGH_DISTINCT {
             digests.insert(digest);

@@ -16,6 +16,11 @@ pub use generated::Generated;
 use crate::judge::PreparedInput;
 use crate::spec::Input;
 
+/// A hash that tells texts apart. Shards of one search must give a text the same.
+pub fn fingerprint(bytes: &[u8]) -> u64 {
+    u64::from_le_bytes(blake3::hash(bytes).as_bytes().as_chunks().0[0])
+}
+
 /// Numbered inputs, any of which can be made on any worker, at any time and more than once.
 pub trait InputSource: Sync {
     /// The first series whose size is `size` or more.
