@@ -248,6 +248,10 @@ fn calls_that_share_a_run_are_each_charged_to_their_input() {
         let finding = entry(&report, "findings", &format!("{name}.cpp")).clone();
         assert_eq!(finding["input"], format!("{input}\n"), "{finding}");
     }
+    let builds = walkdir::WalkDir::new(workspace.cache().join("builds")).into_iter().flatten();
+    let stateless = builds.filter(|it| it.file_name() == "no-variables").collect::<Vec<_>>();
+    let has = |name| stateless.iter().any(|it| it.path().with_file_name(name).exists());
+    assert!(has("prints.cpp") == cfg!(target_os = "linux") && !has("cold.cpp"));
 }
 
 #[test]

@@ -100,6 +100,9 @@ pub fn compile(build: &NativeBuild, options: &[OsString], ways: &[&str]) -> Atte
     let link =
         [compiler.command.clone(), objects.clone(), options.to_vec(), flags("-lm -Wl,-t")].concat();
     let linked = build.link(&link, ways, |runtime| words([&runtime]), |_| false)?;
+    if order.driver.is_some() {
+        super::lane_state::inspect(build.unfinished, &objects)?;
+    }
     objects.iter().for_each(|object| drop(fs::remove_file(object)));
     let traced =
         |line: &str| line.split(['(', ')']).map(|it| build.cwd.join(it)).find(|it| it.is_file());

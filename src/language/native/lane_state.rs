@@ -1,7 +1,8 @@
 //! Whether a function in C or C++ has anywhere to keep state, by the symbols of its object file.
 
-use std::fs;
+use std::ffi::OsString;
 use std::path::Path;
+use std::{fs, io};
 
 /// The variables of the driver, and those that the compiler adds.
 const HARMLESS: [&str; 3] = ["dissent", "__ioinit", "DW.ref."];
@@ -9,10 +10,21 @@ const HARMLESS: [&str; 3] = ["dissent", "__ioinit", "DW.ref."];
 const STATEFUL: [&str; 8] =
     ["rand", "strtok", "locale", "feset", "environ", "setenv", "_key_", "hcreate"];
 
-/// Whether the program that was built in `folder` surely has no global or static variable.
+/// Present in the build of a function that surely has no global or static variable.
+const NO_VARIABLES: &str = "no-variables";
+
+/// Notes in the `folder` of a function's build what its `objects` show, as they are not kept.
+pub fn inspect(folder: &Path, objects: &[OsString]) -> io::Result<()> {
+    match objects {
+        [object] if keeps_state(&fs::read(object)?) == Some(false) => {
+            fs::write(folder.join(NO_VARIABLES), "")
+        }
+        _ => Ok(()),
+    }
+}
+
 pub fn has_no_variables(folder: &Path) -> bool {
-    let is_one_file = !folder.join("1.o").exists();
-    is_one_file && fs::read(folder.join("0.o")).is_ok_and(|it| keeps_state(&it) == Some(false))
+    folder.join(NO_VARIABLES).exists()
 }
 
 /// `None` unless `object` is a little-endian ELF file of 64 bits.

@@ -39,7 +39,7 @@ pub fn runtime_object(builder: &Builder, flavour: Flavour) -> Option<PathBuf> {
 }
 
 pub fn servers(program: &Program, limits: Limits) -> Vec<Server> {
-    let joins_calls = program.is_function && super::lane_state::has_no_variables(&program.folder);
+    let joins_calls = super::lane_state::has_no_variables(&program.folder);
     let linked_in = |kind: LaneKind| {
         let mut job = program.job(limits);
         job.env.push(("DISSENT_LANE".into(), kind.to_string().into()));
