@@ -183,6 +183,29 @@ __asm__(".pushsection .text\n"
         "  pop %rcx; pop %r10; pop %r9; pop %r8; pop %rdx; pop %rsi; pop %rdi; pop %rsp; ret\n"
         ".popsection");
 
+/* A testlib checker maps six buffers of 2 MB and touches a page or two of each, which in the kernel
+ * costs thirty times the rest of its run. So a tool's blocks come from memory that is put back like
+ * the heap. A solution's do not, as a use after `free` must still crash it. */
+static long map_for_tool(long hint, size_t length, int protection, int flags, int fd, long offset) {
+    size_t *used = &lane->process.arena_used, span = page_ceiling(length);
+    bool is_block = !hint && protection == (PROT_READ | PROT_WRITE) && flags == (MAP_PRIVATE | MAP_ANONYMOUS);
+    if (!lane->snapshot_taken || !is_block || !span || span > TOOL_ARENA - *used) {
+        return as_libc_result(answer_call(SYS_mmap, hint, length, protection, flags, fd, offset));
+    }
+    *used += span;
+    return lane->arena + *used - span;
+}
+
+static int find_no_terminal(void) { return as_libc_result(-ENOTTY); }
+
+static void install_tool_shortcuts(void) {
+    extern char libc_mmap[] __asm__("__mmap") __attribute__((weak));
+    extern char libc_tcgetattr[] __asm__("tcgetattr") __attribute__((weak));
+    lane->arena = (uintptr_t)reserve(0, TOOL_ARENA, MAP_PRIVATE);
+    redirect(libc_mmap, (uintptr_t)map_for_tool);
+    redirect(libc_tcgetattr, (uintptr_t)find_no_terminal);
+}
+
 static void catch_signals(void) {
     enum { HAS_RESTORER = 0x04000000 };
     stack_t stack = {.ss_sp = lane->signal_stack, .ss_size = STACK_SIZE};
@@ -234,6 +257,7 @@ static void arm_snapshot(void) {
     catch_signals();
 #define INSTALL_SHORTCUT(call, symbol) redirect(libc_##call, (uintptr_t)dissent_##call##_shortcut);
     SHORTCUTS(INSTALL_SHORTCUT)
+    if (tool.flag && watched_clocks == ALL_CLOCKS) install_tool_shortcuts();
     if (watched_clocks == ALL_CLOCKS) CALL(SYS_prctl, PR_SET_TSC, PR_TSC_SIGSEGV);
     trap_system_calls();
 }

@@ -5,6 +5,7 @@ enum {
     STACK_SIZE = 128 << 10,
     REPLY_BUFFER = 32 << 10,
     HEAP_RESERVE = 256 << 20,
+    TOOL_ARENA = 16 << 20,
     MAX_DIRTY_PAGES = (32 << 20) / PAGE,
     MAX_REGIONS = 1024,
     MAX_MAPPINGS = 256,
@@ -35,7 +36,7 @@ struct file {
 /* What the kernel would keep for the program. Each run starts from a copy. */
 struct process {
     struct file files[MAX_FILES];
-    uintptr_t heap_end, heap_highest;
+    uintptr_t heap_end, heap_highest, arena_used;
     uint64_t luck, handled_signals;
     uint32_t printed, early_clock_reads;
     bool has_opened_real_file, has_seen_input;
@@ -57,6 +58,7 @@ static struct {
 
     struct span heap;        /* what `brk` can hand out */
     struct span unused_heap; /* the part of it that was not handed out at the snapshot */
+    uintptr_t arena;         /* for a tool's large blocks, or zero */
     size_t region_count, dirty_count, mapping_count;
     char *dirty[MAX_DIRTY_PAGES];
     uint16_t used_blocks[MAX_DIRTY_PAGES];
