@@ -121,6 +121,11 @@ impl<W: Write> LineEnds<'_, W> {
     }
 }
 
+/// Whether `c` has no width. A browser's copy of a page is strewn with these.
+pub fn is_invisible(c: char) -> bool {
+    matches!(c, '\u{ad}' | '\u{200b}'..='\u{200f}' | '\u{2060}'..='\u{2064}' | '\u{feff}')
+}
+
 /// `bytes` with everything escaped that could steer a terminal. Newlines and tabs stay.
 pub fn printable(bytes: &[u8]) -> String {
     let mut shown = String::with_capacity(bytes.len());
@@ -130,11 +135,10 @@ pub fn printable(bytes: &[u8]) -> String {
                 '\n' | '\t' => shown.write_char(c),
                 '\r' => shown.write_str("\\r"),
                 '\0'..='\x1f' | '\x7f' => write!(shown, "\\x{:02x}", c as u32),
+                _ if is_invisible(c) => write!(shown, "{}", c.escape_unicode()),
                 '\u{80}'..='\u{a0}'
-                | '\u{200b}'..='\u{200f}'
                 | '\u{2028}'..='\u{202e}'
                 | '\u{2066}'..='\u{2069}'
-                | '\u{feff}'
                 | '\u{fffe}'
                 | '\u{ffff}' => write!(shown, "{}", c.escape_unicode()),
                 _ => shown.write_char(c),

@@ -6,12 +6,14 @@ use std::sync::LazyLock;
 use regex::Regex;
 
 use super::compiled;
+use crate::text;
 
 const FENCE: &str = "```";
 const BLOCKS: [&str; 17] = [
     "p", "div", "h1", "h2", "h3", "h4", "h5", "h6", "li", "ul", "ol", "tr", "td", "section", "hr",
     "table", "title",
 ];
+const ESCAPES: [&str; 4] = ["&lt;", "&gt;", "&amp;", "&quot;"];
 /// Buttons, and the drawn copy of a formula whose source stands beside it.
 const HIDDEN_CLASSES: [&str; 4] = ["katex-html", "\"MathJax", "btn-copy", "input-output-copier"];
 
@@ -34,9 +36,16 @@ pub struct Line {
     pub text: String,
 }
 
+impl Line {
+    /// All of a page passes through here, so nothing later meets an invisible character.
+    fn visible(number: usize, text: &str) -> Self {
+        Self { number, text: text.replace(text::is_invisible, "") }
+    }
+}
+
 /// `text` as it stands.
 pub fn lines(text: &str) -> Vec<Line> {
-    (1..).zip(text.lines()).map(|(number, text)| Line { number, text: text.to_owned() }).collect()
+    (1..).zip(text.lines()).map(|(number, text)| Line::visible(number, text)).collect()
 }
 
 /// `page` as plain text or Markdown. Powers become `^{5}`, and subscripts `_{i}`.
@@ -102,7 +111,7 @@ impl HtmlText {
     }
 
     fn end_line(&mut self) {
-        self.lines.push(Line { number: self.passed + 1, text: std::mem::take(&mut self.current) });
+        self.lines.push(Line::visible(self.passed + 1, &std::mem::take(&mut self.current)));
     }
 
     fn break_line(&mut self) {
@@ -185,6 +194,11 @@ fn with_labelled_samples(lines: Vec<Line>) -> Vec<Line> {
         let made = |text: &str| Line { number: line.number, text: text.to_owned() };
         let mut sample = vec![made(&format!("Sample {}put {}", &found[1], &found[2])), made(FENCE)];
         sample.extend(lines.by_ref().take_while(|line| line.text.trim_end() != FENCE));
+        // An archive that keeps its pages as HTML leaves their samples escaped.
+        for line in sample.iter_mut().filter(|it| ESCAPES.iter().any(|sign| it.text.contains(sign)))
+        {
+            line.text = html_escape::decode_html_entities(&line.text).into_owned();
+        }
         while sample.pop_if(|line| line.text.trim().is_empty()).is_some() {}
         sample.push(made(FENCE));
         samples.push(((found[2].parse::<u32>().unwrap_or(0), &found[1] == "out"), sample));

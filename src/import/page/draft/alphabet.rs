@@ -13,42 +13,13 @@ static TOKEN: LazyLock<Regex> = LazyLock::new(|| {
     )
 });
 static PLURAL: LazyLock<Regex> = LazyLock::new(|| compiled(r"('.'|\b[0-9])'?s\b"));
-const FILLERS: [&str; 30] = [
-    "only",
-    "the",
-    "of",
-    "an",
-    "characters",
-    "character",
-    "either",
-    "english",
-    "latin",
-    "from",
-    "following",
-    "set",
-    "both",
-    "special",
-    "one",
-    "letter",
-    "letters",
-    "alphabet",
-    "alphabets",
-    "between",
-    "inclusive",
-    "in",
-    "sign",
-    "signs",
-    "entirely",
-    "solely",
-    "values",
-    "integers",
-    "numbers",
-    "ascii",
-];
+const FILLERS: &str = "only the of an characters character either english latin from following set \
+    both special one letter letters alphabet alphabets between inclusive in sign signs entirely \
+    solely values integers numbers ascii operators operator curly mark marks plus case any valid";
 /// The first of two words is the one that counts: "round brackets".
-const NAMED: [(&[&str], &str); 16] = [
+const NAMED: [(&[&str], &str); 17] = [
     (&["lowercase", "small", "lower"], "abcdefghijklmnopqrstuvwxyz"),
-    (&["uppercase", "capital", "big", "upper"], "ABCDEFGHIJKLMNOPQRSTUVWXYZ"),
+    (&["uppercase", "capital", "big", "large", "upper"], "ABCDEFGHIJKLMNOPQRSTUVWXYZ"),
     (&["digit", "digits", "decimal"], "0123456789"),
     (&["binary"], "01"),
     (&["zeros", "zeroes"], "0"),
@@ -58,6 +29,7 @@ const NAMED: [(&[&str], &str); 16] = [
     (&["commas", "comma"], ","),
     (&["underscores", "underscore"], "_"),
     (&["parentheses", "round"], "()"),
+    (&["question"], "?"),
     (&["square"], "[]"),
     (&["slash", "slashes"], "/"),
     (&["hyphen", "hyphens", "dashes", "minus"], "-"),
@@ -86,9 +58,14 @@ pub fn listed(text: &str) -> Option<Vec<String>> {
         let named = NAMED.iter().find(|(names, _)| names.contains(&&*word));
         match &*word {
             _ if is_article => {}
+            "one" if items.last().is_some_and(|it| it == "0") => items.push("1".to_owned()),
+            "zero" => {
+                kind.clear();
+                items.push("0".to_owned());
+            }
             "and" | "or" if token.starts_with(['A', 'O']) => items.push((*token).to_owned()),
             "to" | "through" | "..." => is_range = true,
-            "" if *token == "-" => is_range = true,
+            "" if *token == "-" => is_range = !matches!(next, "and" | "or"),
             "and" if is_between => (is_range, is_between) = (true, false),
             "and" | "or" | "and/or" | "," => {
                 items.append(&mut kind);
@@ -98,11 +75,11 @@ pub fn listed(text: &str) -> Option<Vec<String>> {
             "letter" | "letters" | "alphabet" | "alphabets" if !has_case => {
                 kind.extend(characters(&[NAMED[0].1, NAMED[1].1].concat()));
             }
-            _ if FILLERS.contains(&&*word) => is_between |= word == "between",
+            _ if is_filler(&word) => is_between |= word == "between",
             _ if named.is_some() => kind.extend(characters(named?.1)),
             _ => {
                 let item = spelled_out(token)?;
-                (!FILLERS.contains(&next)
+                (!is_filler(next)
                     || !token.starts_with(|c: char| c.is_ascii_digit())
                     || next == "only"
                     || next == "inclusive")
@@ -127,6 +104,10 @@ pub fn listed(text: &str) -> Option<Vec<String>> {
     (!items.is_empty() && !is_range).then_some(items)
 }
 
+fn is_filler(word: &str) -> bool {
+    FILLERS.split(' ').any(|it| it == word)
+}
+
 /// A quoted item, a number, a single character, or a word that is no part of a sentence.
 fn spelled_out(token: &str) -> Option<&str> {
     let inside = |quote| token.strip_prefix(quote)?.strip_suffix(quote);
@@ -145,7 +126,8 @@ fn range(from: &str, to: &str) -> Option<Vec<String>> {
             .then(|| (from..=to).map(|it| it.to_string()).collect());
     }
     let (from, to) = (from.parse::<char>().ok()?, to.parse::<char>().ok()?);
-    (from <= to).then(|| (from..=to).map(String::from).collect())
+    (from <= to && from.is_lowercase() == to.is_lowercase())
+        .then(|| (from..=to).map(String::from).collect())
 }
 
 /// A class of a spec. Its first character is the simplest, and `.` is usually the empty cell.

@@ -1,6 +1,7 @@
 //! Puts the variables in order, and turns the inequalities into their ranges. What no range can
 //! hold is left as a condition.
 
+use super::extremes::{self, Extremes};
 use super::formula::Formula::{self, Apply, Index, Number, Value};
 use super::outline::{Holds, Inequality, InputLine, Outline};
 
@@ -36,11 +37,11 @@ impl Outline {
 
     /// Whether `1 <= whole` leaves `length` no choice but to be positive.
     fn is_factor(&self, whole: &Formula, length: usize) -> bool {
-        self[length].length_of.is_some()
+        self.ids().any(|it| self[it].length_of.is_some() && self.length(it).bare() == Some(length))
             && matches!(whole, Apply("*", parts) if parts.iter().any(|it| it.bare() == Some(length)))
     }
 
-    fn expanded_inequalities(&self) -> Vec<Inequality> {
+    pub fn expanded_inequalities(&self) -> Vec<Inequality> {
         let expand = |it: &Inequality| Inequality {
             low: self.expanded(&it.low),
             high: self.expanded(&it.high),
@@ -113,19 +114,53 @@ impl Outline {
         let conditions = self.conditions.iter().map(|it| self.expanded(it)).collect();
         let mut arranged = Arrangement { lines, places, bounds, conditions };
         self.expanded_inequalities().into_iter().for_each(|it| self.place(it, &mut arranged));
-        for quantity in self.ids() {
+        let extremes = std::cell::LazyCell::new(|| self.extremes());
+        for quantity in self.ids().filter(|it| self.has_range(*it)) {
             for side in 0..2 {
                 let inherited = self[quantity].record.map(|it| arranged.bounds[it][side].clone());
                 arranged.bounds[quantity][side].extend(inherited.into_iter().flatten());
                 if arranged.bounds[quantity][side].is_empty() {
                     let usable =
                         |it: &Formula| self.can_bound(it, &self.element(quantity), &arranged);
-                    let implied = self.implied_bound(quantity, side == 1, &usable);
+                    let implied = self
+                        .implied_bound(quantity, side == 1, &usable)
+                        .or_else(|| self.bound_of_elements(quantity, side, &extremes))
+                        .or_else(|| extremes[quantity][side].map(Number))
+                        // A word of a program's input cannot be empty.
+                        .or((side == 0 && self[quantity].is_unprinted && !self.lines.is_empty())
+                            .then_some(Number(1)));
                     arranged.bounds[quantity][side].extend(implied);
                 }
             }
         }
+        extremes::drop_idle(&mut arranged.conditions, &arranged.bounds);
         arranged
+    }
+
+    fn has_range(&self, quantity: usize) -> bool {
+        !self[quantity].is_text() && self[quantity].same.is_none()
+    }
+
+    /// The widest of the bounds that a short array's elements have one by one.
+    fn bound_of_elements(
+        &self,
+        array: usize,
+        side: usize,
+        extremes: &[Extremes],
+    ) -> Option<Formula> {
+        let [length] = self[array].axes[..] else { return None };
+        let inequalities = self.expanded_inequalities();
+        let bound = |place: i128| {
+            inequalities.iter().find_map(|it| {
+                let (own, far) = if side == 0 { (&it.high, &it.low) } else { (&it.low, &it.high) };
+                (*own == Value(array, vec![Number(place + self[array].first)])).then_some(())?;
+                let (far, more) = far.offset();
+                Some(far.number().or_else(|| extremes[far.bare()?][side])? + more)
+            })
+        };
+        let count = self.length(length).number().filter(|it| *it <= 8)?;
+        let bounds = (0..count).map(bound).collect::<Option<Vec<_>>>()?.into_iter();
+        if side == 0 { bounds.min() } else { bounds.max() }.map(Number)
     }
 
     fn place(&self, Inequality { low, high, gap }: Inequality, arranged: &mut Arrangement) {

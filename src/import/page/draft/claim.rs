@@ -6,10 +6,14 @@ pub enum Force {
     Stated,
     /// Part of the account of a line. It matters only if it has the words of a constraint.
     Remark,
+    /// What a number stands for. It matters only if it holds a formula or a guarantee.
+    Aside,
     /// Part of the story. It matters only if it promises something of what is given.
     Story,
     /// Part of the story, from which only names are taken.
     Naming,
+    /// What the page leaves to be understood. It is tried last, and not reported.
+    Hunch,
 }
 
 #[derive(Debug, Clone)]
@@ -18,7 +22,7 @@ pub struct Claim {
     /// The page's own words, to be shown if it is not understood.
     pub words: String,
     pub force: Force,
-    /// The name that a remark follows.
+    /// The names that it describes, as "of length n" does.
     pub subject: Option<String>,
 }
 

@@ -1,10 +1,9 @@
 //! What the tables of phrases can say besides formulas: `@distinct nums`, `@alphabet s : a to z`.
 
-use super::alphabet;
 use super::formula::Formula::{self, Apply, Index, Number, Value};
 use super::formula::chain;
 use super::notation::split_outside;
-use super::outline::{Holds, Outline, PLACEHOLDER, only};
+use super::outline::{Holds, Outline, PLACEHOLDER};
 use super::topic::Topic;
 
 impl Outline {
@@ -19,32 +18,80 @@ impl Outline {
             "nonempty" => return self.learn_precondition(rest),
             "cycle" => return self.learn_cycle(rest),
             "same" => return (subject == object).then_some(()),
-            "bounds" => return if rest.contains('<') { self.relate(rest) } else { Some(()) },
+            "bounds" => {
+                return if rest.contains(['<', '>']) { self.relate(rest) } else { Some(()) };
+            }
+            "columns" => {
+                let (row, names) = (Formula::parse(subject)?, Formula::parse(object)?);
+                return self.names_columns(&row, &names).then_some(());
+            }
+            "if" => return self.learn_implication(subject, object),
+            "some" => return self.learn_existence(rest),
+            "occurs" => return self.learn_kind_occurs(rest),
+            "within" => return self.enter_kind(rest),
+            "apart" => return self.learn_distinct_places(),
             "name" => return self.learn_length_name(subject, object),
             _ => {}
         }
         let subject = if subject.is_empty() { "strings" } else { subject };
         let topic = self.topic(subject)?;
         let is_scalar = |it: &Formula| it.bare().is_some_and(|it| self.rank(it) == 0);
+        let is_word = |it: &Formula| matches!(it, Value(it, at) if at.is_empty() && self[*it].is_text() && self.rank(*it) == 1);
+        if verb == "distinct"
+            && topic.meant.len() > 1
+            && !topic.is_of_characters
+            && topic.meant.iter().all(is_word)
+        {
+            for (place, word) in topic.meant.iter().enumerate() {
+                let differs = |other: &Formula| Apply("!=", vec![other.clone(), word.clone()]);
+                self.conditions.extend(topic.meant[..place].iter().map(differs));
+            }
+            return Some(());
+        }
         if verb == "distinct" && topic.meant.len() > 1 && topic.meant.iter().all(is_scalar) {
             self.conditions.push(Apply("distinct", topic.meant));
             return Some(());
         }
+        let is_array = |it: &Formula| it.bare().is_some_and(|it| !self[it].is_text());
+        // "a_1, ..., a_n, b_1, ..., b_m are distinct" is one list.
+        let is_joint = verb == "disjoint" || verb == "distinct" && subject.contains("...");
+        if is_joint && topic.meant.len() > 1 && topic.meant.iter().all(is_array) {
+            let whole =
+                topic.meant.iter().filter_map(Formula::bare).map(|it| Value(it, Vec::new()));
+            self.conditions.push(Apply("distinct", whole.collect()));
+            return topic.meant.iter().try_for_each(|it| self.learn_distinct(it, &topic));
+        }
+        if verb == "total_length" {
+            let length = |it: &Formula| Some(self.element(*self[it.bare()?].axes.last()?));
+            let lengths = topic.meant.iter().map(length).collect::<Option<Vec<_>>>()?;
+            let sum = lengths.into_iter().reduce(|one, other| Apply("+", vec![one, other]))?;
+            return self.learn_total(&sum, object);
+        }
         topic.meant.iter().try_for_each(|meant| match verb {
             "about" => Some(()),
             "distinct" => self.learn_distinct(meant, &topic),
-            "sorted" => self.learn_order(meant, "sorted", object),
-            "descending" => self.learn_order(meant, "sorted descending", object),
+            "sorted" => self.learn_order(meant, false, !object.is_empty()),
+            "descending" => self.learn_order(meant, true, !object.is_empty()),
             "permutation" => self.learn_permutation(meant),
             "alphabet" => self.learn_values(meant, object, false),
+            "letters" => self.learn_letters(meant, object),
             "oneof" => self.learn_values(meant, object, !topic.is_of_characters),
             "match" => self.learn_pattern(meant, object),
             // "The sum of n and m" may be one sum or two.
             "total" if topic.meant.len() == 1 => self.learn_total(meant, object),
-            "total_length" => {
-                let length = *self[meant.bare()?].axes.last().filter(|_| topic.meant.len() == 1)?;
-                self.learn_total(&self.element(length), object)
-            }
+            "length" => self.learn_string_length(meant, &topic, object),
+            "bounded" => self.extremes()[meant.bare()?][0].map(drop),
+            "numeral_list" => self.learn_digit_list(meant),
+            "first_letters" => self.learn_first_letters(meant, object),
+            "varies" => self.has_free_length(meant).then_some(()),
+            "single" => self.learn_single(meant),
+            "numeral" => self.learn_numeral(meant, object),
+            "palindrome" => self.learn_palindrome(meant),
+            "count" => self.learn_count(meant, object),
+            "covers" => self.learn_coverage(meant, object),
+            "member" => self.learn_membership(meant, object),
+            "prime" => self.learn_prime(meant),
+            "decimals" => self.learn_decimals(meant, object),
             "even" => self.learn_even_rows(meant),
             "each" => self.learn_of_each(meant, &topic, object),
             _ => None,
@@ -54,8 +101,11 @@ impl Outline {
     fn has(&self, what: &str) -> bool {
         self.quantities.iter().any(|it| match what {
             "arrays" => !it.axes.is_empty() && !it.is_text(),
-            "guessed text" => it.is_text() && it.domain.is_none(),
+            "guessed text" => it.lacks_alphabet(),
             "text" => it.is_text(),
+            "one string" => self.quantities.iter().filter(|it| it.is_text()).count() == 1,
+            // Each vertex's parent comes before it.
+            "parents" => self.inequalities.iter().any(|it| matches!(it.high.offset().0, Index(_))),
             "tests" => self.tests.is_some(),
             "graphs" => self.has_edges() || self.lines.is_empty() && it.name.starts_with("par"),
             "distinct"
@@ -133,9 +183,13 @@ impl Outline {
         Some(())
     }
 
-    fn learn_order(&mut self, meant: &Formula, order: &str, strictly: &str) -> Option<()> {
+    pub fn learn_order(&mut self, meant: &Formula, descends: bool, is_strict: bool) -> Option<()> {
         let (array, Value(_, at)) = (meant.bare()?, meant) else { return None };
-        let order = format!("{}{order}", if strictly.is_empty() { "" } else { "distinct " });
+        let order = format!(
+            "{}sorted{}",
+            if is_strict { "distinct " } else { "" },
+            if descends { " descending" } else { "" }
+        );
         let modifier = match (self[array].axes.len(), at.len()) {
             (1, _) => order,
             (2, 1..) => format!("{order} in rows"),
@@ -156,49 +210,44 @@ impl Outline {
         Some(())
     }
 
-    /// `is_whole` tells "s is A or B" from "s consists of A and B".
-    fn learn_values(&mut self, meant: &Formula, listed: &str, is_whole: bool) -> Option<()> {
-        let (quantity, Value(_, at)) = (meant.bare()?, meant) else { return None };
-        let items = alphabet::listed(listed)?;
-        if !self[quantity].is_text() {
-            let mut numbers: Vec<i128> = items
-                .iter()
-                .map(|it| it.parse::<i64>().ok().map(i128::from))
-                .collect::<Option<_>>()?;
-            numbers.sort_by_key(|it| (it.abs(), *it < 0));
-            numbers.dedup();
-            let (low, high) = (*numbers.iter().min()?, *numbers.iter().max()?);
-            self.require(Number(low), 0, self.element(quantity));
-            self.require(self.element(quantity), 0, Number(high));
-            if high - low >= numbers.len() as i128 {
-                let numbers: Vec<_> = numbers.iter().map(i128::to_string).collect();
-                self[quantity].domain = Some(format!("{{{}}}", numbers.join(", ")));
-            }
-            return Some(());
-        }
-        let length = *self[quantity].axes.last()?;
-        let is_free = self[length].same.is_none() && !self[quantity].is_list;
-        if is_whole && items.iter().any(|item| item.len() > 1) {
-            let is_word = |item: &String| !item.contains([' ', '"', '\\']);
-            (is_free && items.iter().all(is_word)).then_some(())?;
-            self[length].same = Some(Number(1));
-            self[quantity].domain = Some(format!("{{\"{}\"}}", items.join("\", \"")));
-            return Some(());
-        }
-        let is_single = only(&self[length].seen.concat()) == Some(1);
-        let is_string = at.len() < self[quantity].axes.len();
-        if is_whole && is_free && is_single && is_string && !listed.contains("letters") {
-            self[length].same = Some(Number(1));
-        }
-        let class =
-            alphabet::class(&items.concat().chars().filter(|c| (' '..='~').contains(c)).collect());
-        (self[quantity].domain.get_or_insert(class.clone()) == &class).then_some(())
+    fn learn_decimals(&mut self, meant: &Formula, count: &str) -> Option<()> {
+        let real = meant.bare().filter(|it| !self[*it].is_text())?;
+        let count = self.formula(count)?.number().filter(|it| (1..=12).contains(it))?;
+        (self[real].holds, self[real].has_decimals) = (Holds::Reals(count as usize), true);
+        Some(())
     }
 
-    fn learn_pattern(&mut self, meant: &Formula, pattern: &str) -> Option<()> {
-        let text = meant.bare().filter(|it| self[*it].is_text())?;
-        let has_one = self[text].modifiers.iter().any(|it| it.starts_with("match"));
-        (!has_one).then(|| self[text].modify(&format!("match \"{pattern}\"")))
+    /// Until the next such fact, names are those of the kind of query that starts with `word`.
+    fn enter_kind(&mut self, word: &str) -> Option<()> {
+        let ordinal = ["first", "second", "third", "fourth"].iter().position(|it| *it == word);
+        let is_meant =
+            |(place, it): &(usize, &(String, usize))| it.0 == word || Some(*place) == ordinal;
+        let kind = self.kinds().enumerate().find(is_meant).map(|(_, it)| it.1);
+        self.kind_in_scope = kind;
+        (kind.is_some() || word.is_empty()).then_some(())
+    }
+
+    /// No two of the things that the input lists are in one place.
+    fn learn_distinct_places(&mut self) -> Option<()> {
+        let is_place = |it: &usize| {
+            let is_noun = |noun: &String| ["position", "coordinate", "location"].contains(&&**noun);
+            self[*it].columns.is_empty() && self[*it].nouns.iter().any(is_noun)
+                || self[*it].record.is_some()
+                    && self[*it]
+                        .aliases
+                        .iter()
+                        .any(|it| ["x", "y", "z"].contains(&&*it.to_lowercase()))
+        };
+        let places: Vec<_> = self.ids().filter(|it| self.rank(*it) == 1).filter(is_place).collect();
+        match places[..] {
+            [] if self.lines.is_empty() => self.learn("distinct pairs"),
+            [one] if self[one].nouns.is_empty() => None,
+            [one] => {
+                self[one].modify("distinct");
+                Some(())
+            }
+            _ => self.learn_distinct_columns(self[*places.first()?].record?, &places),
+        }
     }
 
     fn learn_total(&mut self, meant: &Formula, limit: &str) -> Option<()> {
@@ -249,6 +298,10 @@ impl Outline {
         {
             at.push(Index('i'));
         }
+        self.relate_placeholder(meant, rule)
+    }
+
+    pub fn relate_placeholder(&mut self, meant: Formula, rule: &str) -> Option<()> {
         self.placeholder = Some(meant);
         let related =
             rule.split(" & ").try_for_each(|rule| self.relate(&rule.replace('#', PLACEHOLDER)));

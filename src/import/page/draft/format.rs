@@ -199,7 +199,7 @@ impl Outline {
         let table = self.add(if is_grid { &top[0].name } else { "" });
         self[table].first = first;
         self.add_axis(table, Some(count));
-        if top.len() == 1 && ["query", "event", "operation"].contains(&&*name) {
+        if top.len() == 1 && ["query", "event", "operation", "op"].contains(&&*name) {
             return self.queries(table, &name, later);
         }
         for symbol in top {

@@ -219,10 +219,12 @@ impl<'a> FormulaParser<'a> {
         if let Some(function) = FUNCTIONS.iter().find(|it| **it == name)
             && self.eat("(")
         {
-            return Some(Formula::apply(function, self.list(")")?));
-        }
-        if let Some(number) = ["one", "two", "three", "four"].iter().position(|it| *it == name) {
-            return Some(Number(number as i128 + 1));
+            let mut operands = self.list(")")?;
+            // TeX's `\min{(a, b)}` has two pairs of brackets.
+            if let [Apply(",", inner)] = &operands[..] {
+                operands = inner.clone();
+            }
+            return Some(Formula::apply(function, operands));
         }
         let mut at = Vec::new();
         if written.ends_with('_') && self.eat("{") {

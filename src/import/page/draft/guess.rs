@@ -1,8 +1,6 @@
 //! What stands in for a bound that the page does not give. A guess admits all the examples, and is
 //! close enough to them for an exhaustive search to be of use at once.
 
-use std::collections::BTreeSet;
-
 use super::alphabet;
 use super::formula::Formula::{Number, Value};
 use super::outline::{Holds, Outline, only};
@@ -43,8 +41,7 @@ impl Outline {
 
     /// The letters of a word stand for their whole alphabet; those of a grid only for themselves.
     pub fn guessed_class(&self, text: usize) -> String {
-        let codes = self[text].seen.iter().flatten();
-        let mut class: BTreeSet<char> = codes.map(|code| char::from(*code as u8)).collect();
+        let mut class = self.seen_characters(text);
         let is_grid = self[text]
             .axes
             .get(1)

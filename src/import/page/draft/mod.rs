@@ -6,6 +6,9 @@ mod alphabet;
 mod arguments;
 mod bounds;
 mod claim;
+mod conditions;
+mod copies;
+mod extremes;
 mod facts;
 mod format;
 mod formula;
@@ -22,10 +25,14 @@ mod relations;
 mod samples;
 mod sections;
 mod shape;
+mod strings;
 mod topic;
 mod write;
 
+use std::sync::LazyLock;
+
 use anyhow::{Context, Result, ensure};
+use regex::Regex;
 
 use super::compiled;
 use super::examples::PastedExample;
@@ -35,8 +42,8 @@ use crate::text;
 use arguments::FunctionEvidence;
 use claim::{Claim, Force};
 pub use judging::JudgingRules;
-use outline::Outline;
-use prose::{Prose, ProseReading};
+use outline::{Outline, Quantity};
+use prose::Prose;
 pub use prototype::Prototype;
 use sections::Sections;
 
@@ -50,6 +57,11 @@ const UNREAD_ADVICE: &str = "\
 /// Claims past this many are not tried, and examples past this many are not looked at.
 const MAX_CLAIMS: usize = 300;
 const MAX_EXAMPLES: usize = 20;
+const MAX_READINGS: usize = 4;
+
+/// Names whose bound is past 64 bits, so that they are strings of digits.
+static NUMERAL: LazyLock<Regex> =
+    LazyLock::new(|| compiled(r"<= ([\w{}, ]+?) ?<=? ?10\^\{(?:19|[2-9][0-9]|[0-9]{3,})\}"));
 
 pub struct DraftedPage {
     /// Or why the input cannot be described.
@@ -81,23 +93,24 @@ pub fn draft<'a>(
     let examples = &examples.take(MAX_EXAMPLES).cloned().collect::<Vec<_>>()[..];
     let is_function = examples.iter().all(|example| example.is_literal);
     let sections = Sections::of(lines, is_function);
-    let start = if is_function {
-        of_function(&page, &sections, examples, hints)
+    let readings = if is_function {
+        of_function(&page, &sections, examples, hints).map(|it| vec![it])
     } else {
         of_program(&sections, examples)
     };
-    let result = start.as_ref().ok().filter(|_| is_function).map(|start| &*start.outline.result);
+    let result = readings.as_ref().ok().filter(|_| is_function).map(|all| &*all[0].outline.result);
     let rules = JudgingRules::of(&page, &sections, result);
-    let spec = start.and_then(|mut drafting| {
-        let story =
-            sections.statement.iter().chain(&sections.output).flat_map(|it| Claim::story(it));
-        drafting
-            .claims
-            .extend(sections.constraints.iter().map(|it| Claim::stated(it)).chain(story));
-        drafting
-            .unread
-            .extend(rules.needs_checker.iter().map(|it| format!("{it} (this needs a checker)")));
-        drafting.finish(&sections, examples)
+    let spec = readings.and_then(|readings| {
+        let mut best: Option<Result<(Spec, usize)>> = None;
+        // The reading that leaves least unread is taken, and of those the likeliest.
+        for reading in readings {
+            let left = |it: &Result<(Spec, usize)>| it.as_ref().map_or(usize::MAX, |it| it.1);
+            if best.as_ref().is_none_or(|best| left(best) > 0) {
+                let read = reading.finish(&sections, examples, &rules);
+                best = best.into_iter().chain([read]).min_by_key(left);
+            }
+        }
+        Ok(best.context("no reading of the page's Input section fits its samples")??.0)
     });
     DraftedPage {
         spec,
@@ -187,7 +200,8 @@ fn of_function(
     Ok(Drafting { outline, claims: Vec::new(), unread })
 }
 
-fn of_program(sections: &Sections, examples: &[PastedExample]) -> Result<Drafting> {
+/// The readings that fit the samples, the likeliest first.
+fn of_program(sections: &Sections, examples: &[PastedExample]) -> Result<Vec<Drafting>> {
     ensure!(!sections.input.is_empty(), "the page has no Input section");
     ensure!(!examples.is_empty(), "the page has no sample");
     let samples: Vec<&str> =
@@ -197,29 +211,44 @@ fn of_program(sections: &Sections, examples: &[PastedExample]) -> Result<Draftin
     let is_string = |name: &str| {
         let name = format!(r"\b{name}(?:_\{{\w\}})?");
         let called = format!(
-            r"(?m)\b(?:strings?|characters? (?:of|in)|length of) (?:\w and )?{name}(?:$|[ ,])|{name}(?: and \w)? (?:is an? (?:\S+ ){{0,2}}string|are (?:\S+ )?strings|consists? (?:only )?of (?:[01'] |digits|the))"
+            r"(?m)\b(?:strings?|characters? (?:of|in)|[Tt]he length of) (?:\w and )?{name}(?:$|[ ,])|{name}(?: and \w)? (?:is an? (?:\S+ ){{0,2}}string|are (?:\S+ )?(?:strings|01-sequences)|consists? (?:only )?of (?:[01'] |digits|the))"
         );
         compiled(&called).is_match(&sentences)
     };
+    let numerals: Vec<&str> = NUMERAL
+        .captures_iter(&sentences)
+        .flat_map(|it| it.extract::<1>().1[0].split([',', ' ']))
+        .collect();
+    let is_numeral = |name: &str| numerals.iter().any(|it| it.split('_').next() == Some(name));
     let drawn = [false, true].into_iter().find_map(|has_runs| {
         let (mut outline, prose) = format::outline(&sections.input, &sections.statement, has_runs)?;
-        outline.observe(&samples, is_string)?;
+        outline.observe(&samples, |name, is_row| !is_row && is_string(name) || is_numeral(name))?;
         let claims = prose.iter().map(|sentence| Claim::remark(sentence, sentence)).collect();
         Some(Drafting { outline, claims, unread: Vec::new() })
     });
-    let told = |(has_tests, needs_names)| {
-        let reading = ProseReading { has_tests, needs_names };
-        let Prose { mut outline, claims, strings, .. } = Prose::read(&sections.input, reading)?;
-        outline.observe(&samples, |name| strings.iter().any(|it| it == name))?;
+    if let Some(drawn) = drawn {
+        return Ok(vec![drawn]);
+    }
+    let told = prose::readings(&sections.input, &samples).into_iter().filter_map(|prose| {
+        let Prose { mut outline, claims, strings, .. } = prose;
+        outline
+            .observe(&samples, |name, _| strings.iter().any(|it| it == name) || is_numeral(name))?;
         Some(Drafting { outline, claims, unread: Vec::new() })
-    };
-    let told =
-        || [(false, false), (true, false), (false, true), (true, true)].into_iter().find_map(told);
-    drawn.or_else(told).context("no reading of the page's Input section fits its samples")
+    });
+    Ok(told.take(MAX_READINGS).collect())
 }
 
 impl Drafting {
-    fn finish(mut self, sections: &Sections, examples: &[PastedExample]) -> Result<Spec> {
+    /// The spec, and how much of the input's description it leaves unread.
+    fn finish(
+        mut self,
+        sections: &Sections,
+        examples: &[PastedExample],
+        rules: &JudgingRules,
+    ) -> Result<(Spec, usize)> {
+        let story =
+            sections.statement.iter().chain(&sections.output).flat_map(|it| Claim::story(it));
+        self.claims.extend(sections.constraints.iter().map(|it| Claim::stated(it)).chain(story));
         let all = [&sections.statement[..], &sections.constraints, &sections.input]
             .concat()
             .join(" ")
@@ -227,33 +256,18 @@ impl Drafting {
         self.outline.is_directed =
             compiled(r"\b(directed|one-way|unidirectional|one-directional)\b").is_match(&all)
                 && !all.contains("bi-directed");
-        let (mut written, _) = write::spec(&self.outline);
-        parsed(&written, examples).context("cannot describe the examples")?;
+        parsed(&write::spec(&self.outline).0, examples).context("cannot describe the examples")?;
         let excess = self.claims.split_off(self.claims.len().min(MAX_CLAIMS));
-        // A claim may rest on a later one, as `k <= n` does on `n == nums.length`.
-        // A remark or a promise is judged by what is known, so it waits for the constraints.
-        for pass in 0..6 {
-            let before = self.claims.len();
-            self.claims.retain(|claim| {
-                let is_due = pass > 1 || matches!(claim.force, Force::Stated | Force::Naming);
-                let Some(outline) = is_due.then(|| self.outline.with(claim)).flatten() else {
-                    return true;
-                };
-                let (text, _) = write::spec(&outline);
-                let is_kept = text == written || parsed(&text, examples).is_ok();
-                if is_kept {
-                    (self.outline, written) = (outline, text);
-                }
-                !is_kept
-            });
-            if self.claims.len() == before && pass > 1 {
-                break;
-            }
+        self.settle(examples);
+        if self.outline.quantities.iter().any(Quantity::lacks_alphabet) {
+            let described = [&sections.constraints[..], &sections.input].concat().join(" ");
+            let told = format!("{} {described}", sections.statement.join(" "));
+            [described, told].iter().for_each(|it| self.outline.take_quoted_alphabets(it));
         }
         let mut unread: Vec<String> = self
             .claims
             .into_iter()
-            .filter(|it| it.force != Force::Naming)
+            .filter(|it| !matches!(it.force, Force::Naming | Force::Hunch))
             .map(|it| it.words)
             .collect();
         unread.extend(excess.first().map(|claim| format!("{} (and all after it)", claim.words)));
@@ -265,7 +279,40 @@ impl Drafting {
             self.unread.push(format!("guessed from the examples: {}", guessed.join(", ")));
         }
         unread.append(&mut self.unread);
-        parsed(&annotated(&text, &unread, sections.was_flattened), examples)
+        let count = unread.len();
+        unread.extend(rules.needs_checker.iter().map(|it| format!("{it} (this needs a checker)")));
+        Ok((parsed(&annotated(&text, &unread, sections.was_flattened), examples)?, count))
+    }
+
+    /// Adds the claims that are understood and that the examples keep to. The rest stay.
+    fn settle(&mut self, examples: &[PastedExample]) {
+        let (mut written, _) = write::spec(&self.outline);
+        // A claim may rest on a later one, as `k <= n` does on `n == nums.length`.
+        // A remark or a promise is judged by what is known, so it waits for the constraints.
+        let (mut version, mut waiting) =
+            (1, Vec::from_iter(self.claims.drain(..).map(|it| (it, 0))));
+        for pass in 0..6 {
+            waiting.retain_mut(|(claim, tried)| {
+                let is_due = match claim.force {
+                    Force::Stated | Force::Naming => true,
+                    Force::Hunch => pass > 2,
+                    _ => pass > 1,
+                };
+                // It can fare no better until the outline has changed.
+                let is_due = is_due && std::mem::replace(tried, version) != version;
+                let Some(outline) = is_due.then(|| self.outline.with(claim)).flatten() else {
+                    return true;
+                };
+                let (text, _) = write::spec(&outline);
+                let is_kept = text == written || parsed(&text, examples).is_ok();
+                if is_kept {
+                    version += usize::from(pass < 2 || text != written);
+                    (self.outline, written) = (outline, text);
+                }
+                !is_kept
+            });
+        }
+        self.claims = waiting.into_iter().map(|it| it.0).collect();
     }
 }
 

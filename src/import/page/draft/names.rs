@@ -6,10 +6,17 @@ use super::outline::{LETTERS, Outline, PLACEHOLDER, key};
 /// The most quantities that one term may stand for.
 const MAX_MEANINGS: usize = 32;
 
+const NUMBERS: [&str; 11] =
+    ["zero", "one", "two", "three", "four", "five", "six", "seven", "eight", "nine", "ten"];
+
 impl Outline {
     pub fn named(&self, name: &str) -> Vec<usize> {
         let name = key(name);
-        self.ids().filter(|it| self[*it].aliases.contains(&name)).collect()
+        let is_in_scope = |it: &usize| match (self.kind_in_scope, self[*it].record) {
+            (Some(kind), Some(record)) => record == kind || !self.kinds().any(|it| it.1 == record),
+            _ => true,
+        };
+        self.ids().filter(|it| self[*it].aliases.contains(&name)).filter(is_in_scope).collect()
     }
 
     /// What `formula` can stand for: `x_i` is each of `x_1` and `x_2`, and `Node` each tree.
@@ -111,6 +118,9 @@ impl Outline {
         if let Some(letter) = ['i', 'j'].into_iter().find(|it| name == it.to_string()) {
             return Some(vec![Index(letter)]);
         }
+        if let Some(number) = NUMBERS.iter().position(|it| *it == name) {
+            return Some(vec![Number(number as i128)]);
+        }
         for cut in (1..name.len()).rev().take(2) {
             let (base, rest) = name.split_at(cut);
             let is_array = self.named(base).iter().any(|it| self.rank(*it) > 0);
@@ -151,6 +161,19 @@ impl Outline {
         Some(resolved)
     }
 
+    /// Takes a name that nothing has for the one that it begins or extends: a page may say `start`
+    /// in its constraints and `startTime` in its examples.
+    pub fn adopt_near_name(&mut self, name: &str) {
+        let is_near = |alias: &String| {
+            alias.len().min(name.len()) > 2 && (alias.starts_with(name) || name.starts_with(alias))
+        };
+        let near: Vec<_> = self.ids().filter(|it| self[*it].aliases.iter().any(is_near)).collect();
+        let is_one = near.iter().all(|it| self[*it].aliases[0] == self[near[0]].aliases[0]);
+        if is_one && self.lines.is_empty() {
+            near.into_iter().for_each(|it| self[it].aliases.push(key(name)));
+        }
+    }
+
     /// `edges[i][0]` is a column.
     fn subscripted(&mut self, array: usize, mut at: Vec<Formula>) -> Option<Formula> {
         // A page speaks of a method's parameter as in any one call.
@@ -175,7 +198,7 @@ impl Outline {
                 Value(*it, at.iter().cloned().chain(unused).take(self.rank(*it)).collect())
             }
             Apply(operator, operands) => {
-                let is_fold = matches!(*operator, "sum" | "count" | "height")
+                let is_fold = matches!(*operator, "sum" | "count" | "height" | "distinct")
                     || matches!(*operator, "min" | "max") && operands.len() == 1;
                 let each = |it: &Formula| if is_fold { it.clone() } else { self.elementwise(it) };
                 Apply(operator, operands.iter().map(each).collect())

@@ -10,13 +10,21 @@ use super::super::compiled;
 /// Patterns and what replaces them, applied in order.
 const RESPELLINGS: &[(&str, &str)] = &[
     (r"\s+", " "),
-    (r"\*\*|\\[()\[\]]|</?span[^<>]*>|<br>", ""),
+    (r"\*\*|\\[()\[\]]|</?(?:span|font)[^<>]*>|<br>", ""),
     (r"\\(?:hspace|color|textcolor|phantom)\{[^{}]*\}", " "),
     (r"\\(?:text[a-z]*|math[a-z]+|operatorname|rm|it|tt|bf)\s*\{([^{}]*)\}", "$1"),
-    (r"\\(?:left|right|[bB]igg?[lr]?|displaystyle|limits|rm|it|bf)\b", ""),
+    (r"\\(?:left|right|[bB]igg?[lr]?|displaystyle|limits|rm|it|bf)(\b|_)", "$1"),
+    (r"\\(ell|alpha|beta|gamma|delta|lambda)", "$1"),
+    ("ℓ", "ell"),
+    (r"(^|[ (,|])([a-z])['′](_|[ ,)|]|$)", "$1${2}p$3"),
+    // The tables of phrases use these signs for themselves.
+    (r" \|\| ", " or "),
+    (" ;; ", "; "),
+    (r"(^|[^_^])\{\}|\s*\((?:[Aa]dded[^()]*|[0-9:]+, added)\)", "$1"),
     (r"([0-9])(?:\{,\}|\s*\\[, ]\s*)([0-9]{3})", "$1 $2"),
-    (r"\\(?:[,;:! ]|q?quad)|~", " "),
-    (r"\\(?:[lcvd]?dots[bcm]?|vdots)|[…⋯⋮]|\. ?\. ?\.+|···", "..."),
+    (r"\\(?:[,;:! ]|q?quad|enspace|space)|~", " "),
+    (r"\\[lcvd]?dots(?:[bcm]\b)?|[…⋯⋮]|\. ?\. ?\.+|···", "..."),
+    (r"([ \w])\.\.([ A-Za-z])", "$1...$2"),
     (r"\\(?:times|cdot)|[×·⋅∗]", "*"),
     (r"\\[lr]?vert|\\mid|∣", "|"),
     (r"\\lbrace|\\\{", "{"),
@@ -36,7 +44,7 @@ const RESPELLINGS: &[(&str, &str)] = &[
     (r"\\(min|max|[_%#*<>.-])", "$1"),
     (r"\s[–—]\s+([A-Za-z]{2})|\s*—\s*|\s-\s(the\b)", " -- $1$2"),
     (r"[−–]", "-"),
-    (r"[“”]", "\""),
+    (r"[“”«»]", "\""),
     (r"[‘’]", "'"),
     (r"\s*([_^])\s*\{", "$1{"),
     (r"\s*\^\s*(-?[0-9]+|[A-Za-z])", "^{$1}"),
@@ -44,19 +52,28 @@ const RESPELLINGS: &[(&str, &str)] = &[
     (r"\b([A-Za-z])_([A-Za-z])([A-Z])\b", "${1}_{$2}$3"),
     (r"\b([A-Za-z])i, ?j\b", "${1}_{i,j}"),
     (
-        r"\\d?frac\s*\{((?:[^{}]|\{[^{}]*\})*)\}\s*\{([^{}]*)\}|\\frac\s*(\w)\s*(\w)",
+        r"\\d?frac\s*\{((?:[^{}]|\{[^{}]*\})*)\}\s*\{((?:[^{}]|\{[^{}]*\})*)\}|\\frac\s*(\w)\s*(\w)",
         "(($1$3)/($2$4))",
     ),
-    (r"\\lfloor|⌊", "("),
+    (r"(?:\\lceil|⌈) ?\(\(([^()]*)\)/\(([^()]*)\)\) ?(?:\\rceil|⌉)", "(($1+$2-1)/($2))"),
+    (r"\\lfloor|⌊|\bfloor\(", "("),
     (r"\\rfloor|⌋", ")"),
     (r"\b(min|max)\s*\{((?:[^{}]|\{[^{}]*\})*)\}", "$1($2)"),
     (r"[_^]\{(?:th|\s*)\}", ""),
+    (r"\^\{([0-9]+) ([0-9]{3})\}", "^{$1$2}"),
     (r"\s+\}", "} "),
     (r",\}", "},"),
+    (r"(_\{[^{},]*), ", "$1,"),
+    (r"\}(is|are|and) ", "} $1 "),
+    (r"_\{(\w)\}_\{(\w)\}", "_{$1,$2}"),
     (r"\b([0-9])\.([0-9]) ?\* ?10\^\{([0-9]+)\}", "$1$2*10^{$3-1}"),
     (r"\.\s*(\((?:for )?[01]\s*<)", " $1"),
     (r"([0-9]) ?x ?(10)", "$1*$2"),
-    (r" \(without (?:the )?quotes\)", ""),
+    (
+        r"(?i) \((?:without (?:the )?quotes|quotes (?:are )?for clarity(?: only)?|ASCII[- ]code [0-9]+)\)",
+        "",
+    ),
+    (r"''(.)''|\x22'(.)'\x22", "'$1$2'"),
     (r"\s+", " "),
 ];
 
@@ -68,39 +85,11 @@ static CODE: LazyLock<Regex> = LazyLock::new(|| compiled("`([^`]*)`"));
 static WORD_CHOICE: LazyLock<Regex> =
     LazyLock::new(|| compiled("`([A-Za-z]{2,})`(,? or )`([A-Za-z]{2,})`"));
 static RAISED: LazyLock<Regex> = LazyLock::new(|| compiled("[⁻⁰¹²³⁴⁵⁶⁷⁸⁹]+"));
-/// `104` to `1018`, `10-5`, and those powers of two that are no round numbers.
-static FLATTENED: LazyLock<Regex> = LazyLock::new(|| {
-    compiled(
-        r"(^|[^0-9.{])(?:(10)([3-9]|1[0-8]|-[0-9]{1,2})|(2)(1[4-9]|2[0346-9]|3[0-2]|53|6[0-4]))\b",
-    )
-});
-/// KaTeX puts a subscript or a power on a line of its own; a zero-width space follows a subscript.
-static STACKED: LazyLock<Regex> =
-    LazyLock::new(|| compiled("[ \u{a0}]\n([^\n]{1,16})\n(\u{200b}\n)?[ \u{a0}]"));
-/// MathJax ends the line after each formula.
-static CUT: LazyLock<Regex> =
-    LazyLock::new(|| compiled(r"\n([ \u{a0}]?[),.;]|[ \u{a0}]+[(a-z—–]|-th)"));
-
-/// Puts together the lines that a browser cut at each formula.
-pub fn rejoined(text: &str) -> String {
-    let unstack = |found: &Captures| {
-        format!("{}{{{}}}", if found.get(2).is_some() { '_' } else { '^' }, &found[1])
-    };
-    let is_stacked = text.contains("\n\u{200b}\n") || text.contains("10 \n");
-    let text = if is_stacked { STACKED.replace_all(text, unstack) } else { text.into() };
-    CUT.replace_all(&text, |found: &Captures| match &found[1] {
-        "." if text[found.get_match().end()..].starts_with(['.', '\n']) && is_stacked => {
-            "\n.".into()
-        }
-        kept => kept.to_owned(),
-    })
-    .into_owned()
-}
 
 pub fn respelled(text: &str) -> String {
     // Some archives escape their Markdown twice.
     let text = html_escape::decode_html_entities(text);
-    let text: String = html_escape::decode_html_entities(&text).chars().filter_map(plain).collect();
+    let text: String = html_escape::decode_html_entities(&text).chars().map(upright).collect();
     // A sign in code type is a character of the input, and dollars come in pairs around TeX.
     let text = WORD_CHOICE.replace_all(&text, "\"$1\"$2\"$3\"");
     let text = CODE.replace_all(&text, |code: &Captures| match code[1].parse::<char>() {
@@ -127,20 +116,15 @@ pub fn respelled(text: &str) -> String {
     GROUPED.replace_all(&text, ungrouped).trim().to_owned()
 }
 
-/// Mathematical italics as ASCII, and nothing for what has no width.
-fn plain(c: char) -> Option<char> {
+/// Mathematical italics as ASCII.
+pub fn upright(c: char) -> char {
     match c {
-        '\u{200b}'..='\u{200f}' | '\u{2061}'..='\u{2063}' | '\u{feff}' => None,
-        '\u{1d434}'..='\u{1d44d}' => char::from_u32(c as u32 - 0x1d434 + 'A' as u32),
-        '\u{1d44e}'..='\u{1d467}' => char::from_u32(c as u32 - 0x1d44e + 'a' as u32),
-        'ℎ' => Some('h'),
-        _ => Some(if c.is_control() { ' ' } else { c }),
+        '\u{1d434}'..='\u{1d44d}' => char::from((c as u32 - 0x1d434) as u8 + b'A'),
+        '\u{1d44e}'..='\u{1d467}' => char::from((c as u32 - 0x1d44e) as u8 + b'a'),
+        'ℎ' => 'h',
+        _ if c.is_control() => ' ',
+        _ => c,
     }
-}
-
-/// Restores the powers of a page whose copy has lost them: `105` is `10^{5}`.
-pub fn unflattened(text: &str) -> String {
-    FLATTENED.replace_all(text, "$1$2$4^{$3$5}").into_owned()
 }
 
 /// The parts of `text` between those `separators` that no bracket encloses.

@@ -1,6 +1,8 @@
 //! What is known of a problem's input so far. The layout or the arguments give its quantities, and
 //! each sentence that is understood adds to it.
 
+use std::collections::BTreeSet;
+
 use super::formula::Formula::{self, Apply, Index, Number, Value};
 
 const KEYWORDS: [&str; 19] = [
@@ -28,7 +30,13 @@ pub struct Quantity {
     pub aliases: Vec<String>,
     /// What the page calls the words of a row.
     pub word_names: Vec<String>,
+    /// The words with which prose describes it, in the singular.
+    pub nouns: Vec<String>,
     pub holds: Holds,
+    /// Whether the page states how many decimals it has.
+    pub has_decimals: bool,
+    /// What its strings may hold.
+    pub characters: Option<BTreeSet<char>>,
     /// Its lengths, outermost first. A string is an axis.
     pub axes: Vec<usize>,
     /// For a length: whose it is, and along which axis.
@@ -45,7 +53,7 @@ pub struct Quantity {
     pub seen: Vec<Vec<i128>>,
     /// Whether a string stands for a list of characters.
     pub is_list: bool,
-    /// A class or a set, in place of a range.
+    /// A set, in place of a range.
     pub domain: Option<String>,
     pub modifiers: Vec<String>,
     pub edges: Option<EdgeList>,
@@ -108,6 +116,8 @@ pub struct Outline {
     pub has_cycle: bool,
     /// What the name [`PLACEHOLDER`] stands for, while a rule of a phrase is read.
     pub placeholder: Option<Formula>,
+    /// The kind of query that the sentence at hand is about.
+    pub kind_in_scope: Option<usize>,
 }
 
 impl std::ops::Index<usize> for Outline {
@@ -138,6 +148,10 @@ impl Quantity {
         if !self.has(modifier) {
             self.modifiers.push(modifier.to_owned());
         }
+    }
+
+    pub fn lacks_alphabet(&self) -> bool {
+        self.is_text() && self.domain.is_none() && self.characters.is_none()
     }
 
     pub fn is_text(&self) -> bool {
@@ -241,6 +255,14 @@ impl Outline {
     /// The arrays and strings, with a record in place of its columns.
     pub fn arrays(&self) -> Vec<usize> {
         self.ids().filter(|it| !self[*it].axes.is_empty() && self[*it].record.is_none()).collect()
+    }
+
+    /// The kinds of query, each a word and a record.
+    pub fn kinds(&self) -> impl Iterator<Item = &(String, usize)> {
+        self.lines.iter().flat_map(|line| match line {
+            InputLine::Either(_, kinds) => &kinds[..],
+            InputLine::Fields(_) => &[],
+        })
     }
 
     pub fn is_parameter(&self, quantity: usize) -> bool {

@@ -1,4 +1,4 @@
-//! Reads a sentence by rewriting it, through the tables `phrases.txt` and `promises.txt`, until
+//! Reads a sentence by rewriting it, through the tables `phrases.txt`, `traits.txt` and `promises.txt`, until
 //! only formulas and the facts of `facts.rs` are left.
 
 use std::sync::LazyLock;
@@ -11,7 +11,7 @@ use super::notation::split_outside;
 use super::outline::Outline;
 
 /// How many rewritings one sentence may try.
-const FUEL: usize = 300;
+const FUEL: usize = 500;
 /// The rows with which `promises.txt` begins.
 const NAMING_ROWS: usize = 3;
 const LONGEST: usize = 500;
@@ -21,11 +21,32 @@ static PHRASES: LazyLock<Vec<Rewriting>> =
 static PROMISES: LazyLock<Vec<Rewriting>> =
     LazyLock::new(|| table(include_str!("promises.txt"), "", ""));
 
+static TRAITS: LazyLock<Vec<Rewriting>> =
+    LazyLock::new(|| table(include_str!("traits.txt"), "", ""));
+
+/// Words that join the traits of a thing, and add nothing to them.
+const GLUE: &str = "a an the is are be will must and each both all of with that which whose it its \
+    their has have having string strings consist consists consisting contain contains containing \
+    only made up composed exactly inclusive inclusively long characters character letters symbols \
+    elements sequence given in integer integers number numbers guaranteed to also always entirely \
+    solely word words line either them being possess length lengths grid";
+
 /// Words that look like a promise, and are none.
 static IDLE: LazyLock<regex::Regex> = LazyLock::new(|| {
     compiled(
-        r"number of (?:different|distinct)|(?:numbered|numerated|indexed|labell?ed)[a-z ]* from [01]|without (?:any )?spaces|non-distinct",
+        r"number of (?:different|distinct|even|odd)[a-z ]*|not (?:necessarily|guaranteed to be) \w+|(?:may|can|might) (?:not )?be \w+|(?:length|size) of (?:the |a )?permutations?|(?:numbered|numerated|indexed|labell?ed)[a-z ]* from [01]|without (?:any )?spaces|non-distinct",
     )
+});
+
+/// Words that a sentence which only permits something does not have.
+static STRICT: LazyLock<regex::Regex> = LazyLock::new(|| {
+    compiled(
+        r"\b(?:cannot|can't|no two|never|must|unique|distinct|always|exactly|at most|at least|but (?:no|there (?:is|are) no))\b",
+    )
+});
+/// A second letter for a position, beside the first.
+static PAIRWISE: LazyLock<regex::Regex> = LazyLock::new(|| {
+    compiled(r"(?:i\b|\{k\}).*(?:_\{[jl]\}|[^\]]\[j\]|[^,]j(?:$|[ ),]))|j\} ?!=.*[ky]\}|j_\{2\}")
 });
 
 struct Rewriting {
@@ -67,21 +88,20 @@ impl Outline {
     /// This outline with what `claim` says, if all of that is understood.
     pub fn with(&self, claim: &Claim) -> Option<Self> {
         let mut fuel = FUEL;
-        if claim.force == Force::Stated {
-            return self.with_sentence(&claim.text, &mut fuel);
+        if matches!(claim.force, Force::Stated | Force::Hunch) {
+            return self.with_all(&claim.text, &mut fuel);
         }
-        if claim.force == Force::Remark
-            && let Some(read) = self.with_sentence(&claim.text, &mut fuel)
-        {
+        let is_remark = claim.force == Force::Remark;
+        if is_remark && let Some(read) = self.with_sentence(&claim.text, &mut fuel) {
             return Some(read);
         }
-        let text = format!(
-            "{}: {}",
-            if claim.force == Force::Remark { "remark" } else { "story" },
-            claim.text
-        );
-        let text = IDLE.replace_all(&text, "");
-        let mut outline = self.clone();
+        let text = IDLE.replace_all(&claim.text, "").into_owned();
+        let (label, (mut outline, text)) = match (&claim.subject, claim.force) {
+            (Some(subject), _) => ("account", self.with_traits(subject, text, &mut fuel)),
+            (None, Force::Aside) => ("aside", (self.clone(), text)),
+            _ => (if is_remark { "remark" } else { "story" }, (self.clone(), text)),
+        };
+        let text = format!("{label}: {text}");
         for row in PROMISES.iter().take(if claim.force == Force::Naming {
             NAMING_ROWS
         } else {
@@ -90,11 +110,37 @@ impl Outline {
             for found in row.pattern.captures_iter(text.as_bytes()) {
                 let subject = claim.subject.clone().or_else(|| self.only_array_in(&claim.text));
                 let filled = row.filled(&found).replace('?', subject.as_deref().unwrap_or("?"));
-                outline =
-                    filled.split(" || ").find_map(|it| outline.with_all(it, &mut FUEL.clone()))?;
+                outline = outline.with_all(&filled, &mut FUEL.clone())?;
             }
         }
         Some(outline)
+    }
+
+    /// This outline with the traits of `subject` that `text` names, and the rest of the text.
+    fn with_traits(&self, subject: &str, mut text: String, fuel: &mut usize) -> (Self, String) {
+        let mut outline = self.clone();
+        for row in TRAITS.iter().filter(|_| text.len() <= LONGEST).collect::<Vec<_>>() {
+            let rest = row.pattern.replace_all(text.as_bytes(), |found: &Captures| {
+                let Some(read) =
+                    outline.with_all(&row.filled(found).replace("{IT}", subject), fuel)
+                else {
+                    return found[0].to_vec();
+                };
+                outline = read;
+                [&b" "[..], found.name("kept").map_or(&[][..], |it| it.as_bytes()), b" "].concat()
+            });
+            text = String::from_utf8_lossy(&rest).split_whitespace().collect::<Vec<_>>().join(" ");
+        }
+        (outline, text)
+    }
+
+    /// Reads `SUBJECT : WORDS`, if the words are all traits.
+    fn with_only_traits(&self, text: &str, fuel: &mut usize) -> Option<Self> {
+        let (subject, words) = text.split_once(" : ")?;
+        self.clone().topic(subject)?;
+        let (outline, rest) = self.with_traits(subject, words.to_owned(), fuel);
+        let is_glue = |word: &str| word.is_empty() || GLUE.split(' ').any(|it| it == word);
+        (rest != words && rest.split([' ', ',', '(', ')']).all(is_glue)).then_some(outline)
     }
 
     /// The array that a sentence is about: the only one that it names, or the only one there is.
@@ -109,21 +155,26 @@ impl Outline {
     }
 
     fn with_all(&self, sentences: &str, fuel: &mut usize) -> Option<Self> {
-        let mut parts = sentences.split(" ;; ").map(str::trim).filter(|part| !part.is_empty());
-        parts.try_fold(self.clone(), |outline, part| outline.with_sentence(part, fuel))
+        sentences.split(" || ").find_map(|choice| {
+            let mut parts = choice.split(" ;; ").map(str::trim).filter(|part| !part.is_empty());
+            parts.try_fold(self.clone(), |outline, part| outline.with_sentence(part, fuel))
+        })
     }
 
     fn with_sentence(&self, sentence: &str, fuel: &mut usize) -> Option<Self> {
         *fuel = fuel.checked_sub(1).filter(|_| sentence.len() <= LONGEST)?;
         let mut outline = self.clone();
+        if let Some(described) = sentence.strip_prefix("@traits ") {
+            return self.with_only_traits(described, fuel);
+        }
+        if let Some(permission) = sentence.strip_prefix("@mild ") {
+            return (!STRICT.is_match(&IDLE.replace_all(permission, ""))).then_some(outline);
+        }
         if let Some(fact) = sentence.strip_prefix('@') {
             return outline.learn(fact).map(|()| outline);
         }
         // `a_i != a_j` is a phrase, though it reads as a formula.
-        let is_pairwise = sentence.contains("!=")
-            && sentence.contains('i')
-            && ["_{j}", "[j]", "j ", "j)"].iter().any(|it| format!("{sentence} ").contains(it))
-            && !sentence.contains("[i][j]");
+        let is_pairwise = sentence.contains("!=") && PAIRWISE.is_match(sentence);
         // "x = 0 or x = 1" makes a better range than a condition.
         let is_choice = sentence.contains(" or ");
         if !is_pairwise && !is_choice && outline.relate(sentence).is_some() {

@@ -3,14 +3,13 @@
 use super::formula::Formula::{self, Apply, Character, Index, Name, Number, Value};
 use super::formula::chain;
 use super::notation::split_outside;
-use super::outline::{Outline, key};
+use super::outline::{Outline, key, only};
 
 impl Outline {
     pub fn relate(&mut self, text: &str) -> Option<()> {
-        let choices = split_outside(text, &[" or "]);
-        if choices.len() > 1 {
-            let choices = choices.iter().map(|it| self.comparison(it)).collect::<Option<_>>()?;
-            self.conditions.push(Apply("or", choices));
+        if split_outside(text, &[" or "]).len() > 1 {
+            let condition = self.condition(text)?;
+            self.conditions.push(condition);
             return Some(());
         }
         let (groups, comparisons) = chain(text)?;
@@ -30,6 +29,14 @@ impl Outline {
                 self.introduce(left, right).or_else(|| self.introduce(right, left));
             }
         }
+        for part in groups.iter().flatten().flat_map(Formula::parts) {
+            if let Name(name, _) = part
+                && comparisons.iter().any(|it| it.starts_with('<'))
+                && self.resolve(part).is_none()
+            {
+                self.adopt_near_name(name);
+            }
+        }
         // In `a == b == 2`, it is the number that defines the others.
         let mut ordered: Vec<_> = links().collect();
         if comparisons.iter().all(|it| *it == "==") && groups.last()?[0].number().is_some() {
@@ -45,17 +52,6 @@ impl Outline {
             }
         }
         Some(())
-    }
-
-    fn comparison(&mut self, text: &str) -> Option<Formula> {
-        let (groups, comparisons) = chain(text)?;
-        let ([left, right], [comparison]) = (&groups[..], &comparisons[..]) else { return None };
-        let mut side = |group: &[Formula]| {
-            let [term] = group else { return None };
-            let [meaning] = &self.resolve(term)?[..] else { return None };
-            Some(self.elementwise(meaning))
-        };
-        Some(Apply(comparison, vec![side(left)?, side(right)?]))
     }
 
     fn compare_all(&mut self, left: &Formula, comparison: &str, right: &Formula) -> Option<()> {
@@ -91,7 +87,17 @@ impl Outline {
             ("==", _) => self.equate(&left, &right),
             ("!=", _) => self.conditions.push(Apply("!=", vec![left, right])),
             _ if is_text(&left) || is_text(&right) => return None,
+            // Division rounds down, which loosens what it bounds from below.
+            ("<" | "<=", _)
+                if left
+                    .parts()
+                    .iter()
+                    .any(|it| matches!(it, Apply("/", by) if by[1].number().is_none())) =>
+            {
+                return None;
+            }
             (">" | ">=", _) => return self.compare(&right, ["<=", "<"][gap as usize], &left),
+            _ if self.order_neighbours(&left, &right, gap == 1).is_some() => {}
             (_, Apply("abs", inner)) if inner[0].bare().is_some() && right.number().is_some() => {
                 self.require(Number(-right.number()?), gap, inner[0].clone());
                 self.require(inner[0].clone(), gap, right);
@@ -101,9 +107,24 @@ impl Outline {
             {
                 return self.limit_total(&inner[0], right);
             }
+            // `a[i + 1] <= 9` ends a chain about all of `a`.
+            _ if right.quantities().iter().all(|it| self.rank(*it) == 0) => {
+                self.require(unshifted(left), gap, right);
+            }
             _ => self.require(left, gap, right),
         }
         Some(())
+    }
+
+    /// `a[i] <= a[i + 1]` says that `a` is sorted.
+    fn order_neighbours(&mut self, low: &Formula, high: &Formula, is_strict: bool) -> Option<()> {
+        let (Value(array, low), Value(other, high)) = (low, high) else { return None };
+        let ([low], [high]) = (&low[..], &high[..]) else { return None };
+        let ((letter @ Index(_), from), (same, to)) = (low.offset(), high.offset()) else {
+            return None;
+        };
+        (array == other && letter == same && from.abs_diff(to) == 1).then_some(())?;
+        self.learn_order(&self.element(*array), from > to, is_strict)
     }
 
     fn equate(&mut self, left: &Formula, right: &Formula) {
@@ -138,7 +159,15 @@ impl Outline {
         (self.resolve(new).is_none() && !is_word).then_some(())?;
         let meant = self.resolve(known)?.pop()?;
         let meant = self.expanded(&meant);
-        let Name(name, at) = new else {
+        let plain = match new {
+            Name(name, at)
+                if matches!(at[..], [Number(_)]) && self[meant.bare()?].record.is_none() =>
+            {
+                Name(column_name(name, at), Vec::new())
+            }
+            other => other.clone(),
+        };
+        let Name(name, at) = &plain else {
             let is_new =
                 |it: &&Formula| matches!(it, Name(name, at) if at.is_empty() && name.len() == 1);
             let Name(name, _) = new.parts().into_iter().find(is_new)? else { return None };
@@ -167,16 +196,16 @@ impl Outline {
     }
 
     /// Whether this is `edges[i] = [u_i, v_i]`, whose names are then known.
-    fn names_columns(&mut self, row: &Formula, names: &Formula) -> bool {
+    pub fn names_columns(&mut self, row: &Formula, names: &Formula) -> bool {
         let mut name_them = || {
-            let (Apply(",", names), [Value(list, at)]) = (names, &self.resolve(row)?[..]) else {
+            let (Apply(",", written), [Value(list, at)]) = (names, &self.resolve(row)?[..]) else {
                 return None;
             };
             let name = |it: &Formula| match it {
                 Name(name, at) => Some(column_name(name, at)),
                 _ => None,
             };
-            let mut names: Vec<String> = names.iter().map(name).collect::<Option<_>>()?;
+            let mut names: Vec<String> = written.iter().map(name).collect::<Option<_>>()?;
             // A browser's copy runs each name and its subscript together.
             if let [Index(letter)] = at[..]
                 && names.iter().all(|name| name.len() > 1 && name.ends_with(letter))
@@ -186,10 +215,30 @@ impl Outline {
             match at[..] {
                 [Index(_)] if self[*list].is_text() => self.name_words(*list, &names),
                 [Index(_)] => self.split(*list, &names),
+                [] => self.name_elements(*list, written),
                 _ => None,
             }
         };
         name_them().is_some()
+    }
+
+    /// `start = [row, column]` has two elements, each with a name.
+    fn name_elements(&mut self, array: usize, names: &[Formula]) -> Option<()> {
+        let ([length], false) = (&self[array].axes.clone()[..], self[array].is_text()) else {
+            return None;
+        };
+        let is_as_long = only(&self[*length].seen.concat()) == Some(names.len() as i128);
+        is_as_long.then(|| self[*length].same = Some(Number(names.len() as i128)))?;
+        for (place, name) in (0..).zip(names) {
+            let Name(name, at) = name else { return None };
+            let spelled = |it: &Formula| if let Name(it, _) = it { Some(it.clone()) } else { None };
+            let name = column_name(name, at) + &at.iter().filter_map(spelled).collect::<String>();
+            if self.named(&name).is_empty() {
+                let element = self.add(&name);
+                self[element].same = Some(Value(array, vec![Number(place)]));
+            }
+        }
+        Some(())
     }
 
     /// The words of a row share one description, so each name stands for them all.
@@ -205,4 +254,14 @@ impl Outline {
 fn column_name(name: &str, at: &[Formula]) -> String {
     let numbers = at.iter().filter_map(Formula::number).map(|it| it.to_string());
     key(name) + &numbers.collect::<String>()
+}
+
+/// `a[i]` for `a[i + 1]`.
+fn unshifted(formula: Formula) -> Formula {
+    match &formula {
+        Value(array, at) if at.len() == 1 && matches!(at[0].offset(), (Index(_), 1)) => {
+            Value(*array, vec![at[0].offset().0.clone()])
+        }
+        _ => formula,
+    }
 }

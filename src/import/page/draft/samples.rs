@@ -1,6 +1,6 @@
 //! Reads plain samples along an outline. They confirm its layout, and show which values are text.
 
-use super::formula::Formula::{self, Apply, Number, Value};
+use super::formula::Formula::{self, Apply, Index, Number, Value};
 use super::outline::{Holds, InputLine, Outline};
 
 struct SampleReader<'a> {
@@ -10,16 +10,37 @@ struct SampleReader<'a> {
     words: Vec<Vec<&'a str>>,
     /// Arrays whose elements are characters with no space between.
     joined: Vec<usize>,
+    /// The page's number for the row at hand.
+    row: i128,
+    /// Whether a line may have words left over.
+    allows_more: bool,
 }
 
 impl Outline {
+    /// Whether each of `samples` begins as the lines so far say. If it `goes_on`, the last of them
+    /// may hold more.
+    pub fn begins(&self, samples: &[&str], goes_on: bool) -> bool {
+        samples.iter().all(|sample| {
+            let mut reader = SampleReader::new(self);
+            reader.lines = sample.lines();
+            self.tests.is_none_or(|count| reader.line(&[count], 0).is_some())
+                && (1..).zip(&self.lines).all(|(number, line)| {
+                    reader.allows_more = goes_on && number == self.lines.len();
+                    reader.block(line).is_some()
+                })
+        })
+    }
+
     /// Notes what `samples` hold. `None` if one does not follow the layout. `is_string` says
-    /// whether the page calls a name a string, which digits alone cannot show.
-    pub fn observe(&mut self, samples: &[&str], is_string: impl Fn(&str) -> bool) -> Option<()> {
+    /// whether the page calls a name a string, which digits alone cannot show; it is told whether
+    /// the name is that of a row of several.
+    pub fn observe(
+        &mut self,
+        samples: &[&str],
+        is_string: impl Fn(&str, bool) -> bool,
+    ) -> Option<()> {
         let layout = self.clone();
-        let words = vec![Vec::new(); layout.quantities.len()];
-        let mut reader =
-            SampleReader { outline: &layout, lines: "".lines(), words, joined: Vec::new() };
+        let mut reader = SampleReader::new(&layout);
         for sample in samples {
             reader.lines = sample.lines();
             reader.sample()?;
@@ -27,7 +48,7 @@ impl Outline {
         for (quantity, words) in reader.words.iter().enumerate() {
             let is_row = layout[quantity].record.is_none() && !layout[quantity].axes.is_empty();
             let is_called_string =
-                !is_row && layout[quantity].aliases.first().is_some_and(|name| is_string(name));
+                layout[quantity].aliases.first().is_some_and(|name| is_string(name, is_row));
             let is_integer =
                 |word: &&str| word.parse::<i64>().is_ok_and(|it| it.to_string() == *word);
             let decimals = |word: &&str| {
@@ -71,6 +92,11 @@ impl Outline {
 }
 
 impl<'a> SampleReader<'a> {
+    fn new(outline: &'a Outline) -> Self {
+        let words = vec![Vec::new(); outline.quantities.len()];
+        Self { outline, lines: "".lines(), words, joined: Vec::new(), row: 0, allows_more: false }
+    }
+
     fn sample(&mut self) -> Option<()> {
         let outline = self.outline;
         let mut tests = 1;
@@ -98,7 +124,8 @@ impl<'a> SampleReader<'a> {
             },
         };
         let rows = self.number(&outline.length(outline[table].axes[0]))?;
-        for _ in 0..rows {
+        for row in 0..rows {
+            self.row = row + outline[table].first;
             self.lines.clone().next()?;
             if kinds.is_empty() {
                 let columns = &outline[table].columns;
@@ -142,7 +169,7 @@ impl<'a> SampleReader<'a> {
             self.words[field].extend(taken);
             words = rest;
         }
-        words.is_empty().then_some(())
+        (words.is_empty() || self.allows_more).then_some(())
     }
 
     fn count(&self, field: usize, outer: usize) -> Option<usize> {
@@ -158,6 +185,7 @@ impl<'a> SampleReader<'a> {
                 let operands = operands.iter().map(|it| self.number(it).map(Number));
                 Formula::apply(operator, operands.collect::<Option<_>>()?).number()
             }
+            Index(_) => Some(self.row),
             other => other.number(),
         }
     }

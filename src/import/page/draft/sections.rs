@@ -6,7 +6,7 @@ use regex::Regex;
 
 use super::super::compiled;
 use super::super::markup::Line;
-use super::notation;
+use super::{copies, notation};
 
 /// A longer line is data or code.
 const LONGEST_LINE: usize = 2000;
@@ -22,13 +22,13 @@ static HEADING: LazyLock<Regex> = LazyLock::new(|| {
         | (?<definition>definition|limits)
         | (?<example>(?:examples?|samples?)(?:\ (?:in|out)put)?\ ?\#?[0-9]*(?:\ ?copy)?)
         | (?<other>follow[-\ ]?ups?|solutions?|hints?(?:\ [0-9]+)?|editorial|topics|companies|accepted
-            |approach|goal|steps|assumptions|scoring|subtasks|partial\ scores?|explanation
+            |approach|hack(?:s|ing)(?:\ format)?|interaction|goal|steps|assumptions|scoring|subtasks|partial\ scores?|explanation
             |seen\ this\ question.*|similar\ questions|discussion.*)
         )\ ?(?::+\ ?(?<rest>.*))?$",
     )
 });
 static BULLET: LazyLock<Regex> =
-    LazyLock::new(|| compiled(r"^(?:[\s\u{200b}•·◦]|[-*+>#]+(?:\s|$)|//+|[0-9]{1,2}\.\s)*"));
+    LazyLock::new(|| compiled(r"^(?:[\s•·◦]|[-*+>#]+(?:\s|$)|//+|[0-9]{1,2}\.\s)*"));
 static SENTENCE_END: LazyLock<Regex> = LazyLock::new(|| compiled(r"[^.][.!?] [A-Z]"));
 
 #[derive(Default)]
@@ -61,7 +61,9 @@ impl Sections {
     /// On the page of a function, `Input` labels an example; on any other it heads the format.
     pub fn of(lines: &[Line], is_function: bool) -> Self {
         let short = lines.iter().map(|line| &*line.text).filter(|it| it.len() <= LONGEST_LINE);
-        let text = notation::rejoined(&short.collect::<Vec<_>>().join("\n"));
+        let text = copies::restored(&short.collect::<Vec<_>>().join("\n"));
+        // Some archives run a nested list into the line before it.
+        let text = text.replace(".- - ", ".\n").replace(":- - ", ":\n");
         let (mut sections, mut under) = (Self::default(), Heading::Statement);
         let (mut has_examples, mut in_listing) = (false, false);
         let mut lines = text.lines().map(|line| BULLET.replace(line, "")).peekable();
@@ -70,7 +72,7 @@ impl Sections {
                 in_listing = has_examples && line.trim().len() > 3;
                 continue;
             }
-            let bare = line.replace(['*', '`', '\u{200b}'], "").replace('\u{a0}', " ");
+            let bare = line.replace(['*', '`'], "").replace('\u{a0}', " ");
             let is_stream = lines.peek().is_some_and(|next| next.starts_with("standard "));
             let mut line = &*line;
             if let Some(found) = HEADING.captures(bare.trim()).filter(|_| !is_stream && !in_listing)
@@ -125,7 +127,7 @@ impl Sections {
         if self.constraints.iter().chain(&self.input).all(is_plain) && !is_topcoder {
             let bounds = self.constraints.iter_mut().chain(&mut self.input);
             for line in bounds.chain(&mut self.statement).chain(&mut self.output) {
-                let restored = notation::unflattened(line);
+                let restored = copies::unflattened(line);
                 self.was_flattened |= restored != *line;
                 *line = restored;
             }

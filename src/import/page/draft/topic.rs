@@ -5,47 +5,31 @@ use super::notation::split_outside;
 use super::outline::Outline;
 
 /// Words that stand around the name of what a sentence is about.
-const AROUND: [&str; 39] = [
-    "this",
-    "word",
-    "matrix",
-    "line",
-    "initial",
-    "those",
-    "all",
-    "each",
-    "every",
-    "both",
-    "the",
-    "of",
-    "in",
-    "given",
-    "input",
-    "value",
-    "values",
-    "element",
-    "elements",
-    "integer",
-    "integers",
-    "number",
-    "numbers",
-    "string",
-    "strings",
-    "array",
-    "arrays",
-    "sequence",
-    "character",
-    "characters",
-    "letters",
-    "pair",
-    "pairs",
-    "tuples",
-    "words",
-    "digits",
-    "entries",
-    "these",
-    "cell",
+const AROUND: &str = "this word matrix line initial those all each every both the of in given input \
+    value values element elements integer integers number numbers string strings array arrays \
+    sequence character characters letters pair pairs tuples triples words digits entries these cell \
+    grid on such two three and symbols";
+/// Nouns for the whole rows of a list.
+const ROWS: [&str; 9] =
+    ["pair", "tuple", "triple", "point", "cell", "edge", "segment", "querie", "coordinate"];
+
+const TRAILING: [&str; 6] = [
+    " in the input",
+    " in input",
+    " in the test case",
+    " in the testcase",
+    " in each test case",
+    " itself",
 ];
+
+fn is_around(word: &str) -> bool {
+    AROUND.split(' ').any(|it| it.eq_ignore_ascii_case(word))
+}
+
+/// A noun as it is looked up.
+pub fn singular(word: &str) -> String {
+    word.to_lowercase().trim_end_matches("'s").trim_end_matches('s').to_owned()
+}
 
 /// What a sentence is about, and whether it speaks of the items within that.
 pub struct Topic {
@@ -57,32 +41,56 @@ pub struct Topic {
 impl Outline {
     pub fn topic(&mut self, text: &str) -> Option<Topic> {
         let mut topic = Topic { meant: Vec::new(), is_of_items: false, is_of_characters: false };
+        if text == "everything" {
+            let is_number = |it: &usize| {
+                let it = &self[*it];
+                !it.is_text()
+                    && !it.name.is_empty()
+                    && it.columns.is_empty()
+                    && it.length_of.is_none()
+            };
+            topic.meant = self.ids().filter(is_number).map(|it| self.element(it)).collect();
+            return Some(topic);
+        }
+        let text = TRAILING.iter().fold(text, |text, it| text.strip_suffix(it).unwrap_or(text));
         for part in
             split_outside(text, &[", and ", " and ", ","]).into_iter().filter(|it| *it != "...")
         {
             let bare = part.strip_suffix(" array").or(part.strip_suffix(" both"));
-            let mut rest = bare.filter(|it| !AROUND.contains(&&*it.to_lowercase())).unwrap_or(part);
+            let mut rest =
+                bare.filter(|it| !is_around(it.rsplit(' ').next().unwrap_or(it))).unwrap_or(part);
             // "word in search" is a parameter of that method.
             let method = self.methods.iter().find_map(|it| {
                 Some((rest.strip_suffix(&it.name)?.strip_suffix(" in ")?, it.record))
             });
             rest = method.map_or(rest, |it| it.0);
-            let mut last = String::new();
+            let (mut last, mut nouns) = (String::new(), Vec::new());
             let meant = loop {
-                if let Some(meant) = Formula::parse(rest).and_then(|it| self.resolve(&it)) {
+                let meant = Formula::parse(rest).and_then(|it| self.resolve(&it));
+                if let Some(meant) = meant {
                     break meant;
                 }
                 if rest.is_empty() {
-                    break self.implied_topic(&last)?;
+                    break self.described_topic(&nouns).or_else(|| {
+                        self.implied_topic(&last).filter(|_| {
+                            nouns.iter().all(|it| is_around(it) || *it == singular(&last))
+                        })
+                    })?;
                 }
                 let (word, after) = rest.split_once(' ').unwrap_or((rest, ""));
-                last = Some(word.to_lowercase()).filter(|it| AROUND.contains(&&**it))?;
-                topic.is_of_characters |=
-                    ["character", "letters", "digits"].iter().any(|it| last.starts_with(it));
+                (last, rest) = (word.to_lowercase(), after);
+                let noun = singular(word);
+                if !is_around(word) {
+                    let is_known = self.quantities.iter().any(|it| it.nouns.contains(&noun));
+                    (is_known || ROWS.contains(&&*noun)).then_some(())?;
+                    nouns.push(noun);
+                }
+                topic.is_of_characters |= ["character", "letters", "digits", "symbols"]
+                    .iter()
+                    .any(|it| last.starts_with(it));
                 topic.is_of_items |= ["value", "element", "integer", "number", "cell"]
                     .iter()
                     .any(|it| last.starts_with(it));
-                rest = after;
             };
             // `a_1, a_2, ..., a_n` is all of `a`.
             let whole = |it: Formula| match it {
@@ -103,19 +111,49 @@ impl Outline {
         (!topic.meant.is_empty()).then_some(topic)
     }
 
+    /// "The weights": the one list whose account has all these `nouns`, and the first as its own.
+    fn described_topic(&self, nouns: &[String]) -> Option<Vec<Formula>> {
+        let head = nouns.first()?;
+        let is_meant = |it: &usize| {
+            let around = &self[self[*it].record.unwrap_or(*it)].nouns;
+            let is_whole = self[*it].columns.is_empty() != ROWS.contains(&&**head)
+                || self[*it].columns.is_empty() && self[*it].record.is_none();
+            let is_described = nouns.iter().all(|noun| around.contains(noun));
+            self.rank(*it) > 0 && is_whole && self[*it].nouns.contains(head) && is_described
+        };
+        let [found] = self.ids().filter(is_meant).collect::<Vec<_>>()[..] else { return None };
+        Some(vec![Value(found, Vec::new())])
+    }
+
     /// "The string" or "all the elements", with no name.
     fn implied_topic(&self, noun: &str) -> Option<Vec<Formula>> {
-        let is_text =
-            ["string", "character", "letters", "word"].iter().any(|it| noun.starts_with(it));
-        let is_meant = |it: &usize| match is_text {
-            true => self[*it].is_text(),
-            false => {
-                !self[*it].axes.is_empty() && self[*it].record.is_none() && !self[*it].is_text()
+        let starts = |all: &[&str]| all.iter().any(|it| noun.starts_with(it));
+        let is_text = starts(&["string", "character", "letters", "word", "symbol"])
+            || starts(&["line", "grid"]) && self.quantities.iter().any(|it| it.is_text());
+        let is_row = ROWS.contains(&&*singular(noun)) && noun != "cell";
+        let is_meant = |it: &usize| {
+            let is_table =
+                self[*it].columns.len() > 1 || self.lines.is_empty() && self[*it].axes.len() > 1;
+            match is_text {
+                true => self[*it].is_text(),
+                false => {
+                    self.arrays().contains(it) && !self[*it].is_text() && (is_table || !is_row)
+                }
             }
         };
-        let found: Vec<_> = self.ids().filter(is_meant).map(|it| Value(it, Vec::new())).collect();
-        let is_noun =
-            !["all", "each", "every", "both", "the", "of", "in", "input", "line"].contains(&noun);
-        (is_noun && (found.len() == 1 || is_text && !found.is_empty())).then_some(found)
+        let only_column = |it: usize| if let [column] = self[it].columns[..] { column } else { it };
+        let found: Vec<_> =
+            self.ids().filter(is_meant).map(|it| Value(only_column(it), Vec::new())).collect();
+        let is_noun = is_text
+            || ![
+                "all", "each", "every", "both", "the", "of", "in", "on", "input", "line", "these",
+                "this", "and",
+            ]
+            .contains(&noun);
+        // "All the numbers" of a record are not its rows.
+        let is_vague = !is_row
+            && found.iter().any(|it| it.bare().is_some_and(|it| !self[it].columns.is_empty()));
+        (is_noun && !is_vague && (found.len() == 1 || is_text && !found.is_empty()))
+            .then_some(found)
     }
 }

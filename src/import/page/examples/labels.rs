@@ -9,7 +9,7 @@ use super::super::compiled;
 use super::super::markup::Line;
 
 /// Comment marks, bullets and quoting at the start of a line.
-const LEAD: &str = r"^(?:[\s\u{200b}#*>•·◦]|/[/*!]+|[-+]\s|--\s)*";
+const LEAD: &str = r"^(?:[\s#*>•·◦]|/[/*!]+|[-+]\s|--\s)*";
 const INPUT: &str = "input|输入|輸入|入力例?";
 const OUTPUT: &str = "output|returns?|输出|輸出|出力例?";
 const EXPECTED: &str =

@@ -67,7 +67,7 @@ impl<'a> LiteralReader<'a> {
     pub fn skip(&mut self, lines: bool) -> bool {
         let is_noise = |c: char| match c {
             '\n' => lines,
-            _ => c.is_whitespace() || matches!(c, '`' | '*' | '\\' | '\u{200b}' | '\u{feff}'),
+            _ => c.is_whitespace() || matches!(c, '`' | '*' | '\\'),
         };
         self.at = self.text.len() - self.rest().trim_start_matches(is_noise).len();
         !self.rest().is_empty()

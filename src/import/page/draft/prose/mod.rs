@@ -1,324 +1,222 @@
 //! Codeforces's account of an input: "The first line contains two integers n and k (1 <= k <= n)".
+//!
+//! Prose leaves much open, so each sentence is read in every way that it might be meant. Readings
+//! that the samples contradict are dropped at once, and the likeliest of the rest go on.
 
+mod kinds;
+mod layout;
 mod patterns;
+mod sentence;
 
 use patterns::PATTERNS;
+use sentence::Sentence;
 
-use super::claim::Claim;
-use super::formula::Formula::{self, Number};
-use super::outline::{InputLine, Outline, key};
-use super::sections::sentences;
+use super::claim::{Claim, Force};
+use super::formula::Formula;
+use super::outline::{Outline, Quantity, key};
+use super::topic::singular;
 
-const NUMBERS: [&str; 11] =
-    ["zero", "one", "two", "three", "four", "five", "six", "seven", "eight", "nine", "ten"];
+/// How many readings go on after each sentence, and how many sentences may describe lines.
+const BEAM: usize = 12;
+const MAX_SENTENCES: usize = 60;
 
-/// What prose leaves open. The samples decide.
-#[derive(Clone, Copy, Default)]
-pub struct ProseReading {
-    /// The first number counts tests, though the page calls them games or queries.
-    pub has_tests: bool,
-    /// "Each line has three integers" only announces what a later sentence names.
-    pub needs_names: bool,
-}
-
-#[derive(Default)]
+#[derive(Clone, Default)]
 pub struct Prose {
     pub outline: Outline,
     pub claims: Vec<Claim>,
     /// The names that it calls strings.
     pub strings: Vec<String>,
-    reading: ProseReading,
+    /// How far it strays from the plain sense of the words.
+    strain: usize,
     /// A number of lines that were announced, and are still to be described.
     rows: Option<Formula>,
-    /// The names that were declared last.
-    latest: String,
+    /// What was declared last.
+    latest: Vec<usize>,
 }
 
-/// A sentence that may describe a line.
-struct LineAccount<'a> {
-    sentence: &'a str,
-    /// After its verb, and up to its remark.
-    body: &'a str,
-    remark: &'a str,
-    /// The formulas that stood in parentheses.
-    rules: &'a [String],
-    rows: Option<Formula>,
+/// The readings of an Input section's `lines` with which the `samples` begin, the likeliest first.
+pub fn readings(lines: &[String], samples: &[&str]) -> Vec<Prose> {
+    let mut readings = vec![Prose::default()];
+    let mut sentences = lines.iter().flat_map(|line| Sentence::all_in(line)).peekable();
+    for _ in 0..MAX_SENTENCES {
+        let Some(sentence) = sentences.next() else { break };
+        let goes_on = sentences.peek().is_some_and(|next| PATTERNS.goes_on.is_match(&next.words));
+        let continued = |it: Prose| it.continued(&sentence, samples, goes_on);
+        readings = readings.into_iter().flat_map(continued).collect();
+        readings.sort_by_key(|it| it.strain);
+        readings.truncate(BEAM);
+    }
+    let excess = sentences
+        .next()
+        .map(|it| Claim::implied("@unread", &format!("{} (and all after it)", it.words)));
+    readings.retain(|it| !it.outline.lines.is_empty());
+    for reading in &mut readings {
+        reading.claims.extend(excess.clone());
+        reading.lend_names();
+        reading.suspect_lengths();
+    }
+    readings
 }
 
 impl Prose {
-    pub fn read(lines: &[String], reading: ProseReading) -> Option<Self> {
-        let mut prose = Self { reading, ..Self::default() };
-        for sentence in lines.iter().flat_map(|line| sentences(line)) {
-            prose.sentence(&sentence);
-            (prose.outline.quantities.len() < 200).then_some(())?;
+    /// With `goes_on`, the next sentence may add to the same line.
+    fn continued(mut self, sentence: &Sentence, samples: &[&str], goes_on: bool) -> Vec<Self> {
+        if let Some(with_kind) = self.with_kind(sentence) {
+            return vec![with_kind];
         }
-        (!prose.outline.lines.is_empty()).then_some(prose)
+        let announced = PATTERNS.rows.captures(&sentence.head).and_then(|it| self.count(&it[1]));
+        let is_announced = announced.is_some();
+        if let Some(count) = announced {
+            // The lines that hold the tests are no repetition within a test.
+            let is_tests = self.outline.tests.is_some_and(|it| count.quantities().contains(&it));
+            self.rows = Some(count).filter(|_| !is_tests);
+        }
+        let mut next = self.declarations(sentence, is_announced);
+        next.retain(|it| it.outline.begins(samples, goes_on));
+        let is_test_count = PATTERNS.test_count.is_match(&sentence.words);
+        for place in 0..next.len() {
+            let mut repeated = next[place].clone();
+            if repeated.outline.repeat_as_tests(&repeated.outline.element(0)).is_some() {
+                repeated.strain += usize::from(!is_test_count);
+                next[place].strain += 2 * usize::from(is_test_count);
+                next.push(repeated);
+            }
+        }
+        // To pass over what reads as a line is a strain too.
+        let is_named = self.adopt_name(sentence).is_some();
+        if !is_named && !self.new_names(sentence).is_empty() {
+            self.strain += 3;
+        } else if !is_named && next.iter().any(|it| it.strain == self.strain) {
+            self.strain += 1;
+        }
+        self.remark_on(sentence, is_announced || is_named);
+        next.push(self);
+        next
     }
 
-    fn sentence(&mut self, sentence: &str) {
-        let mut rules: Vec<String> = Vec::new();
-        let bare = PATTERNS.aside.replace_all(sentence, |aside: &regex::Captures| {
-            if !aside[1].contains(['<', '>', '=']) {
-                return aside[0].to_owned();
-            }
-            rules.extend(formulas(&aside[1]));
-            String::new()
-        });
-        let (head, remark) =
-            bare.split_at(PATTERNS.remark.find(&bare).map_or(bare.len(), |it| it.start()));
-        let announced = self.announced(head);
-        let passive = PATTERNS.passive.captures(head).and_then(|found| Some(found.get(1)?.range()));
-        let is_layout = passive
-            .or(PATTERNS.verb.find(head).map(|verb| verb.end()..head.len()))
-            .is_some_and(|body| {
-                let (lead, body) = (&head[..body.start], &head[body]);
-                let rows =
-                    self.rows.clone().filter(|_| announced || PATTERNS.repeated.is_match(lead));
-                self.declare(&LineAccount { sentence, body, remark, rules: &rules, rows }).is_some()
-            });
-        if is_layout {
-            self.rows = None;
-            let count = self.outline.element(0);
-            if self.reading.has_tests || PATTERNS.test_count.is_match(sentence) {
-                self.outline.repeat_as_tests(&count);
-            }
-        } else if announced || PATTERNS.explains.is_match(&bare) && !bare.contains("guarantee") {
-            self.claims.push(Claim::remark(if announced { remark } else { &bare }, sentence));
-        } else {
-            let text = self.with_names(sentence);
-            let text = text.replacen("Its length", &format!("the length of {}", self.latest), 1);
-            return self.claims.push(Claim::implied(&text, sentence));
+    /// Notes a sentence that declares nothing.
+    fn remark_on(&mut self, sentence: &Sentence, is_explanation: bool) {
+        let bare = format!("{}{}", sentence.head, sentence.remark);
+        let explains = is_explanation || PATTERNS.explains.is_match(&bare);
+        if !explains || PATTERNS.promises.is_match(&bare) {
+            return self
+                .claims
+                .push(Claim::implied(&self.with_names(&sentence.words), &sentence.words));
         }
-        self.claims.extend(
-            rules
-                .iter()
-                .map(|rule| Claim::implied(&self.with_names(rule), rule))
-                .collect::<Vec<_>>(),
-        );
+        self.claims.push(Claim::remark(&self.with_names(&bare), &sentence.words));
+        self.add_rules(sentence);
     }
 
+    fn add_rules(&mut self, sentence: &Sentence) {
+        for rule in &sentence.rules {
+            self.claims.push(Claim::implied(&self.with_names(rule), rule));
+        }
+    }
+
+    fn subject(&self) -> String {
+        let names = self.latest.iter().filter_map(|it| self.outline[*it].aliases.first());
+        names.cloned().collect::<Vec<_>>().join(", ")
+    }
+
+    /// `text` with the latest names in place of "it".
     fn with_names(&self, text: &str) -> String {
-        PATTERNS.pronoun.replace(text, format!("{}${{1}}${{2}}", self.latest)).into_owned()
+        let subject = self.subject();
+        let text = PATTERNS.its_length.replace(text, format!("${{1}}the length of {subject}"));
+        PATTERNS.pronoun.replace(&text, format!("${{1}}{subject}${{2}}")).into_owned()
     }
 
     fn count(&mut self, text: &str) -> Option<Formula> {
-        let word = NUMBERS.iter().position(|it| *it == text).map(|it| Number(it as i128));
         let is_known = |it: &Formula| it.number().is_some() || !it.quantities().is_empty();
-        word.or_else(|| self.outline.formula(text).filter(is_known))
+        self.outline.formula(text).filter(is_known)
     }
 
-    /// Notes "the next m lines". Those that hold the tests are no repetition within a test.
-    fn announced(&mut self, head: &str) -> bool {
-        let Some(count) = PATTERNS.rows.captures(head).and_then(|found| self.count(&found[1]))
-        else {
-            return false;
+    /// "The i-th of them is a_i (1 <= a_i <= 9)" names what was declared with no name.
+    fn adopt_name(&mut self, sentence: &Sentence) -> Option<()> {
+        let (&[unnamed], [name]) = (&self.latest[..], &self.new_names(sentence)[..]) else {
+            return None;
         };
-        let is_tests = self.outline.tests.is_some_and(|tests| count.quantities().contains(&tests));
-        let is_each = PATTERNS.repeated.is_match(head.trim_start_matches("Each test"));
-        let is_repeated = count.number().is_none() || is_each;
-        self.rows = Some(count).filter(|_| !is_tests && is_repeated);
-        true
-    }
-
-    /// The new names in `text`, up to where it turns to something else, and the rest of it.
-    fn names<'a>(&self, text: &'a str, rules: &[String]) -> (Vec<String>, &'a str) {
-        let (mut names, mut end) = (Vec::new(), 0);
-        for found in PATTERNS.word.find_iter(text) {
-            let (word, after) = (found.as_str(), &text[found.end()..]);
-            let next =
-                after.strip_prefix(' ').and_then(|it| it.split(' ').next()).unwrap_or_default();
-            let is_article = word == "a"
-                && next.len() > 1
-                && next.starts_with(char::is_alphabetic)
-                && !["and", "of", "consisting"].contains(&next);
-            let is_symbol = word.len() == 1
-                || word.contains(['_', '.'])
-                || word.ends_with(|c: char| c.is_ascii_digit())
-                || word.len() == 2
-                    && (word.ends_with('i') || text[end..].starts_with(&format!(", {word},")));
-            let is_name = !is_article && (is_symbol || is_in(rules, word));
-            let is_known =
-                self.outline.named(word).iter().any(|it| Some(*it) != self.outline.tests);
-            if is_name && !is_known || names.last().is_some_and(|it| it == "...") {
-                names.push(word.to_owned());
-                end = found.end();
-            } else if !names.is_empty()
-                && ["consisting", "containing", "length", "of", "with", "in"].contains(&word)
-            {
-                break;
-            }
-        }
-        (names, &text[end..])
-    }
-
-    /// Adds the line that `account` describes.
-    fn declare(&mut self, account: &LineAccount) -> Option<()> {
-        let LineAccount { body, remark, rules, .. } = *account;
-        let (mut names, mut tail) = self.names(body, rules);
-        if names.is_empty() {
-            tail = "";
-        }
-        let lead = &body[..body.len() - tail.len()];
-        let count = PATTERNS.many.captures(lead).and_then(|found| self.count(&found[1]));
-        let is_string = PATTERNS.word_noun.is_match(body) && !body.contains("integer");
-        let wanted = count.as_ref().and_then(Formula::number).map(|it| it.clamp(1, 32) as usize);
-        if names.is_empty() {
-            (count.is_some() || is_string || body.contains("integer")).then_some(())?;
-            names = self.names(&format!("{remark} {}", rules.join(" ")), rules).0;
-            names.retain(|name| !["i", "j", "min", "max"].contains(&&**name));
-            names.truncate(wanted.unwrap_or(1));
-            (!names.is_empty() || !self.reading.needs_names).then_some(())?;
-        } else if !names.contains(&"...".to_owned()) && (count.is_none() || wanted.is_some()) {
-            // "n, the number of cards, and k, their price": a later name has a range of its own.
-            let later =
-                PATTERNS.word.find_iter(&body[lead.len()..]).chain(PATTERNS.word.find_iter(remark));
-            for word in later.map(|it| it.as_str()).filter(|it| is_in(rules, it)) {
-                let is_new = self.outline.named(word).is_empty() && !["i", "j"].contains(&word);
-                let is_alike = |name: &String| {
-                    array_name(name) == array_name(word)
-                        && !word.ends_with(['0', '1', '2', '3', '}'])
-                        || name == word
-                };
-                names.extend((is_new && !names.iter().any(is_alike)).then(|| word.to_owned()));
-            }
-        }
-        let is_many = count.is_some() && wanted.is_none_or(|wanted| wanted > names.len().max(1));
-        if is_many || names.iter().any(|name| name == "...") {
-            names = vec![self.array(&names, count, account.rows.clone())?];
-        } else {
-            if names.is_empty() {
-                names.push(self.outline.fresh(if is_string { "s" } else { "x" }));
-            }
-            self.scalars(&mut names, account.rows.clone());
-            self.strings.extend(names.iter().filter(|_| is_string).cloned());
-        }
-        self.latest = names.join(", ");
-        self.describe(lead, tail, account);
+        self.outline[unnamed].aliases.last()?.starts_with(layout::UNNAMED).then_some(())?;
+        let name = layout::array_name(name);
+        self.outline[unnamed].name.clear();
+        self.outline[unnamed].name = self.outline.fresh(name);
+        self.outline[unnamed].aliases.push(key(name));
         Some(())
     }
 
-    fn array(
-        &mut self,
-        names: &[String],
-        count: Option<Formula>,
-        rows: Option<Formula>,
-    ) -> Option<String> {
-        let first =
-            i128::from(!names.first().is_some_and(|it| it.ends_with("_{0}") || it.ends_with('0')));
-        let name = names.first().map_or("a", |name| array_name(name));
-        let last = names.last().and_then(|last| last.strip_prefix(name));
-        let last = last.map(|it| it.strip_prefix('_').unwrap_or(it));
-        let length = count.or_else(|| Some(self.count(last?)?.plus(1 - first)))?;
-        let name = if names.is_empty() { self.outline.fresh(name) } else { name.to_owned() };
-        let array = self.outline.add(&name);
-        self.outline[array].first = first;
-        rows.into_iter().chain([length]).for_each(|it| _ = self.outline.add_axis(array, Some(it)));
-        self.outline.lines.push(InputLine::Fields(vec![array]));
-        Some(name)
+    /// The statement may call a string `s` that the Input section leaves with no name.
+    fn lend_names(&mut self) {
+        for quantity in self.outline.ids() {
+            let name = self.outline[quantity].name.clone();
+            if !name.is_empty() && self.outline.named(&name).is_empty() {
+                self.outline[quantity].aliases.push(name);
+            }
+        }
     }
 
-    fn scalars(&mut self, names: &mut [String], rows: Option<Formula>) {
-        let is_flat = names.iter().all(|name| name.len() > 1 && name.ends_with(['i', 'j']));
-        for name in names.iter_mut() {
-            let column = name.strip_suffix("_{i}").or(name.strip_suffix("_{j}"));
-            let column = column.or(is_flat.then(|| &name[..name.len() - 1]));
-            *name = key(column.filter(|_| rows.is_some()).unwrap_or(name));
-        }
-        let fields = match rows {
-            None => names.iter().map(|name| self.outline.add(name)).collect(),
-            Some(rows) => {
-                let record = self.outline.add("");
-                self.outline[record].first = 1;
-                self.outline.add_axis(record, Some(rows));
-                names.iter().for_each(|name| _ = self.outline.add_column(record, name));
-                vec![record]
-            }
+    /// "n -- the number of commands", and then a string of commands: if nothing else bounds its
+    /// length, and the samples agree, that is `n`.
+    fn suspect_lengths(&mut self) {
+        let outline = &self.outline;
+        let is_count = |it: &&Quantity| {
+            it.axes.is_empty()
+                && it.nouns.iter().any(|it| ["number", "length", "size"].contains(&&**it))
         };
-        self.outline.lines.push(InputLine::Fields(fields));
+        for string in &self.strings {
+            for count in
+                outline.quantities.iter().filter(is_count).filter_map(|it| it.aliases.first())
+            {
+                let text = format!("@varies {string} ;; @length {string} : # == {count}");
+                self.claims.push(Claim { force: Force::Hunch, ..Claim::stated(&text) });
+            }
+        }
     }
 
-    /// Turns the words before the latest names, and those after them, into claims.
-    fn describe(&mut self, lead: &str, tail: &str, account: &LineAccount) {
-        let (subject, mut rest) = (self.latest.clone(), lead.to_owned());
-        for (adjective, rule) in PATTERNS.qualities.iter().filter(|it| it.0.is_match(lead)) {
-            self.claims.push(Claim::implied(&rule.replace('#', &subject), account.sentence));
-            rest = adjective.replace_all(&rest, "").into_owned();
-        }
-        let unnamed = |text: &str| {
-            let names = self.outline.named(&subject).len().min(1);
-            let end = text.rfind(&format!(" {subject}")).filter(|_| names > 0);
-            text[..end.unwrap_or(text.len())].trim_matches([' ', ',', ':']).to_owned()
-        };
-        let of_text = ["consisting", "made of", "of length", "containing", "of the characters"];
-        let of_text = of_text.iter().filter_map(|it| rest.find(it)).min();
-        let letters = PATTERNS
-            .many
-            .captures(&rest)
-            .filter(|it| ["letters", "characters", "symbols", "digits"].contains(&&it[2]));
-        let mut said = vec![match (of_text, letters.and_then(|it| it.get(1))) {
-            (Some(at), _) => format!("{subject} is {}", &rest[at..]),
-            (None, Some(count)) => {
-                format!("{subject} consists of {}", unnamed(&rest[count.end()..]))
-            }
-            (None, None) if rest.contains("string of") => {
-                format!("{subject} is a {}", &rest[rest.find("string of").unwrap_or(0)..])
-            }
-            (None, None) => rest
-                .split(' ')
-                .filter(|it| it.chars().all(char::is_alphabetic))
-                .collect::<Vec<_>>()
-                .join(" "),
-        }];
-        said.extend(
-            Some(tail.trim_matches([',', ' ', ':']))
-                .filter(|it| !it.is_empty())
-                .map(|it| format!("{subject} is {it}")),
-        );
-        if PATTERNS.string_length.is_match(account.remark) {
-            said.extend(
-                subject
-                    .split(',')
-                    .next()
-                    .map(|length| format!("the length of strings is {length}")),
-            );
-        }
-        for part in account.remark.split(" -- ").map(|part| part.trim_matches([',', ' '])) {
-            let clause = part.strip_prefix("which ").or(part.strip_prefix("that "));
-            said.push(clause.map_or(part.to_owned(), |clause| format!("{subject} {clause}")));
-        }
-        self.claims.extend(said.iter().filter(|it| !it.is_empty()).map(|it| Claim {
+    /// Turns the words around the latest names into claims.
+    fn describe(&mut self, sentence: &Sentence, account: &str) {
+        let subject = self.subject();
+        let about = |text: &str| Claim {
+            text: text.to_owned(),
+            words: sentence.words.clone(),
+            force: Force::Aside,
             subject: Some(subject.clone()),
-            ..Claim::remark(it, account.sentence)
-        }));
+        };
+        let is_many = |it: &usize| self.outline.rank(*it) > 0;
+        let is_one_thing = self.latest.len() == 1 && self.latest.iter().all(is_many);
+        if is_one_thing || self.strings.iter().any(|it| subject.starts_with(it)) {
+            self.claims.push(about(&format!("{account}{}", sentence.remark)));
+        } else {
+            self.claims.push(about(account));
+            self.claims.push(Claim { subject: None, ..about(&sentence.remark) });
+        }
+        if PATTERNS.string_length.is_match(&sentence.remark) {
+            let length = subject.split(',').next().unwrap_or_default();
+            self.claims.push(Claim::remark(
+                &format!("the length of the only string is {length}"),
+                &sentence.words,
+            ));
+        }
+        self.add_rules(sentence);
+        self.note_nouns(sentence);
     }
-}
 
-/// The formulas of one pair of parentheses.
-fn formulas(aside: &str) -> Vec<String> {
-    let (mut found, mut start) = (Vec::new(), 0);
-    for end in PATTERNS.rule_end.captures_iter(aside) {
-        let between = end.get(1).unwrap_or(end.get_match());
-        let before = &aside[start..between.start()];
-        if before.contains(['<', '>', '='])
-            && before.matches(['(', '{']).count() == before.matches([')', '}']).count()
-        {
-            found.push(before.trim().to_owned());
-            start = between.end();
+    /// In "a and b -- the position and the power of a beacon", each column has its own noun.
+    fn note_nouns(&mut self, sentence: &Sentence) {
+        let nouns = |text: &str| -> Vec<String> {
+            text.split([' ', ',']).filter(|it| it.len() > 2).map(singular).collect()
+        };
+        let all = nouns(&format!("{}{}", sentence.head, sentence.remark));
+        let parts: Vec<&str> = PATTERNS.and.split(&sentence.remark).collect();
+        for (place, &quantity) in self.latest.iter().enumerate() {
+            self.outline[quantity].nouns = match self.latest.len() {
+                1 => all.clone(),
+                count if count == parts.len() => {
+                    nouns(parts[place].split(" of ").next().unwrap_or_default())
+                }
+                _ => Vec::new(),
+            };
+            if let Some(record) = self.outline[quantity].record {
+                self.outline[record].nouns.clone_from(&all);
+            }
         }
     }
-    found.push(aside[start..].trim().to_owned());
-    found
-}
-
-/// Whether `word` is a name in one of `rules`.
-fn is_in(rules: &[String], word: &str) -> bool {
-    let formulas = rules.iter().filter(|rule| !rule.contains(" the ") && !rule.contains(" for "));
-    !["and", "or", "is", "of", "the", "min", "max"].contains(&word)
-        && formulas.flat_map(|rule| PATTERNS.word.find_iter(rule)).any(|it| it.as_str() == word)
-}
-
-/// `a` for `a_1`, `a1` or `ai`.
-fn array_name(first: &str) -> &str {
-    let name = first.split(|c: char| !c.is_ascii_alphabetic()).next().filter(|it| !it.is_empty());
-    name.map_or("a", |name| name.strip_suffix('i').filter(|it| it.len() == 1).unwrap_or(name))
 }

@@ -17,8 +17,9 @@ impl SpecWriter {
         };
         let is_of_columns =
             arrays.iter().all(|it| record(it).is_some() && record(it) == record(arrays[0]));
-        let has_sum = formula.parts().iter().any(|it| matches!(it, Apply("sum", _)));
-        if is_of_columns && free_index(formula).is_none() && !has_sum {
+        let has_fold =
+            formula.parts().iter().any(|it| matches!(it, Apply("sum" | "any" | "count", _)));
+        if is_of_columns && free_index(formula).is_none() && !has_fold {
             return self.bare(formula);
         }
         self.quantified("all", formula)
@@ -26,32 +27,42 @@ impl SpecWriter {
 
     /// `formula` under `fold` for each letter that runs over an axis in it.
     fn quantified(&self, fold: &str, formula: &Formula) -> String {
-        let (mut letters, mut pending) = (Vec::new(), vec![formula]);
+        // Each letter with its first and last position, which `a[i + 1]` moves.
+        let mut letters: Vec<(char, i128, Formula)> = Vec::new();
+        let mut pending = vec![formula];
         while let Some(part) = pending.pop() {
-            match part {
-                Apply("sum", _) => {}
-                Apply(_, operands) => pending.extend(operands.iter().rev()),
-                Value(quantity, at) => {
-                    let owner = self.outline[*quantity].length_of.map_or(*quantity, |it| it.0);
-                    for (axis, subscript) in at.iter().enumerate() {
-                        match subscript {
-                            Index(letter) if letters.iter().all(|(known, _)| known != letter) => {
-                                let length =
-                                    Value(self.outline[owner].axes[axis], at[..axis].to_vec());
-                                let first = self.outline[owner].first;
-                                let last = self.outline.expanded(&length).plus(first - 1);
-                                letters
-                                    .push((*letter, format!("{first}..{}", self.indexed(&last))));
-                            }
-                            _ => pending.push(subscript),
-                        }
-                    }
+            let (quantity, at) = match part {
+                Value(quantity, at) => (*quantity, at),
+                Apply(operator, operands) if !matches!(*operator, "sum" | "any") => {
+                    pending.extend(operands.iter().rev());
+                    continue;
                 }
-                _ => {}
+                _ => continue,
+            };
+            let owner = self.outline[quantity].length_of.map_or(quantity, |it| it.0);
+            for (axis, subscript) in at.iter().enumerate() {
+                let (Index(letter), shift) = subscript.offset() else {
+                    pending.push(subscript);
+                    continue;
+                };
+                let length = Value(self.outline[owner].axes[axis], at[..axis].to_vec());
+                let first = self.outline[owner].first - shift;
+                let last = self.outline.expanded(&length).plus(first - 1);
+                match letters.iter_mut().find(|it| it.0 == *letter) {
+                    None => letters.push((*letter, first, last)),
+                    Some((_, from, to))
+                        if to.offset().0 == last.offset().0 || to.number().is_some() =>
+                    {
+                        let end = |it: &Formula| it.number().unwrap_or(it.offset().1);
+                        *from = first.max(*from);
+                        *to = if end(&last) < end(to) { last } else { to.clone() };
+                    }
+                    Some(_) => {}
+                }
             }
         }
-        letters.iter().rev().fold(self.indexed(formula), |text, (letter, range)| {
-            format!("{fold}({letter} in {range}, {text})")
+        letters.iter().rev().fold(self.indexed(formula), |text, (letter, first, last)| {
+            format!("{fold}({letter} in {first}..{}, {text})", self.indexed(last))
         })
     }
 
@@ -84,10 +95,16 @@ impl SpecWriter {
                 (format!("sum({})", self.bare(&parts[0])), 9)
             }
             Apply("sum", parts) => (self.quantified("sum", &parts[0]), 9),
+            Apply("any", parts) => (self.quantified("any", &parts[0]), 9),
+            Apply("each", parts) => {
+                let part = |place: usize| self.formula(&parts[place], is_indexed, 0);
+                (format!("all({} in {}..{}, {})", part(0), part(1), part(2), part(3)), 9)
+            }
+            Apply("not", parts) => (format!("not ({})", list(parts)), 9),
             Apply(",", parts) => (format!("({})", list(parts)), 9),
             Apply(operator, parts) => match *operator {
-                "or" | "==" | "!=" | "<" | "<=" | ">" | ">=" | "+" | "-" | "*" | "/" | "%"
-                | "^" => {
+                "or" | "and" | "==" | "!=" | "<" | "<=" | ">" | ">=" | "+" | "-" | "*" | "/"
+                | "%" | "^" => {
                     let own = [&["+", "-"][..], &["*", "/", "%"], &["^"]]
                         .iter()
                         .position(|it| it.contains(operator))

@@ -4,6 +4,7 @@ mod expressions;
 
 use expressions::free_index;
 
+use super::alphabet;
 use super::bounds::Arrangement;
 use super::formula::Formula::{self, Apply, Number};
 use super::outline::{EdgeList, Holds, InputLine, Outline};
@@ -38,7 +39,8 @@ pub fn spec(outline: &Outline) -> (String, Vec<String>) {
         .iter()
         .map(|it| format!("where {}", writer.condition(it)))
         .collect();
-    conditions.dedup();
+    let mut seen = std::collections::HashSet::new();
+    conditions.retain(|it| seen.insert(it.clone()));
     let (before, after) =
         if outline.methods.is_empty() { (conditions, call) } else { (call, conditions) };
     ([lines, before, after].concat().join("\n") + "\n", writer.guessed)
@@ -176,13 +178,16 @@ impl SpecWriter {
         let is_set = it.domain.as_ref().is_some_and(|domain| domain.starts_with('{'));
         let mut domain = match (it.domain, it.holds) {
             (Some(domain), _) => domain,
-            (None, Holds::Text) => {
-                self.guessed.push(format!("the characters of {}", it.name));
-                self.outline.guessed_class(quantity)
-            }
+            (None, Holds::Text) => it.characters.as_ref().map_or_else(
+                || {
+                    self.guessed.push(format!("the characters of {}", it.name));
+                    self.outline.guessed_class(quantity)
+                },
+                alphabet::class,
+            ),
             (None, Holds::Reals(decimals)) => {
-                let is_printed = !self.outline.lines.is_empty();
-                self.guessed.extend(is_printed.then(|| format!("the decimals of {}", it.name)));
+                let is_guess = !self.outline.lines.is_empty() && !it.has_decimals;
+                self.guessed.extend(is_guess.then(|| format!("the decimals of {}", it.name)));
                 format!("{} decimals {decimals}", self.range(quantity))
             }
             (None, Holds::Integers) => self.range(quantity),

@@ -1,0 +1,129 @@
+//! Promises that no range or modifier can hold, and that become `where` lines.
+
+use super::alphabet;
+use super::formula::Formula::{self, Apply, Character, Index, Number, Value};
+use super::formula::chain;
+use super::notation::split_outside;
+use super::outline::{InputLine, Outline};
+
+/// Trial division may take this many steps on one input.
+const PRIME_STEPS: i128 = 100_000;
+
+impl Outline {
+    /// Reads comparisons with `and` and `or` between them.
+    pub fn condition(&mut self, text: &str) -> Option<Formula> {
+        for operator in ["or", "and"] {
+            let parts = split_outside(text, &[&format!(" {operator} ")]);
+            if parts.len() > 1 {
+                let parts = parts.iter().map(|it| self.condition(it)).collect::<Option<_>>()?;
+                return Some(Apply(operator, parts));
+            }
+        }
+        let (groups, comparisons) = chain(text)?;
+        let mut term = |group: &Vec<Formula>| {
+            let [term] = &group[..] else { return None };
+            let [meaning] = &self.resolve(term)?[..] else { return None };
+            Some(self.elementwise(meaning))
+        };
+        let terms: Vec<_> = groups.iter().map(&mut term).collect::<Option<_>>()?;
+        let links = terms.windows(2).zip(comparisons).map(|(pair, it)| Apply(it, pair.to_vec()));
+        let whole = links.reduce(|one, other| Apply("and", vec![one, other]))?;
+        (!whole.quantities().is_empty()).then_some(whole)
+    }
+
+    pub fn learn_implication(&mut self, premise: &str, conclusion: &str) -> Option<()> {
+        let premise = Apply("not", vec![self.condition(premise)?]);
+        let conclusion = self.condition(conclusion)?;
+        self.conditions.push(Apply("or", vec![premise, conclusion]));
+        Some(())
+    }
+
+    /// Some element meets the condition in `text`.
+    pub fn learn_existence(&mut self, text: &str) -> Option<()> {
+        let condition = self.condition(text)?;
+        condition.parts().iter().any(|it| matches!(it, Index(_))).then_some(())?;
+        self.conditions.push(Apply("any", vec![condition]));
+        Some(())
+    }
+
+    /// `rule` is a comparison, a number and the items that each occur so often: `>= 1 : 'a', 'b'`.
+    pub fn learn_count(&mut self, meant: &Formula, rule: &str) -> Option<()> {
+        let (times, items) = rule.split_once(" : ")?;
+        let (comparison, times) = times.split_once(' ')?;
+        let comparison = ["==", "<=", ">="].into_iter().find(|it| *it == comparison)?;
+        let array = meant.bare().filter(|it| self.rank(*it) > 0)?;
+        let times = self.formula(times)?;
+        let items = alphabet::listed(items).filter(|all| all.len() <= 26)?;
+        for item in items {
+            let item = match self[array].is_text() {
+                true => Character(item.parse().ok().filter(|c| !matches!(c, '\'' | '\\'))?),
+                false => Number(item.parse::<i64>().ok()?.into()),
+            };
+            let count = Apply("count", vec![meant.clone(), item]);
+            self.conditions.push(Apply(comparison, vec![count, times.clone()]));
+        }
+        Some(())
+    }
+
+    /// There is a query of the kind that starts with `word`.
+    pub fn learn_kind_occurs(&mut self, word: &str) -> Option<()> {
+        let table = self.lines.iter().find_map(|line| match line {
+            InputLine::Either(table, kinds) if kinds.iter().any(|it| it.0 == word) => Some(*table),
+            _ => None,
+        })?;
+        let kind = Number(word.parse::<u8>().ok()?.into());
+        let count = Apply("count", vec![Value(table, Vec::new()), kind]);
+        self.conditions.push(Apply(">=", vec![count, Number(1)]));
+        Some(())
+    }
+
+    /// `meant` is one of the values of `array`, and so has their bounds.
+    pub fn learn_membership(&mut self, meant: &Formula, array: &str) -> Option<()> {
+        let array = self.formula(array)?.bare().filter(|it| self.rank(*it) > 0)?;
+        let member = meant.bare().filter(|it| self.rank(*it) == 0 && !self[array].is_text())?;
+        let ranges = self.extremes();
+        let [Some(low), Some(high)] = ranges[array] else { return None };
+        self.require(Number(low), 0, self.element(member));
+        self.require(self.element(member), 0, Number(high));
+        let count = Apply("count", vec![Value(array, Vec::new()), meant.clone()]);
+        self.conditions.push(Apply(">=", vec![count, Number(1)]));
+        Some(())
+    }
+
+    /// A list of digits starts with no zero, unless that is all of it.
+    pub fn learn_digit_list(&mut self, meant: &Formula) -> Option<()> {
+        let list = meant.bare().filter(|it| self.rank(*it) == 1 && !self[*it].is_text())?;
+        let leads = Apply("!=", vec![Value(list, vec![Number(self[list].first)]), Number(0)]);
+        let is_single = Apply("==", vec![self.length(self[list].axes[0]), Number(1)]);
+        self.conditions.push(Apply("or", vec![is_single, leads]));
+        Some(())
+    }
+
+    pub fn learn_prime(&mut self, meant: &Formula) -> Option<()> {
+        let number = meant.bare().filter(|it| !self[*it].is_text())?;
+        let ranges = self.extremes();
+        let root = ranges[number][1]?.checked_isqrt()?;
+        let steps = |steps: i128, axis: &usize| steps.checked_mul(ranges[*axis][1]?);
+        self[number].axes.iter().try_fold(root, steps).filter(|it| *it <= PRIME_STEPS)?;
+        let (number, divisor) = (self.element(number), Index('d'));
+        let divisors = Apply("min", vec![number.plus(-1), Number(root)]);
+        let remainder = Apply("%", vec![number.clone(), divisor.clone()]);
+        let leaves_rest = Apply("!=", vec![remainder, Number(0)]);
+        self.require(Number(2), 0, number);
+        self.conditions.push(Apply("each", vec![divisor, Number(2), divisors, leaves_rest]));
+        Some(())
+    }
+
+    /// Each of the values from `range`, which is `LOW, HIGH`, occurs so often: `>= 1 : 1, n`.
+    pub fn learn_coverage(&mut self, meant: &Formula, rule: &str) -> Option<()> {
+        let (times, range) = rule.split_once(" : ")?;
+        let ((comparison, times), (low, high)) = (times.split_once(' ')?, range.split_once(", ")?);
+        let comparison = ["==", ">="].into_iter().find(|it| *it == comparison)?;
+        let array = meant.bare().filter(|it| self.rank(*it) > 0 && !self[*it].is_text())?;
+        let count = Apply("count", vec![Value(array, Vec::new()), Index('v')]);
+        let occurs = Apply(comparison, vec![count, self.formula(times)?]);
+        let parts = vec![Index('v'), self.formula(low)?, self.formula(high)?, occurs];
+        self.conditions.push(Apply("each", parts));
+        Some(())
+    }
+}
