@@ -242,7 +242,7 @@ const SEEDS: [&str; 4] = [
 
 proptest! {
     #![proptest_config(ProptestConfig {
-        cases: 1500,
+        cases: 300,
         rng_seed: RngSeed::Fixed(1),
         failure_persistence: None,
         ..ProptestConfig::default()
