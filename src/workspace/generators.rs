@@ -9,8 +9,6 @@ use super::{LanguageSettings, Problem, Source, files, language, source};
 use crate::text;
 
 const SEED: &str = "{seed}";
-/// What a line copied from a shell has before the generator's own name.
-const INTERPRETERS: [&str; 6] = ["python", "python3", "pypy", "pypy3", "node", "java"];
 
 /// A program of a [`GeneratorScript`], by its place in `programs`, and its arguments.
 #[derive(Debug, Clone, PartialEq)]
@@ -54,7 +52,8 @@ impl GeneratorScript {
         };
         // Polygon's scripts end each line with the test's number: `> 7` or `> $`.
         words.truncate(words.iter().position(|it| it.starts_with('>')).unwrap_or(words.len()));
-        if words.len() > 1 && INTERPRETERS.contains(&&*words[0]) {
+        // A line copied from a shell has that before the generator's own name.
+        if words.len() > 1 && super::language::is_interpreter(&words[0]) {
             words.remove(0);
         }
         let (name, arguments) = words.split_first().ok_or("it names no program")?;

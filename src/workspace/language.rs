@@ -61,16 +61,13 @@ pub struct LanguageSettings {
 const OTHERS: &[(&str, &str)] = &[
     ("adb", "Ada"),
     ("cr", "Crystal"),
-    ("cs", "C#"),
     ("dart", "Dart"),
     ("erl", "Erlang"),
     ("ex", "Elixir"),
     ("f90", "Fortran"),
     ("fs", "F#"),
-    ("go", "Go"),
     ("hs", "Haskell"),
     ("jl", "Julia"),
-    ("kt", "Kotlin"),
     ("lisp", "Common Lisp"),
     ("lua", "Lua"),
     ("ml", "OCaml"),
@@ -81,7 +78,6 @@ const OTHERS: &[(&str, &str)] = &[
     ("rb", "Ruby"),
     ("scala", "Scala"),
     ("swift", "Swift"),
-    ("ts", "TypeScript"),
     ("zig", "Zig"),
 ];
 
@@ -117,8 +113,15 @@ pub(super) fn of<'a>(
 /// The name of the language of `path`, if it is a known one that is not built in.
 pub(super) fn other(path: &Path) -> Option<&'static str> {
     let extension = path.extension()?;
-    let is_built_in = |own: &&str| built_in().iter().any(|about| about.extensions.contains(own));
-    OTHERS.iter().find(|(own, _)| extension == *own && !is_built_in(own)).map(|&(_, name)| name)
+    OTHERS.iter().find(|(own, _)| extension == *own).map(|&(_, name)| name)
+}
+
+/// Whether `word` starts a command that runs a source, as `python3` does.
+pub(super) fn is_interpreter(word: &str) -> bool {
+    let unversioned =
+        |name: &str| name.trim_end_matches(|c: char| c.is_ascii_digit() || c == '.').to_owned();
+    let mut known = built_in().iter().flat_map(|about| about.interpreters);
+    known.any(|name| unversioned(name) == unversioned(word))
 }
 
 /// Whether `path` is source code, as far as can be told without reading any settings.
