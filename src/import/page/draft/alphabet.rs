@@ -15,7 +15,7 @@ static TOKEN: LazyLock<Regex> = LazyLock::new(|| {
 static PLURAL: LazyLock<Regex> = LazyLock::new(|| compiled(r"('.'|\b[0-9])'?s\b"));
 const FILLERS: &str = "only the of an characters character either english latin from following set \
     both special one letter letters alphabet alphabets between inclusive in sign signs entirely \
-    solely values integers numbers ascii operators operator curly mark marks plus case any valid";
+    solely values integers numbers ascii operators operator curly vertical bar bars mark marks plus case any valid";
 /// The first of two words is the one that counts: "round brackets".
 const NAMED: [(&[&str], &str); 17] = [
     (&["lowercase", "small", "lower"], "abcdefghijklmnopqrstuvwxyz"),
@@ -82,6 +82,7 @@ pub fn listed(text: &str) -> Option<Vec<String>> {
                 (!is_filler(next)
                     || !token.starts_with(|c: char| c.is_ascii_digit())
                     || next == "only"
+                    || next == "digits"
                     || next == "inclusive")
                     .then_some(())?;
                 // `a-9` has no meaning, so `0-9` was cut before its dash.

@@ -23,6 +23,8 @@ pub struct FunctionEvidence<'a> {
     /// The statement, in lower case.
     pub statement: String,
     pub has_constraints: bool,
+    /// Whether the outputs are a length and the start of an argument: `2, nums = [1,2,_]`.
+    pub shows_prefix: bool,
 }
 
 impl FunctionEvidence<'_> {
@@ -32,9 +34,7 @@ impl FunctionEvidence<'_> {
         let is_even = self.calls.iter().all(|call| call.len() == first.len());
         ensure!(is_even, "the examples differ in their number of arguments");
         let mut outline = Outline { callee: name.to_owned(), ..Outline::default() };
-        let is_strange = self.prototypes.iter().any(|it| it.takes_other_node);
-        let doubt = "the solutions take a node that is no ListNode or TreeNode";
-        let mut doubts = Vec::from_iter(is_strange.then(|| doubt.to_owned()));
+        let mut doubts = Vec::new();
         let fitting: Vec<_> =
             self.prototypes.iter().filter(|it| it.parameters.len() == first.len()).collect();
         for (place, (given, _)) in first.iter().enumerate() {
@@ -47,17 +47,29 @@ impl FunctionEvidence<'_> {
                 .with_context(|| format!("cannot describe the argument {shown}"))?;
             let declared = widest(fitting.iter().map(|it| &it.parameters[place].1));
             let kind = shape.kind(declared.or(self.node_by_name(&shown, &shape).as_ref()));
-            if declared.is_some_and(|it| is_node(it) && !is_node(&kind)) {
+            let argument = outline.add(name.map_or_else(|| usual_name(&shape), String::as_str));
+            self.describe(&mut outline, argument, &shape, &kind)
+                .with_context(|| format!("cannot describe the argument {shown}"))?;
+            let lacks_node = declared.is_some_and(is_node) && !is_node(&kind);
+            if lacks_node && outline.pass_as_node(argument).is_none() {
                 doubts.push(format!(
                     "the solutions take a node for `{shown}`, and the examples give none"
                 ));
             }
-            let argument = outline.add(name.map_or_else(|| usual_name(&shape), String::as_str));
-            self.describe(&mut outline, argument, &shape, &kind)
-                .with_context(|| format!("cannot describe the argument {shown}"))?;
             outline.arguments.push(argument);
         }
-        outline.result = self.result(&outline)?;
+        outline.join_traversals();
+        let takes_other_node = self.prototypes.iter().any(|it| it.takes_other_node);
+        let declared = self.prototypes.iter().flat_map(|it| &it.parameters);
+        let may_be_other = !declared.flat_map(|it| &it.1).any(is_node);
+        let class = may_be_other.then(|| outline.pass_as_class(&self.statement)).flatten();
+        if takes_other_node && class.is_none() {
+            doubts.push("the solutions take a node that is no ListNode or TreeNode".to_owned());
+        }
+        outline.result = match class {
+            Some("next") => "next".to_owned(),
+            _ => self.result(&outline)?,
+        };
         Ok((outline, doubts))
     }
 
@@ -78,6 +90,13 @@ impl FunctionEvidence<'_> {
         let changed = outline.arguments.iter().find(|it| !outline[**it].axes.is_empty());
         if let Some(changed) = changed.filter(|_| is_void) {
             return Ok(outline[*changed].name.clone());
+        }
+        if let Some(changed) = changed.filter(|_| self.shows_prefix) {
+            return Ok(format!("{} prefix", outline[*changed].name));
+        }
+        let returns_node = self.prototypes.iter().any(|it| it.result.as_ref().is_some_and(is_node));
+        if returns_node && !self.results.is_empty() && !self.results.iter().any(Value::is_array) {
+            return Ok(Type::NodeValue.to_string());
         }
         let shape =
             ValueShape::of(&Vec::from_iter(&self.results)).context("cannot describe the output")?;

@@ -1,10 +1,10 @@
 //! Promises that no range or modifier can hold, and that become `where` lines.
 
-use super::alphabet;
 use super::formula::Formula::{self, Apply, Character, Index, Number, Value};
 use super::formula::chain;
 use super::notation::split_outside;
 use super::outline::{InputLine, Outline};
+use super::{alphabet, legend};
 
 /// Trial division may take this many steps on one input.
 const PRIME_STEPS: i128 = 100_000;
@@ -65,13 +65,58 @@ impl Outline {
         Some(())
     }
 
+    /// The kind of query that starts with `word`, or that is `first`, `second` and so on.
+    fn kind(&self, word: &str) -> Option<&(String, usize)> {
+        let place = ["first", "second", "third", "fourth"].iter().position(|it| *it == word);
+        self.kinds().find(|it| it.0 == word).or_else(|| self.kinds().nth(place?))
+    }
+
+    /// Until the next such fact, names are those of that kind of query.
+    pub fn enter_kind(&mut self, word: &str) -> Option<()> {
+        self.kind_in_scope = self.kind(word).map(|it| it.1);
+        (self.kind_in_scope.is_some() || word.is_empty()).then_some(())
+    }
+
+    /// Either bound may be `any`.
+    pub fn learn_result(&mut self, low: &str, high: &str) -> Option<()> {
+        ["int", "long", "double"].contains(&&*self.result).then_some(())?;
+        for (side, bound) in [low, high].into_iter().enumerate().filter(|it| it.1 != "any") {
+            self.result_bounds[side] = Some(Number(self.formula(bound)?.number()?));
+        }
+        Some(())
+    }
+
+    /// "At least one black cell": `times` is `>= 1`, and the page says elsewhere what is black.
+    pub fn learn_by_legend(&mut self, word: &str, times: &str) -> Option<()> {
+        let (legend, ranges) = (self.legend.clone(), self.extremes());
+        let has_few_values = |it: &usize| {
+            let is_small = matches!(ranges[*it], [Some(-1..), Some(..=4)]);
+            self.rank(*it) > 0
+                && self[*it].columns.is_empty()
+                && self[*it].length_of.is_none()
+                && (self[*it].is_text() || is_small)
+        };
+        let [grid] = self.ids().filter(has_few_values).collect::<Vec<_>>()[..] else { return None };
+        let is_seen = |value: &str| {
+            let value = value.trim_matches('\'');
+            let code = if self[grid].is_text() {
+                value.bytes().next().map(i128::from)
+            } else {
+                value.parse().ok()
+            };
+            self[grid].seen.iter().flatten().any(|it| Some(*it) == code)
+        };
+        let value = legend::meaning(&legend, word, is_seen)?;
+        self.learn_count(&Value(grid, Vec::new()), &format!("{times} : {value}"))
+    }
+
     /// There is a query of the kind that starts with `word`.
     pub fn learn_kind_occurs(&mut self, word: &str) -> Option<()> {
+        let kind = Number(self.kind(word)?.0.parse::<u8>().ok()?.into());
         let table = self.lines.iter().find_map(|line| match line {
-            InputLine::Either(table, kinds) if kinds.iter().any(|it| it.0 == word) => Some(*table),
-            _ => None,
+            InputLine::Either(table, _) => Some(*table),
+            InputLine::Fields(_) => None,
         })?;
-        let kind = Number(word.parse::<u8>().ok()?.into());
         let count = Apply("count", vec![Value(table, Vec::new()), kind]);
         self.conditions.push(Apply(">=", vec![count, Number(1)]));
         Some(())
@@ -80,6 +125,9 @@ impl Outline {
     /// `meant` is one of the values of `array`, and so has their bounds.
     pub fn learn_membership(&mut self, meant: &Formula, array: &str) -> Option<()> {
         let array = self.formula(array)?.bare().filter(|it| self.rank(*it) > 0)?;
+        if self.is_node(meant) {
+            return Some(());
+        }
         let member = meant.bare().filter(|it| self.rank(*it) == 0 && !self[array].is_text())?;
         let ranges = self.extremes();
         let [Some(low), Some(high)] = ranges[array] else { return None };

@@ -17,6 +17,12 @@ static FLATTENED: LazyLock<Regex> = LazyLock::new(|| {
         r"(^|[^0-9.{])(?:(10)([3-9]|1[0-8]|-[0-9]{1,2})|(2)(1[4-9]|2[0346-9]|3[0-2]|53|6[0-4]))\b",
     )
 });
+/// Those that could be plain numbers, and are powers by their place: `< 27`, `<= 220`, `28 - 1`.
+static SMALL_POWER: LazyLock<Regex> = LazyLock::new(|| {
+    compiled(
+        r"(< ?)2([4-57-9]|[45]0)\b|(<=? ?)2(1[0-3]|2[0-25])\b|\b2([4-9]|1[0-3]|2[0-25])( ?- ?1\b)",
+    )
+});
 /// KaTeX puts a subscript or a power on a line of its own; an empty line follows a subscript.
 static STACKED: LazyLock<Regex> =
     LazyLock::new(|| compiled("[ \u{a0}]\n([^\n]{1,16})\n(\n)?[ \u{a0}]"));
@@ -34,22 +40,35 @@ pub fn restored(text: &str) -> String {
     };
     let is_stacked = IS_STACKED.is_match(text);
     let mut text = if is_stacked { STACKED.replace_all(text, unstack) } else { text.into() };
-    let is_spread = ["\n≤\n", "\n≦\n", "\n<\n"].iter().any(|sign| text.contains(sign));
+    let is_italic = |c: char| !c.is_control() && upright(c) != c;
+    let is_repeated = |(line, next): (&str, &str)| {
+        line.chars().last().is_some_and(|c| is_italic(c) && next == upright(c).to_string())
+    };
+    let is_spread = ["\n≤\n", "\n≦\n", "\n<\n", "\n⋅\n"].iter().any(|sign| text.contains(sign))
+        || text.lines().zip(text.lines().skip(1)).any(is_repeated);
     if is_spread {
         text = without_spread(&text).into();
     }
-    if text.split_whitespace().any(|word| word.contains('≤') && halved(word).is_some()) {
+    if text
+        .split_whitespace()
+        .any(|word| word.contains(|c| "≤⋅".contains(c) || is_italic(c)) && halved(word).is_some())
+    {
         let once = |word: &Captures| halved(&word[0]).unwrap_or_else(|| word[0].to_owned());
         text = WORD.replace_all(&text, once).into_owned().into();
     }
     CUT.replace_all(&text, |found: &Captures| {
-        let after = &text[found.get_match().end()..];
+        let (before, after) =
+            (&text[..found.get_match().start()], &text[found.get_match().end()..]);
+        let (rest, below) = after.split_once('\n').unwrap_or((after, ""));
+        let is_among_dots =
+            before.trim_end().ends_with("\n.") || below.trim_start().starts_with('.');
         // Dots that stand alone are a row of a format.
-        match &found[1] {
-            "." if after.starts_with(['.', '\n']) && is_stacked => "\n.".into(),
-            ":" if after.starts_with('\n') => "\n:".into(),
-            kept => kept.to_owned(),
-        }
+        let is_row = match found[1].trim_start() {
+            "." => rest.starts_with('.') || rest.trim().is_empty() && is_among_dots,
+            ":" => rest.trim().is_empty(),
+            _ => false,
+        };
+        found[usize::from(!is_row)].to_owned()
     })
     .into_owned()
 }
@@ -82,7 +101,11 @@ fn without_spread(text: &str) -> String {
     let spread = |start: usize, repeats: &dyn Fn(&str, usize) -> bool| {
         let (mut formula, mut count) = (String::new(), None);
         for at in (start..lines.len()).take(MAX_SYMBOLS) {
-            if plain[at].chars().count() > 20 || lines[at].trim().contains(' ') {
+            if plain[at].chars().count() > 20
+                || plain[at].ends_with("put")
+                || lines[at].trim().contains(' ')
+                || lines[at].ends_with(' ')
+            {
                 break;
             }
             formula += &plain[at];
@@ -98,7 +121,7 @@ fn without_spread(text: &str) -> String {
     let after = |at: usize| spread(at, &|formula, _| at > 0 && plain[at - 1].ends_with(formula));
     let long = |count: Option<usize>| count.is_some_and(|count| count > 2);
     let is_before = (0..lines.len()).filter(|at| long(before(*at))).count()
-        > (0..lines.len()).filter(|at| long(after(*at))).count();
+        >= (0..lines.len()).filter(|at| long(after(*at))).count();
     let (mut kept, mut at) = (String::new(), 0);
     while at < lines.len() {
         let count = if is_before { before(at) } else { after(at) };
@@ -112,5 +135,6 @@ fn without_spread(text: &str) -> String {
 
 /// Restores the powers of a page whose copy has lost them: `105` is `10^{5}`.
 pub fn unflattened(text: &str) -> String {
-    FLATTENED.replace_all(text, "$1$2$4^{$3$5}").into_owned()
+    let text = FLATTENED.replace_all(text, "$1$2$4^{$3$5}");
+    SMALL_POWER.replace_all(&text, "${1}${3}2^{$2$4$5}$6").into_owned()
 }

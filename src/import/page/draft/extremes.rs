@@ -81,7 +81,7 @@ impl Narrowing {
         };
         match (operator, operands) {
             ("min" | "max", [whole]) => self.of(whole, side),
-            ("sum", [each]) if side == LOW => self.of(each, LOW).filter(|it| *it >= 0),
+            ("sum", [each]) if side == LOW => (self.of(each, LOW)? >= 0).then_some(0),
             ("+" | "min" | "max", [one, other]) => both(one, other, side),
             ("-", [one, other]) => both(one, other, 1 - side),
             ("*" | "^", [one, other]) if is_natural() => both(one, other, side),

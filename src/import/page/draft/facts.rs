@@ -25,6 +25,9 @@ impl Outline {
                 let (row, names) = (Formula::parse(subject)?, Formula::parse(object)?);
                 return self.names_columns(&row, &names).then_some(());
             }
+            "result" => return self.learn_result(subject, object),
+            "complete" => return self.learn_complete(rest),
+            "legend" => return self.learn_by_legend(subject, object),
             "if" => return self.learn_implication(subject, object),
             "some" => return self.learn_existence(rest),
             "occurs" => return self.learn_kind_occurs(rest),
@@ -83,6 +86,7 @@ impl Outline {
             "bounded" => self.extremes()[meant.bare()?][0].map(drop),
             "numeral_list" => self.learn_digit_list(meant),
             "first_letters" => self.learn_first_letters(meant, object),
+            "ascii" => self.learn_codes(meant, object),
             "varies" => self.has_free_length(meant).then_some(()),
             "single" => self.learn_single(meant),
             "numeral" => self.learn_numeral(meant, object),
@@ -106,6 +110,9 @@ impl Outline {
             "one string" => self.quantities.iter().filter(|it| it.is_text()).count() == 1,
             // Each vertex's parent comes before it.
             "parents" => self.inequalities.iter().any(|it| matches!(it.high.offset().0, Index(_))),
+            "traversals" => it.passed_as.iter().any(|it| it.contains("order(")),
+            "children" => it.passed_as.iter().any(|it| it.starts_with("children(")),
+            "spaced" => it.modifiers.iter().any(|it| it.contains("( [^ ]+)")),
             "tests" => self.tests.is_some(),
             "graphs" => self.has_edges() || self.lines.is_empty() && it.name.starts_with("par"),
             "distinct"
@@ -215,16 +222,6 @@ impl Outline {
         let count = self.formula(count)?.number().filter(|it| (1..=12).contains(it))?;
         (self[real].holds, self[real].has_decimals) = (Holds::Reals(count as usize), true);
         Some(())
-    }
-
-    /// Until the next such fact, names are those of the kind of query that starts with `word`.
-    fn enter_kind(&mut self, word: &str) -> Option<()> {
-        let ordinal = ["first", "second", "third", "fourth"].iter().position(|it| *it == word);
-        let is_meant =
-            |(place, it): &(usize, &(String, usize))| it.0 == word || Some(*place) == ordinal;
-        let kind = self.kinds().enumerate().find(is_meant).map(|(_, it)| it.1);
-        self.kind_in_scope = kind;
-        (kind.is_some() || word.is_empty()).then_some(())
     }
 
     /// No two of the things that the input lists are in one place.

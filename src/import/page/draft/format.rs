@@ -5,7 +5,7 @@ use std::sync::LazyLock;
 use regex::Regex;
 
 use super::super::compiled;
-use super::formula::Formula;
+use super::formula::Formula::{self, Apply, Index};
 use super::outline::{InputLine, Outline, key};
 use super::sections::sentences;
 
@@ -214,6 +214,14 @@ impl Outline {
             let length = match count.copied() {
                 Some(count) => self.element(count),
                 None => self.span(&from, &to)?.1,
+            };
+            // A triangle's rows start ever further right: `A_{1,2} ... A_{1,N}` down to `A_{N-1,N}`.
+            let start = bottom.first().and_then(|it| pair(&it.first)).filter(|_| is_grid);
+            let length = match start {
+                Some([_, start]) if start != from => {
+                    Apply("-", vec![length.plus(first), Index('i')])
+                }
+                _ => length,
             };
             self.add_axis(column, Some(length));
         }

@@ -25,7 +25,7 @@ static ANY_ORDER: LazyLock<Regex> = LazyLock::new(|| {
 });
 static ANY_ANSWER: LazyLock<Regex> = LazyLock::new(|| {
     compiled(
-        r"(?i)\b(?:return|print|output)(?:ing)? (?:any|an arbitrary)\b|\bany (?:one )?of (?:them|these|those)\b.*\b(?:accepted|correct|printed|acceptable)|\bany [a-z ]*(?:answer|solution|one|output)s?\b.*\b(?:accepted|considered correct)|(?:multiple|several|many|more than one) [a-z ]*(?:answers|solutions|ways|outputs)\b.*\bany\b|custom judge|(?:not|n't) (?:need|have) to minimi[sz]e|\b(?:returns?|picks?) (?:a )?random|\brandomly (?:pick|return|select)|\b(?:find|construct|print|output|show) one such\b",
+        r"(?i)\b(?:return|print|output)(?:ing)? (?:any|an arbitrary)\b|\bany (?:one )?of (?:them|these|those)\b.*\b(?:accepted|correct|printed|acceptable)|\bany [a-z ]*(?:answer|solution|one|output)s?\b.*\b(?:accepted|considered correct)|(?:multiple|several|many|more than one) [a-z ]*(?:answers|solutions|ways|outputs)\b.*\bany\b|custom judge|\b(?:can|may) (?:choose|find) any\b.*\b(?:answer|of them|one)|(?:not|n't) (?:need|have) to minimi[sz]e|\b(?:returns?|picks?) (?:a )?random|\brandomly (?:pick|return|select)|\b(?:find|construct|print|output|show) one such\b",
     )
 });
 static ANY_CASE: LazyLock<Regex> = LazyLock::new(|| {
@@ -77,6 +77,13 @@ impl JudgingRules {
                 .find(|it| ANY_ANSWER.is_match(it) && !is_about_case(it) && !ANY_ORDER.is_match(it))
                 .cloned(),
         };
+        // The custom judge of a prefix only takes that prefix, in any order if the page says so.
+        if result.is_some_and(|it| it.ends_with(" prefix")) {
+            rules.needs_checker = None;
+            let is_free = |it: &String| it.contains("order of") && it.contains("be changed");
+            rules.order = all().any(is_free).then_some("any");
+            return rules;
+        }
         // An example's explanation may be the only place to say so.
         let explained = page.lines().find(|line| {
             line.contains("order") && ANY_ORDER.is_match(line) && line.contains("not matter")

@@ -15,7 +15,9 @@ mod formula;
 mod graph;
 mod guess;
 mod judging;
+mod legend;
 mod names;
+mod nodes;
 mod notation;
 mod outline;
 mod phrases;
@@ -59,9 +61,13 @@ const MAX_CLAIMS: usize = 300;
 const MAX_EXAMPLES: usize = 20;
 const MAX_READINGS: usize = 4;
 
+static PREFIX: LazyLock<Regex> = LazyLock::new(|| compiled(r"^\s*[0-9]+, \w+ = \["));
 /// Names whose bound is past 64 bits, so that they are strings of digits.
-static NUMERAL: LazyLock<Regex> =
-    LazyLock::new(|| compiled(r"<= ([\w{}, ]+?) ?<=? ?10\^\{(?:19|[2-9][0-9]|[0-9]{3,})\}"));
+static NUMERAL: LazyLock<Regex> = LazyLock::new(|| {
+    compiled(
+        r"(?m)(?:<= |^)([\w{}, ]+?) ?(?:<=?|is an integer between 1 and) ?10\^\{(?:19|[2-9][0-9]|[0-9]{3,})\}",
+    )
+});
 
 pub struct DraftedPage {
     /// Or why the input cannot be described.
@@ -146,6 +152,7 @@ fn of_function(
         prototypes: Vec::new(),
         statement: sections.statement.join(" ").to_lowercase(),
         has_constraints: !sections.constraints.is_empty(),
+        shows_prefix: examples.iter().flat_map(|it| &it.answer).any(|it| PREFIX.is_match(&it.text)),
     };
     let declared = sections
         .statement
@@ -186,7 +193,10 @@ fn of_function(
             (outline, doubts)
         }
     };
-    if examples.iter().filter(|it| it.answer.is_some()).count() > evidence.results.len() {
+    if examples.iter().filter(|it| it.answer.is_some()).count() > evidence.results.len()
+        && !evidence.shows_prefix
+        && outline.result != "next"
+    {
         unread.push(
             "an example's output is not one value, so the site may judge otherwise".to_owned(),
         );
@@ -253,6 +263,7 @@ impl Drafting {
             .concat()
             .join(" ")
             .to_lowercase();
+        self.outline.legend = legend::of(sections.statement.iter().chain(&sections.input)).into();
         self.outline.is_directed =
             compiled(r"\b(directed|one-way|unidirectional|one-directional)\b").is_match(&all)
                 && !all.contains("bi-directed");

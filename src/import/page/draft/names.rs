@@ -151,11 +151,18 @@ impl Outline {
                     resolved.extend([Index('i'), Index('j')]);
                 }
                 Name(name, inner)
-                    if inner.is_empty() && name.len() == 1 && self.named(name).is_empty() =>
+                    if inner.is_empty()
+                        && name.len() == 1
+                        && self.named(name).iter().all(|it| self.rank(*it) > 0) =>
                 {
                     resolved.extend(name.chars().map(Index));
                 }
-                _ => resolved.push(self.resolve(subscript)?.pop()?),
+                _ => {
+                    let meant = self.resolve(subscript)?.pop()?;
+                    let is_array =
+                        matches!(&meant, Value(it, at) if at.is_empty() && self.rank(*it) > 0);
+                    resolved.push(Some(meant).filter(|_| !is_array)?);
+                }
             }
         }
         Some(resolved)

@@ -2,8 +2,10 @@
 //! each sentence that is understood adds to it.
 
 use std::collections::BTreeSet;
+use std::rc::Rc;
 
 use super::formula::Formula::{self, Apply, Index, Number, Value};
+use super::legend::Legend;
 
 const KEYWORDS: [&str; 19] = [
     "and", "or", "not", "where", "call", "either", "tests", "total", "len", "sum", "min", "max",
@@ -53,10 +55,12 @@ pub struct Quantity {
     pub seen: Vec<Vec<i128>>,
     /// Whether a string stands for a list of characters.
     pub is_list: bool,
-    /// A set, in place of a range.
+    /// A set or a span of codes, in place of a range.
     pub domain: Option<String>,
     pub modifiers: Vec<String>,
     pub edges: Option<EdgeList>,
+    /// How the call passes it, with `#` for its name. Empty if it is part of another argument.
+    pub passed_as: Option<String>,
 }
 
 /// What a record's first two columns are promised to be.
@@ -110,6 +114,9 @@ pub struct Outline {
     pub totals: Vec<(Formula, Formula)>,
     pub inequalities: Vec<Inequality>,
     pub conditions: Vec<Formula>,
+    /// The least and the greatest `result` that a function is promised to have.
+    pub result_bounds: [Option<Formula>; 2],
+    pub legend: Rc<Legend>,
     /// Whether the page says that edges have a direction.
     pub is_directed: bool,
     /// Whether the second argument only says where the first, a linked list, loops.

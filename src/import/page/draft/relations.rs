@@ -37,6 +37,7 @@ impl Outline {
                 self.adopt_near_name(name);
             }
         }
+        groups.iter().for_each(|group| _ = self.name_ends(group));
         // In `a == b == 2`, it is the number that defines the others.
         let mut ordered: Vec<_> = links().collect();
         if comparisons.iter().all(|it| *it == "==") && groups.last()?[0].number().is_some() {
@@ -86,7 +87,7 @@ impl Outline {
         match (comparison, &left) {
             ("==", _) => self.equate(&left, &right),
             ("!=", _) => self.conditions.push(Apply("!=", vec![left, right])),
-            _ if is_text(&left) || is_text(&right) => return None,
+            _ if [&left, &right].iter().any(|it| is_text(it) || self.is_node(it)) => return None,
             // Division rounds down, which loosens what it bounds from below.
             ("<" | "<=", _)
                 if left
@@ -220,6 +221,23 @@ impl Outline {
             }
         };
         name_them().is_some()
+    }
+
+    /// In `1 <= u_i, v_i <= n`, two new names are the columns of the only list of pairs with none.
+    fn name_ends(&mut self, group: &[Formula]) -> Option<()> {
+        let new = |it: &Formula| match it {
+            Name(name, at) if at.len() == 1 && self.clone().resolve(it).is_none() => {
+                Some(key(name))
+            }
+            _ => None,
+        };
+        let names = group.iter().map(new).collect::<Option<Vec<_>>>().filter(|it| it.len() == 2)?;
+        let is_bare =
+            |it: &usize| self[*it].columns.is_empty() && self.clone().split(*it, &names).is_some();
+        let [list] = self.arguments.iter().copied().filter(is_bare).collect::<Vec<_>>()[..] else {
+            return None;
+        };
+        self.split(list, &names)
     }
 
     /// `start = [row, column]` has two elements, each with a name.

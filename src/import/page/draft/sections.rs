@@ -17,7 +17,7 @@ static HEADING: LazyLock<Regex> = LazyLock::new(|| {
           (?<constraints>constraints?|constrains|restrictions)
         | (?<note>notes?)
         | (?<input>input(?:\ format|\ specification)?)
-        | (?<output>output(?:\ format|\ specification)?)
+        | (?<output>output(?:\ format|\ specification)?|print)
         | (?<statement>problem(?:\ statement)?|description)
         | (?<definition>definition|limits)
         | (?<example>(?:examples?|samples?)(?:\ (?:in|out)put)?\ ?\#?[0-9]*(?:\ ?copy)?)

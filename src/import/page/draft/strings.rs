@@ -68,6 +68,18 @@ impl Outline {
         self.learn_values(meant, &listed.replace("as well as", "and"), false)
     }
 
+    /// Characters by their codes: `LOW HIGH`.
+    pub fn learn_codes(&mut self, meant: &Formula, range: &str) -> Option<()> {
+        let text = meant.bare().filter(|it| self[*it].is_text())?;
+        let (low, high) = range.split_once(' ')?;
+        let (low, high) = (low.parse::<u8>().ok()?, high.parse::<u8>().ok().filter(u8::is_ascii)?);
+        if low >= b' ' && high <= b'~' {
+            return self.narrow(text, (low..=high).map(char::from).collect());
+        }
+        self[text].domain = Some(format!("ascii({low}..{high})"));
+        Some(())
+    }
+
     /// The first `count` lowercase letters.
     pub fn learn_first_letters(&mut self, meant: &Formula, count: &str) -> Option<()> {
         let text = meant.bare().filter(|it| self[*it].is_text())?;

@@ -7,7 +7,7 @@ use super::outline::Outline;
 /// Words that stand around the name of what a sentence is about.
 const AROUND: &str = "this word matrix line initial those all each every both the of in given input \
     value values element elements integer integers number numbers string strings array arrays \
-    sequence character characters letters pair pairs tuples triples words digits entries these cell \
+    sequence character characters letter letters pair pairs tuples triples words digits entries these cell \
     grid on such two three and symbols";
 /// Nouns for the whole rows of a list.
 const ROWS: [&str; 9] =
@@ -85,7 +85,7 @@ impl Outline {
                     (is_known || ROWS.contains(&&*noun)).then_some(())?;
                     nouns.push(noun);
                 }
-                topic.is_of_characters |= ["character", "letters", "digits", "symbols"]
+                topic.is_of_characters |= ["character", "letter", "digits", "symbols"]
                     .iter()
                     .any(|it| last.starts_with(it));
                 topic.is_of_items |= ["value", "element", "integer", "number", "cell"]

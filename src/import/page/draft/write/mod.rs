@@ -43,7 +43,11 @@ pub fn spec(outline: &Outline) -> (String, Vec<String>) {
     conditions.retain(|it| seen.insert(it.clone()));
     let (before, after) =
         if outline.methods.is_empty() { (conditions, call) } else { (call, conditions) };
-    ([lines, before, after].concat().join("\n") + "\n", writer.guessed)
+    let [low, high] = outline.result_bounds.clone().map(|it| it.map(|it| writer.bare(&it)));
+    let promise = [low, Some("result".to_owned()), high].into_iter().flatten().collect::<Vec<_>>();
+    let promises =
+        Vec::from_iter((promise.len() > 1).then(|| format!("where {}", promise.join(" <= "))));
+    ([lines, before, after, promises].concat().join("\n") + "\n", writer.guessed)
 }
 
 impl SpecWriter {
@@ -165,7 +169,9 @@ impl SpecWriter {
             .into_iter()
             .chain(&self.outline[whole].columns)
             .flat_map(|it| &self.arranged.bounds[*it]);
-        bounds.flatten().find_map(free_index)
+        let widths: Vec<_> =
+            self.outline[array].axes.iter().map(|it| self.outline.length(*it)).collect();
+        bounds.flatten().chain(&widths).find_map(free_index)
     }
 
     fn positions(&self, letter: char, array: usize, length: &Formula) -> String {
@@ -235,7 +241,7 @@ impl SpecWriter {
     fn call(&mut self) -> Vec<String> {
         let outline = self.outline.clone();
         let argument = |it: &usize| match &outline[*it].columns[..] {
-            [] => outline[*it].name.clone(),
+            [] => outline[*it].passed_as.as_deref().unwrap_or("#").replace('#', &outline[*it].name),
             columns => {
                 let names: Vec<_> = columns.iter().map(|it| &*outline[*it].name).collect();
                 format!("{} = ({})", outline[*it].name, names.join(" "))
@@ -244,11 +250,13 @@ impl SpecWriter {
         let head = format!(
             "{}({})",
             outline.callee,
-            outline.arguments.iter().map(argument).collect::<Vec<_>>().join(if outline.has_cycle {
-                " cycle "
-            } else {
-                ", "
-            })
+            outline
+                .arguments
+                .iter()
+                .map(argument)
+                .filter(|it| !it.is_empty())
+                .collect::<Vec<_>>()
+                .join(if outline.has_cycle { " cycle " } else { ", " })
         );
         let Some(&calls) = outline.named("calls").first().filter(|_| !outline.methods.is_empty())
         else {

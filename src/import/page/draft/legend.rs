@@ -1,0 +1,46 @@
+//! What a page says that each value of a grid stands for: "'#' is a wall, and '.' is empty".
+
+use std::sync::LazyLock;
+
+use regex::Regex;
+
+use super::super::compiled;
+use super::topic::singular;
+
+static CLAUSE_END: LazyLock<Regex> =
+    LazyLock::new(|| compiled(r"; |,? (?:and|or|while|otherwise) |, (?:and )?if "));
+static ITEM: LazyLock<Regex> = LazyLock::new(|| {
+    compiled(
+        r#"'[!-~]'|"[!-~]"|(?:^|= |is |[Aa]n? |value (?:of )?|[Ee]ach |\()([0-9A-HJ-Z])(?:$|[ ,)]|'?s\b)"#,
+    )
+});
+static NEGATION: LazyLock<Regex> =
+    LazyLock::new(|| compiled(r"\b(?:no|not|without|cannot|neither)\b"));
+
+/// Each word of a clause that names one value, with that value as it is written.
+pub type Legend = Vec<(String, String)>;
+
+pub fn of<'a>(sentences: impl Iterator<Item = &'a String>) -> Legend {
+    let mut legend = Vec::new();
+    for clause in sentences.flat_map(|it| CLAUSE_END.split(it)).filter(|it| !NEGATION.is_match(it))
+    {
+        let mut items = ITEM.captures_iter(clause).map(|it| it.get(1).unwrap_or(it.get_match()));
+        if let (Some(item), None) = (items.next(), items.next()) {
+            let value = item.as_str().replace('"', "'");
+            let words = clause.split([' ', ',', '(', ')']).filter(|it| it.len() > 3);
+            legend.extend(words.map(|word| (singular(word), value.clone())));
+        }
+    }
+    legend
+}
+
+/// The value that `word` goes with, among those that `is_possible`, if there is just one.
+pub fn meaning<'a>(
+    legend: &'a Legend,
+    word: &str,
+    is_possible: impl Fn(&str) -> bool,
+) -> Option<&'a str> {
+    let word = singular(word);
+    let mut values = legend.iter().filter(|it| it.0 == word && is_possible(&it.1)).map(|it| &*it.1);
+    values.next().filter(|first| values.all(|it| it == *first))
+}

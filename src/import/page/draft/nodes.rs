@@ -1,0 +1,81 @@
+//! Arguments that a function gets as nodes: one node of a tree, traversals, and LeetCode's `Node`.
+
+use super::formula::Formula::{self, Apply, Index, Number, Value};
+use super::outline::Outline;
+
+const TRAVERSALS: [&str; 3] = ["preorder", "inorder", "postorder"];
+
+impl Outline {
+    /// `argument` is written as a value, and stands for that node of the tree or list before it.
+    pub fn pass_as_node(&mut self, argument: usize) -> Option<()> {
+        let holds_nodes = |it: &usize| self[*it].has("binary") || self[*it].has("linked");
+        let owner = self.arguments.iter().copied().find(holds_nodes)?;
+        (self.rank(argument) == 0 && self.rank(owner) == 1).then_some(())?;
+        self[argument].passed_as = Some(format!("{}[#]", self[owner].name));
+        self.require(Number(0), 0, self.element(argument));
+        self.require(self.element(argument), 1, self.element(self[owner].axes[0]));
+        Some(())
+    }
+
+    pub fn is_node(&self, formula: &Formula) -> bool {
+        let passed = formula.bare().and_then(|it| self[it].passed_as.as_ref());
+        passed.is_some_and(|it| it.ends_with("[#]"))
+    }
+
+    /// Two traversals are made from one tree, which each of their names then stands for.
+    pub fn join_traversals(&mut self) {
+        let [one, other] = self.arguments[..] else { return };
+        let names = [one, other].map(|it| self[it].name.clone());
+        let is_traversal = |it: usize| TRAVERSALS.contains(&&*self[it].name) && self.rank(it) == 1;
+        if !is_traversal(one) || !is_traversal(other) {
+            return;
+        }
+        self[one].name = self.fresh("root");
+        self[one].passed_as = Some(format!("{}(#), {}(#)", names[0], names[1]));
+        self[one].modifiers = vec!["distinct".to_owned(), "binary".to_owned()];
+        self[one].aliases.push(names[1].clone());
+        // Its place stays, as quantities are known by theirs.
+        self[other] = Default::default();
+        self.arguments.pop();
+    }
+
+    /// Passes the first argument as the `Node` class that `statement` speaks of, and names it.
+    pub fn pass_as_class(&mut self, statement: &str) -> Option<&'static str> {
+        let nodes = *self.arguments.first().filter(|it| self.rank(**it) == 1)?;
+        if statement.contains("next pointer") && self[nodes].has("binary") {
+            self[nodes].passed_as = Some("next(#)".to_owned());
+            return Some("next");
+        }
+        statement.contains("n-ary").then_some(())?;
+        self[nodes].modifiers.retain(|it| it != "binary");
+        let parents = self.add("parent");
+        let count = self.element(self[nodes].axes[0]).plus(-1);
+        self.add_axis(parents, Some(count));
+        self[parents].first = 1;
+        self.require(Number(0), 0, self.element(parents));
+        self.require(self.element(parents), 1, Index('i'));
+        self[nodes].passed_as = Some(format!("children(#, {})", self[parents].name));
+        self[parents].passed_as = Some(String::new());
+        self.arguments.push(parents);
+        Some("children")
+    }
+
+    /// The tree has no gaps in its level order. A `perfect` one fills its last level too.
+    pub fn learn_complete(&mut self, kind: &str) -> Option<()> {
+        let is_complete = |it: usize| self[it].passed_as.iter().any(|it| it.contains("complete("));
+        let is_plain =
+            |it: usize| self[it].has("binary") && !self[it].modifiers.concat().contains("sorted");
+        let tree = self.arguments.iter().copied().find(|it| is_plain(*it) || is_complete(*it))?;
+        if !is_complete(tree) {
+            let outer = self[tree].passed_as.as_deref().unwrap_or("#");
+            self[tree].passed_as = Some(outer.replace('#', "complete(#)"));
+            self[tree].modifiers.retain(|it| it != "binary");
+        }
+        if kind == "perfect" {
+            let slots = Value(self[tree].axes[0], Vec::new()).plus(1);
+            let rest = Apply("%", vec![Number(1 << 62), slots]);
+            self.conditions.push(Apply("==", vec![rest, Number(0)]));
+        }
+        Some(())
+    }
+}
