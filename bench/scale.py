@@ -7,7 +7,13 @@ from rig import Measured, Rig, Table
 
 SUM = Path(__file__).resolve().parent / "sum.c"
 BIG_ARRAY = "n : 1..1e8\na[n] : 1..1e9"
-TOTAL = "long long total(vector<int>& a) { return accumulate(a.begin(), a.end(), 0LL); }"
+# A function's argument: its line of the spec, its type, ten bytes of it, and the items in those.
+ARGUMENTS = {
+    "array": ("a[n] : 1..1e9", "vector<int>", "100000000 ", 1),
+    "string": ("a[n] : [a-z]", "string", "abcdefghij", 10),
+    "grid": ("a[n][9] : [.#]", "vector<string>", "....#....\n", 1),
+    "words": ("a[n][1..20] : [a-z]", "vector<string>", "abcdefghi\n", 1),
+}
 HEADING = "Work", "Seconds", "Harness memory, MiB"
 
 
@@ -47,12 +53,22 @@ def cases(rig: Rig) -> Table:
         (root / "cases/p/1.ans").write_text(f"{count * 100_000_000}\n")
         run = rig.dissent(root, "run", watch_memory=True)
         yield row(f"`run`, one case of {megabytes} MB with a spec", run)
-        (root / "solutions/p/v0.c").unlink()
-        (root / "solutions/p/total.cpp").write_text(TOTAL)
-        (root / "cases/p/input.spec").write_text(f"{BIG_ARRAY}\ncall total(a) -> long")
-        run = rig.dissent(root, "run", watch_memory=True)
-        yield row(f"`run`, a function's case of {megabytes} MB", run)
         shutil.rmtree(root)
+        for shape in ARGUMENTS:
+            yield row(f"`run`, a function's {shape} of {megabytes} MB", call(rig, shape, count))
+
+
+def call(rig: Rig, shape: str, count: int) -> Measured:
+    """Passes a C++ function an argument of `count` pieces."""
+    spec, parameter, piece, length = ARGUMENTS[shape]
+    root = rig.workspace(f"n : 1..1e9\n{spec}\ncall items(a) -> long", [])
+    (root / "solutions/p/a.cpp").write_text(f"long items({parameter}& a) {{ return a.size(); }}")
+    (root / "cases/p/problem.toml").write_text("time_limit = 30\nmemory_limit = 2048")
+    (root / "cases/p/1.in").write_text(f"{count * length}\n{(piece * count).rstrip()}\n")
+    (root / "cases/p/1.ans").write_text(f"{count * length}\n")
+    run = rig.dissent(root, "run", watch_memory=True)
+    shutil.rmtree(root)
+    return run
 
 
 def inputs(rig: Rig) -> Table:
