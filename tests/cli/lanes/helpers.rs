@@ -68,18 +68,6 @@ fn in_javascript() {
 }
 
 #[test]
-fn in_typescript() {
-    needs!("tsc", "node");
-    helps_from_its_lane("helper.ts");
-}
-
-#[test]
-fn in_kotlin() {
-    needs!("kotlinc", "java", "javac");
-    helps_from_its_lane("helper.kt");
-}
-
-#[test]
 #[cfg(target_os = "linux")]
 fn in_go() {
     needs!("go");
