@@ -1,11 +1,16 @@
 //! Reading and validating agree, and whatever is accepted prints and reads back the same.
 #![no_main]
 
-use dissent_fuzz::spec::Coverage;
+use dissent_fuzz::spec::{Coverage, usual_form};
 use dissent_fuzz::{assert_round_trip, shown, split};
 
 libfuzzer_sys::fuzz_target!(|data: &[u8]| {
     let Some((spec, text)) = split(data) else { return };
+    // The text stands for what a driver printed, too.
+    usual_form(text);
+    if let Some(promise) = &spec.promise {
+        shown(promise.is_broken(&spec, None, text));
+    }
     let input = shown(spec.read(text, "1.in"));
     let trickle = std::io::BufReader::with_capacity(3, text);
     assert_eq!(input.is_some(), spec.validate(trickle, "1.in", &[]).is_ok());

@@ -31,6 +31,7 @@ mod manual;
 mod model;
 mod more_languages;
 mod new;
+mod nodes;
 mod packages;
 mod polygon;
 mod released;

@@ -127,12 +127,21 @@ fn each_class_of_node_is_written_as_it_was_pasted() {
     needs!("python3", "node");
     for (declared, passed, class, literal) in [
         ("n : 0..9\n(v to)[n] : 0..9, -1..<n", "v, to", "random", "[[7,null],[8,0]]"),
-        ("n : 0..9\nv[n] : 0..9\np[i in 1..<n] : 0..<i", "v, p", "children", "[1,null,2,3,null,null,4]"),
+        (
+            "n : 0..9\nv[n] : 0..9\np[i in 1..<n] : 0..<i",
+            "v, p",
+            "children",
+            "[1,null,2,3,null,null,4]",
+        ),
         ("n : 1..4\ng[n][n] : 0..1", "g", "quad", "[[0,1],[1,0],[1,1],[1,1],[1,0]]"),
     ] {
-        let workspace = Workspace::problem(&format!("{declared}\ncall f({class}({passed})) -> {class}"));
+        let workspace =
+            Workspace::problem(&format!("{declared}\ncall f({class}({passed})) -> {class}"));
         workspace.variant("a.py", "def f(a): return deepcopy(a)");
-        workspace.variant("a.js", "const f = (a) => require('v8').deserialize(require('v8').serialize(a));");
+        workspace.variant(
+            "a.js",
+            "const f = (a) => require('v8').deserialize(require('v8').serialize(a));",
+        );
         workspace.pipe("add p", format!("Input: {literal}\nOutput: {literal}")).exits(0);
         let report = workspace.judge("run", 0);
         assert_eq!(["a.py", "a.js"].map(|name| verdicts(&report, name)), ["AC"; 2]);
@@ -147,7 +156,8 @@ fn a_promise_drops_inputs_on_the_word_of_the_trusted_and_hides_no_bug() {
     workspace.variant("wraps.js", "const power = (n) => (n ? Math.imul(3, power(n - 1)) : 1);");
     let counts = || {
         let report = workspace.judge("exhaust --max-size 40", 0);
-        [&report["checked"], &report["unchecked"], &report["scope"]["refused"]].map(|it| it.as_u64())
+        [&report["checked"], &report["unchecked"], &report["scope"]["refused"]]
+            .map(|it| it.as_u64())
     };
     assert_eq!(counts(), [Some(20), Some(21), None]);
 

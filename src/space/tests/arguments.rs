@@ -49,10 +49,11 @@ fn enumeration_reaches_every_ordered_tree_and_connected_graph() {
     let family = "n : 5\nval[n] : 0\nup[i in 1..<n] : 0..<i\ncall f(children(val, up)) -> int";
     let graph = "m : 3..6\n(u v)[m] : graph(4) simple connected\ncall f(neighbors(u, v)) -> int";
     for (spec, count) in [(spec(family), 14), (spec(graph), 38)] {
-        let (enumeration, mut literals) = (Enumeration::new(&spec, None, None).unwrap(), BTreeSet::new());
+        let (enumeration, mut literals) =
+            (Enumeration::new(&spec, None, None).unwrap(), BTreeSet::new());
         for level in (0..10).map(|size| enumeration.level(size).unwrap()) {
             let note = |_, input: &Input| drop(literals.insert(spec.literal(input, |_| false)));
-            level.visit(0..level.count(), note).unwrap();
+            level.visit(0..level.count().unwrap(), note).unwrap();
         }
         assert_eq!(literals.len(), count);
     }

@@ -1,3 +1,4 @@
+mod arguments;
 mod compatibility;
 mod enumeration;
 mod generation;
@@ -140,6 +141,11 @@ const LATER_LINES: &[&str] = &[
     "(u@ v@)[m] : graph(n) acyclic",
     "o@[n] either\n| push x : 0..1\n| pop if before(push) > before(pop)",
     "o@[m] either\n| 1 s[1..2] t : [z], 1..2 distinct\n| 2 i : 0..<before(1)",
+    "o@[m] either\n| 1 x@ : 0..2\n| 2 y@ z@ : 0..1\nwhere x@ != 1 and y@ < z@",
+    "o@[n] either\n| 1 x@ : 1..2\n| 2 y@ : 1..2\nwhere all(i in 0..<n, sum(j in 0..i, x@[j] - y@[j]) >= 0)",
+    "o@[m] either\n| 1 x@ : 1..2\n| 2\nwhere sum(x@) <= n",
+    "s@[0..2] c@ : ascii(31..32)",
+    "(s@[1..2] c@)[m] : ascii(10), ascii(127)",
 ];
 
 /// Specs with so few inputs that a naive search can list them all.

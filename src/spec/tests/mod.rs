@@ -1,4 +1,5 @@
 mod forms;
+mod nodes;
 
 use serde_json::json;
 

@@ -123,7 +123,9 @@ fn a_promise_reads_a_result_of_any_size() {
         assert!(!is_broken(keeps) && is_broken(breaks), "{condition}");
         assert_eq!(promise.text(), condition);
     }
-    assert!(is_wrapped(b"[1,-1294967296]\n", b"[1,3000000000]") && !is_wrapped(b"1", b"3000000000"));
+    assert!(
+        is_wrapped(b"[1,-1294967296]\n", b"[1,3000000000]") && !is_wrapped(b"1", b"3000000000")
+    );
 }
 
 #[test]
