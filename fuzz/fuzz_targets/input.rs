@@ -9,7 +9,7 @@ libfuzzer_sys::fuzz_target!(|data: &[u8]| {
     // The text stands for what a driver printed, too.
     usual_form(text);
     if let Some(promise) = &spec.promise {
-        shown(promise.is_broken(&spec, None, text));
+        promise.is_broken(&spec, None, text);
     }
     let input = shown(spec.read(text, "1.in"));
     let trickle = std::io::BufReader::with_capacity(3, text);

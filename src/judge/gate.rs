@@ -75,7 +75,14 @@ impl<'a> Judgement<'a> {
         let runs = variants.map(|(built, admitted)| {
             if *admitted && built.program().is_some() { run(built) } else { Ok(None) }
         });
-        Self::of_runs(judge, subject, judge.engine.pool.install(|| runs.collect::<Result<_>>())?)
+        let runs = judge.engine.pool.install(|| runs.collect::<Result<_>>())?;
+        let judgement = Self::of_runs(judge, subject, runs)?;
+        if judgement.standing == Standing::Broken {
+            let notice =
+                "nobody is judged on an input whose result breaks the promise in input.spec";
+            judge.engine.observer.notice(notice);
+        }
+        Ok(judgement)
     }
 
     pub fn output(&self, index: usize) -> Option<&Blob> {

@@ -60,11 +60,11 @@ impl Judge<'_> {
         };
         output.starts_with(FLAWED.as_bytes())
             || spec.promise.as_ref().is_some_and(|promise| {
-                promise.reads_input(spec) || promise.is_broken(spec, None, output).unwrap_or(true)
+                promise.reads_input(spec) || promise.is_broken(spec, None, output)
             })
     }
 
-    /// Whether `output` breaks the promise.
+    /// Whether the result of `run` breaks the promise.
     pub fn breaks_promise(&self, subject: &PreparedInput, run: &Execution) -> Result<bool> {
         let spec = self.problem.spec.as_ref().filter(|_| run.failure.is_none());
         let Some((spec, promise)) = spec.and_then(|it| Some((it, it.promise.as_ref()?))) else {
@@ -72,11 +72,7 @@ impl Judge<'_> {
         };
         let is_unread = subject.parsed.is_none() && promise.reads_input(spec);
         let read = is_unread.then(|| spec.read(subject.text.reader(), "an input")).transpose()?;
-        Ok(promise.is_broken(
-            spec,
-            subject.parsed.as_ref().or(read.as_ref()),
-            &run.output.whole()?,
-        )?)
+        Ok(promise.is_broken(spec, subject.parsed.as_ref().or(read.as_ref()), &run.output.whole()?))
     }
 
     /// The standing of an input on which these runs were made. An answer file vouches for it.

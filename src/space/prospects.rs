@@ -3,6 +3,8 @@
 //! Interval arithmetic never rules out a valid test, so the enumerator may prune by it; and it
 //! rules out most invalid ones, so the generator can steer by it.
 
+use std::borrow::Cow;
+
 use crate::spec::{
     Block, Clause, Condition, Dim, Domain, Expr, Form, Interval, Node, Spec, Test, Values, Variable,
 };
@@ -16,6 +18,8 @@ pub struct Prospects<'a> {
     pub shares: Vec<(&'a Expr, i128)>,
     pub known: Vec<Interval>,
     pub has_quantifiers: bool,
+    /// The kinds' columns that clauses read in every row, where those of other kinds have a 0.
+    pub read_gaps: Vec<usize>,
 }
 
 impl<'a> Prospects<'a> {
@@ -26,8 +30,12 @@ impl<'a> Prospects<'a> {
         let clauses: Vec<_> =
             conditions.flat_map(|c| c.clauses.iter().map(move |part| (part, c))).collect();
         let is_over = |node: &Node| matches!(node, Node::Over(_));
+        let whole = clauses.iter().filter(|(clause, _)| clause.rows.is_none());
+        let named = whole.flat_map(|(clause, _)| clause.expr.variables());
+        let has_gaps = |it: &usize| spec.blocks[spec.variables[*it].block].is_kind_column(*it);
         Self {
             spec,
+            read_gaps: named.filter(has_gaps).collect(),
             has_quantifiers: clauses.iter().any(|(clause, _)| clause.expr.has(is_over)),
             clauses,
             shares: totals.map(|(term, limit)| (term, limit.div_euclid(tests.into()))).collect(),
@@ -55,8 +63,13 @@ impl<'a> Prospects<'a> {
                 self.known[index].low = 0;
             }
         }
+        let mut known = Cow::Borrowed(&self.known[..]);
+        for column in &self.read_gaps {
+            let Interval { low, high } = known[*column];
+            known.to_mut()[*column] = Interval { low: low.min(0), high: high.max(0) };
+        }
         let may_hold =
-            |clause: &Clause| clause.rows.is_some() || clause.expr.bounds(&self.known).high > 0;
+            |clause: &Clause| clause.rows.is_some() || clause.expr.bounds(&known).high > 0;
         self.clauses.iter().all(|(clause, _)| may_hold(clause))
             && self.shares.iter().all(|(term, share)| term.bounds(&self.known).low <= *share)
             && self.spec.blocks.iter().all(|block| self.may_fill(block))

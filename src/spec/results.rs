@@ -7,7 +7,6 @@ use serde_json::Value;
 
 use super::nodes::NodeTable;
 use super::{Condition, Input, NodeClass, Spec};
-use crate::diagnostic::Diagnostic;
 
 /// Starts an output that is wrong whatever the answer is. The reason follows.
 pub const FLAWED: &str = "invalid result: ";
@@ -73,28 +72,17 @@ impl Promise {
         named.any(|variable| variable < spec.variables.len())
     }
 
-    /// Whether some result in `output` breaks it. What is no result of the right type breaks
+    /// Whether some result in `output` breaks it. One on which it cannot be evaluated breaks
     /// nothing: it is simply wrong. `input` is needed only if it [`Self::reads_input`].
-    pub fn is_broken(
-        &self,
-        spec: &Spec,
-        input: Option<&Input>,
-        output: &[u8],
-    ) -> Result<bool, Diagnostic> {
-        for (place, line) in output.trim_ascii().split(|byte| *byte == b'\n').enumerate() {
+    pub fn is_broken(&self, spec: &Spec, input: Option<&Input>, output: &[u8]) -> bool {
+        output.trim_ascii().split(|byte| *byte == b'\n').enumerate().any(|(place, line)| {
             let test = input.and_then(|input| input.tests.get(place)).cloned();
             let (mut test, mut own) =
                 (test.unwrap_or_else(|| spec.blank_test()), vec![Vec::new(); self.axes + 1]);
-            if parsed(line).and_then(|result| self.flatten(&result, &mut own)).is_none() {
-                continue;
-            }
+            let is_read = parsed(line).and_then(|it| self.flatten(&it, &mut own)).is_some();
             test.values.append(&mut own);
-            let broken = self.condition.first_broken(&test);
-            if broken.map_err(|fault| self.condition.explain(fault))?.is_some() {
-                return Ok(true);
-            }
-        }
-        Ok(false)
+            is_read && matches!(self.condition.first_broken(&test), Ok(Some(_)))
+        })
     }
 
     /// A number beyond 64 bits becomes the nearest within them.

@@ -13,6 +13,7 @@ const SPECS: &[&str] = &[
     "n m : 2..300\n(l r)[m] : 1..n, l+1..n distinct rows\np[i in 2..n] : 1..<i",
     "t[1..99] : -9..99 distinct sorted binary\ns[1..40] : [ab ] match \"[ab]+( [ab]+)*\"",
     "n : 1..50\n(k a[k])[n] : 1..5, 1..n\nx : 0..1 decimals 2\nc[n] : {-1, 1}",
+    "s[1..60] : ascii\no[1..60] either\n| 1 x : 1..9\n| 2 y z : 1..9\nwhere y < z and sum(x) < 99",
     "q : 1..60\no[q] either\n| push x : 0..1e9\n| pop if before(push) > before(pop)",
     "n q : 1..99\nops[q] either\n| 1 i x : 1..n, -5..5\n| 2 l r : 1..n, l..n",
 ];

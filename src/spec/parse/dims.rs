@@ -11,7 +11,7 @@ use crate::spec::{Dim, Domain, Expr, Fold, Form, List, Node, Operator};
 const MAX_AXES: usize = 3;
 
 /// An expression as a part that varies, if it has one, and a number that is added to it.
-fn split_offset(expr: &Expr) -> (Option<&Expr>, i128) {
+pub fn split_offset(expr: &Expr) -> (Option<&Expr>, i128) {
     match &expr.node {
         Node::Number(number) => (None, *number),
         Node::Binary(sign @ (Operator::Add | Operator::Subtract), left, right) => {

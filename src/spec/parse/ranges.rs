@@ -1,8 +1,9 @@
 //! Parses the values that a variable may take: a range, a class, a set, or the vertices of a graph.
 
 use super::cursor::Parsed;
+use super::dims::split_offset;
 use super::{Field, Parser};
-use crate::spec::{Domain, Expr, Graph, Node, Spelling, Test};
+use crate::spec::{Dim, Domain, Expr, Graph, Node, Spelling, Test};
 
 const MAX_SET: usize = 1000;
 /// With more, 64 bits would hold no whole part.
@@ -207,6 +208,10 @@ impl Parser<'_> {
             }
         }
         let (from, span) = (self.variables.len(), self.cursor.since(start));
+        if tree && Self::never_spans(&ends[0].dims[0], &vertices) {
+            let error = self.cursor.error(&span, "a tree has one edge fewer than it has vertices");
+            return Err(error.hint("write it as in `(u v)[n-1] : tree(n)`"));
+        }
         let last =
             self.cursor.text(&vertices.span).to_owned() + if base == 0 { " - 1" } else { "" };
         let domain = Domain::Range {
@@ -223,6 +228,15 @@ impl Parser<'_> {
             self.variables.to_mut()[index].wide = false;
         }
         Ok(Graph { from, vertices, base, tree, simple, connected, directed, acyclic, span })
+    }
+
+    /// Whether the two differ by a constant other than 1. A search would try every size in vain.
+    fn never_spans(edges: &Dim, vertices: &Expr) -> bool {
+        let Dim::Fixed(edges) = edges else { return false };
+        let scalar = |it: &Expr| if let Node::Scalar(index) = it.node { Some(index) } else { None };
+        let [(a, fewer), (b, more)] = [edges, vertices].map(split_offset);
+        let (a, b) = (a.and_then(scalar), b.and_then(scalar));
+        a.is_some() && a == b && more.saturating_sub(fewer) != 1
     }
 
     /// The characters after `ascii`: all, or those whose codes are in brackets.

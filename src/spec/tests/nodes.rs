@@ -49,6 +49,7 @@ fn what_cannot_be_made_is_refused_with_its_mend() {
         (TREE, "call f(next(t)) -> quad", "both named `Node`"),
         (TREE, "call f(t) -> binary\nwhere result > 0", "`result` needs a `call`"),
         ("n : 2..5\n(u v)[n] : graph(n)\n", "call f(neighbors(u, v)) -> int", "simple connected"),
+        ("n : 2..2e5\n(u v)[n-0] : tree(n)", "", "one edge fewer"),
         ("s[3] : ascii(0..200)", "", "a code is 0 to 127"),
         ("o[2] either\n| 1 x : 0..1\n| 2 x : 0..1\n", "where x > 0", "several kinds have"),
         ("o[2] either\n| 1 x : 0..1\n| 2 y : 0..1\n", "where x > y", "columns of two kinds"),
@@ -119,7 +120,7 @@ fn a_promise_reads_a_result_of_any_size() {
     ] {
         let spec = spec(&format!("n : 1..9\nwhere {condition}\ncall f(n) -> {kind}"));
         let (promise, input) = (spec.promise.as_ref().unwrap(), read(&spec, "3"));
-        let is_broken = |it: &str| promise.is_broken(&spec, Some(&input), it.as_bytes()).unwrap();
+        let is_broken = |it: &str| promise.is_broken(&spec, Some(&input), it.as_bytes());
         assert!(!is_broken(keeps) && is_broken(breaks), "{condition}");
         assert_eq!(promise.text(), condition);
     }

@@ -7,7 +7,7 @@ use super::super::markup;
 use super::labels::{self, Label};
 use super::literal::LiteralReader;
 use super::pasted::{PastedAnswer, PastedExample};
-use crate::spec::{Call, Input, Spec, Type};
+use crate::spec::{Call, CallOutput, Input, Spec, Type};
 use crate::text;
 
 /// Longer input than this was not typed, so it is tried as plain text before anything else.
@@ -161,6 +161,7 @@ fn result_text(call: &Call, value: Option<&Value>, text: &str) -> Option<Vec<u8>
     }
     let bare = text.trim();
     let may_be_bare = call.result() == Some(&Type::String)
+        && !matches!(call.output, CallOutput::Prefix(_))
         && bare.lines().count() == 1
         && !bare.starts_with(['"', '“']);
     let value = match value.and_then(|value| call.fit_output(value)) {
