@@ -8,7 +8,7 @@ use super::execution::Execution;
 use super::input::PreparedInput;
 use super::setup::Judge;
 use crate::language;
-use crate::spec::{FLAWED, is_wrapped};
+use crate::spec::{Call, FLAWED, is_wrapped};
 use crate::verdict::Verdict;
 use crate::workspace::Role;
 
@@ -53,11 +53,15 @@ pub fn fail_if_flawed(run: &mut Execution) -> Result<()> {
 }
 
 impl Judge<'_> {
-    /// Whether an input on which all variants printed `output` needs a ruling even so.
+    /// Whether it [`Self::doubts`] any output.
+    pub fn may_doubt(&self) -> bool {
+        let Some(spec) = &self.problem.spec else { return false };
+        spec.promise.is_some() || spec.call().is_some_and(Call::may_be_flawed)
+    }
+
+    /// Whether an input on which a variant printed `output` needs a ruling, even if all agree.
     pub fn doubts(&self, output: &[u8]) -> bool {
-        let Some(spec) = self.problem.spec.as_ref().filter(|spec| spec.call().is_some()) else {
-            return false;
-        };
+        let Some(spec) = &self.problem.spec else { return false };
         output.starts_with(FLAWED.as_bytes())
             || spec.promise.as_ref().is_some_and(|promise| {
                 promise.reads_input(spec) || promise.is_broken(spec, None, output)

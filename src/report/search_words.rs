@@ -83,7 +83,11 @@ pub fn scope(report: &SearchReport) -> Vec<String> {
         lines.push(format!("Not checked, for want of a second opinion: {inputs}{from}."));
     }
     if scope.refused > 0 {
-        lines.push(format!("The validator refused {} more.", counted(scope.refused, "input")));
+        let inputs = counted(scope.refused, "input");
+        lines.push(match &scope.promise {
+            Some(promise) => format!("Dropped {inputs} more, for `{promise}` or by a validator."),
+            None => format!("The validator refused {inputs} more."),
+        });
     }
     if let Some(distinct) = scope.distinct {
         let different = counted(distinct, "different input");

@@ -27,7 +27,11 @@ impl Agreement {
         range: Range<usize>,
     ) -> Result<Vec<bool>> {
         let (judge, Batch { inputs, columns }) = (runner.judge, batch);
-        let is_plain = |input: usize| inputs.is_plain(input, judge);
+        let (may_doubt, is_doubted) = (judge.may_doubt(), |output| judge.doubts(output));
+        let is_plain = |input: usize| {
+            let mut outputs = columns.iter().filter_map(|column| column.plain_output(input));
+            inputs.is_plain(input, judge) && !(may_doubt && outputs.any(is_doubted))
+        };
         if judge.helpers.checker.is_none() {
             let layout = judge.problem.rules.comparison.layout;
             let ignores_end = matches!(layout, Layout::Tokens | Layout::Lines | Layout::Structure);

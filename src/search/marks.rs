@@ -4,7 +4,7 @@
 use serde::{Deserialize, Serialize};
 
 use super::position::Position;
-use crate::judge::Judgement;
+use crate::judge::{Judgement, Standing};
 use crate::verdict::Verdict;
 
 /// Past this many changes of pattern, inputs are only counted.
@@ -16,7 +16,7 @@ const MAX_CHANGES: usize = 20_000;
 pub enum Mark {
     /// The input is not for it.
     Outside,
-    /// A validator refused the input.
+    /// A validator refused the input, or its result breaks the promise.
     Refused,
     /// It had dropped out.
     Gone,
@@ -34,6 +34,9 @@ impl Mark {
     }
 
     pub fn all_of(judgement: &Judgement, active: &[bool]) -> Vec<Self> {
+        if judgement.standing == Standing::Broken {
+            return vec![Self::Refused; active.len()];
+        }
         let ruling = &judgement.ruling;
         let mark = |(variant, is_active): (usize, &bool)| {
             let Some(run) = &judgement.runs[variant] else {

@@ -66,8 +66,10 @@ pub struct Scope {
     pub unchecked_from: Option<u64>,
     pub filter: Option<String>,
     pub seed: Option<u64>,
-    /// Inputs that a validator refused, which are not counted otherwise.
+    /// Inputs that a validator or the spec's promise refused, which are not counted otherwise.
     pub refused: u64,
+    /// What the spec promises of a function's result.
+    pub promise: Option<String>,
     /// How many different inputs a generator printed, if it kept repeating itself.
     pub distinct: Option<u64>,
     /// The statement's constraints that the spec lacks.
@@ -229,6 +231,9 @@ impl SearchReport {
     fn why_none_was_checked(&self) -> &'static str {
         match (self.unchecked, self.end) {
             _ if self.variants.iter().all(|it| it.lane.is_none()) => "no variant could be run",
+            (0, _) if self.scope.refused > 0 && self.scope.promise.is_some() => {
+                "every input was dropped; check the promise about `result` in input.spec"
+            }
             (0, _) if self.scope.refused > 0 => "the validator refused every input",
             (0, End::Finished) => {
                 "no valid input is within the scope; raise --max-size or loosen --where"

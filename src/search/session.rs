@@ -243,6 +243,7 @@ impl<'a> Search<'a> {
         let call = problem.spec.as_ref().and_then(|spec| spec.call());
         let scope = Scope {
             filter: self.rules.filter.map(|filter| filter.source().to_owned()),
+            promise: problem.spec.as_ref().and_then(|spec| Some(spec.promise.as_ref()?.text())),
             unread: problem.spec.iter().flat_map(|spec| spec.unread.clone()).collect(),
             unfinished: unfinished.map(|variant| judge.variants[variant].name().to_owned()),
             missing_function: call

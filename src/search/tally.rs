@@ -10,7 +10,7 @@ use crate::judge::Blame;
 pub struct Tally {
     pub checked: u64,
     pub unchecked: u64,
-    /// Inputs that a validator refused.
+    /// Inputs that a validator or the spec's promise refused.
     pub refused: u64,
     pub first_checked: Option<Position>,
     pub last_checked: Option<Position>,

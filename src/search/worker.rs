@@ -19,7 +19,7 @@ use super::saving::FoundCases;
 use super::shrinker::Shrinker;
 use super::sighting::{Leftovers, Sighting};
 use super::tally::{Discovery, Tally};
-use crate::judge::{Abandoned, Blame, Judgement, can_compare};
+use crate::judge::{Abandoned, Blame, Judgement, Standing, can_compare};
 use crate::spec::Condition;
 use crate::verdict::Verdict;
 use crate::workspace::Role;
@@ -271,6 +271,10 @@ fn count(
     active: &[bool],
     blames: Vec<Blame>,
 ) {
+    if judgement.standing == Standing::Broken {
+        tally.refused += 1;
+        return;
+    }
     let ruling = &judgement.ruling;
     tally.count(at, 1, ruling.is_checked(), |variant| {
         active[variant] && ruling.has_compared(variant)

@@ -118,21 +118,26 @@ fn parsed(line: &[u8]) -> Option<Value> {
     })
 }
 
-/// Whether `output` is `exact` with some of its integers wrapped around to 32 or 64 bits.
+/// Whether `output` is `exact` with some of its integers wrapped around to 32 or 64 bits. A 0 or
+/// a -1 does not count: it is what the usual stand-ins for infinity wrap to.
 pub fn is_wrapped(output: &[u8], exact: &[u8]) -> bool {
-    fn pieces(text: &[u8]) -> impl Iterator<Item = Result<u32, &[u8]>> {
-        let is_number = |byte: &u8| byte.is_ascii_digit() || *byte == b'-';
-        let low_bits = |digits: &[u8]| {
-            let add = |sum: u32, digit: &u8| sum.wrapping_mul(10).wrapping_add((digit & 15).into());
-            digits.iter().fold(0, add)
-        };
-        text.trim_ascii().chunk_by(move |a, b| is_number(a) == is_number(b)).map(move |piece| {
-            match piece {
-                [b'-', digits @ ..] => Ok(low_bits(digits).wrapping_neg()),
-                [b'0'..=b'9', ..] => Ok(low_bits(piece)),
-                _ => Err(piece),
-            }
-        })
+    fn low_bits(number: &[u8]) -> Option<u32> {
+        match number {
+            [b'-', digits @ ..] => low_bits(digits).map(u32::wrapping_neg),
+            digits => digits.iter().try_fold(0_u32, |sum, digit| {
+                Some(sum.wrapping_mul(10).wrapping_add(char::from(*digit).to_digit(10)?))
+            }),
+        }
     }
-    pieces(output).eq(pieces(exact))
+    let is_numeral = |byte: &u8| byte.is_ascii_digit() || *byte == b'-';
+    let [output, exact] = [output, exact].map(|text| {
+        Vec::from_iter(
+            text.trim_ascii().chunk_by(|a, b| is_numeral(b) == is_numeral(a) && *b != b'-'),
+        )
+    });
+    let is_alike = |(a, b): (&&[u8], &&[u8])| {
+        a == b
+            || low_bits(a).is_some_and(|it| low_bits(b) == Some(it) && ![0, u32::MAX].contains(&it))
+    };
+    output.len() == exact.len() && output.iter().zip(&exact).all(is_alike)
 }

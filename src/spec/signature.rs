@@ -97,6 +97,11 @@ impl Call {
         !matches!(self.result(), Some(Type::Int | Type::Long | Type::Bool | Type::Double))
     }
 
+    /// Whether a driver's result can turn out wrong by itself, once it is put in its usual form.
+    pub fn may_be_flawed(&self) -> bool {
+        matches!(self.output, CallOutput::Prefix(_)) || matches!(self.result(), Some(Type::Node(_)))
+    }
+
     pub fn outputs_doubles(&self) -> bool {
         let results = self.operations().iter().flat_map(|operation| &operation.result);
         results.chain(self.result()).any(|kind| *kind.leaf() == Type::Double)

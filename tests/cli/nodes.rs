@@ -163,7 +163,11 @@ fn a_promise_drops_inputs_on_the_word_of_the_trusted_and_hides_no_bug() {
 
     workspace.variant("brute.py", "def power(n): return pow(3, n)");
     assert_eq!(counts(), [Some(20), Some(0), Some(21)]);
-    workspace.run("exhaust --max-size 40").exits(0).says("21 more inputs").says("`result < 2^31`");
+    workspace
+        .run("exhaust --max-size 40")
+        .exits(0)
+        .says("Dropped 21 inputs")
+        .says("`result < 2^31`");
     workspace.pipe("add p", "20\n").exits(2).says("breaks the promise");
 
     workspace.variant("exact.py", "def power(n): return 3 ** n + (n == 5) * 2 ** 32");

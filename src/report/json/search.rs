@@ -44,6 +44,8 @@ struct ScopeJson {
     #[serde(default, skip_serializing_if = "Option::is_none")]
     refused: Option<u64>,
     #[serde(default, skip_serializing_if = "Option::is_none")]
+    promise: Option<String>,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
     distinct: Option<u64>,
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     unread: Vec<String>,
@@ -127,6 +129,7 @@ impl SearchJson {
                 filter: scope.filter,
                 seed: scope.seed,
                 refused: Some(scope.refused).filter(|refused| *refused > 0),
+                promise: scope.promise,
                 distinct: scope.distinct,
                 unread: scope.unread,
                 unfinished: scope.unfinished,
@@ -167,6 +170,7 @@ impl SearchJson {
             unread,
             unfinished,
             refused,
+            promise,
             ..
         } = self.scope;
         let outputs = Outputs::Varied;
@@ -186,6 +190,7 @@ impl SearchJson {
                 unfinished,
                 outputs,
                 refused: refused.unwrap_or(0),
+                promise,
                 ..Scope::default()
             },
             variants: variants.collect(),

@@ -24,7 +24,7 @@ pub struct Cursor {
 
 fn plain(c: char) -> Option<&'static str> {
     Some(match c {
-        '\u{feff}' | '\u{200b}' | '\u{2060}' => "",
+        _ if crate::text::is_invisible(c) => "",
         '\u{2010}'..='\u{2015}' | '\u{2212}' => "-",
         '≤' | '⩽' => "<=",
         '≥' | '⩾' => ">=",

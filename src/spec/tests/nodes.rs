@@ -130,6 +130,11 @@ fn a_promise_reads_a_result_of_any_size() {
 }
 
 #[test]
+fn infinity_in_place_of_minus_one_is_no_overflow() {
+    assert!(!is_wrapped(b"-1", i64::MAX.to_string().as_bytes()));
+}
+
+#[test]
 fn characters_that_cannot_be_seen_are_stored_by_their_codes() {
     let spec = spec("s[1..9] c : ascii\ncall f(s, c) -> int");
     let input = read(&spec, "a\\x00\\x20\\x5c \\x0A\n");
