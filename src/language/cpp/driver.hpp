@@ -3,7 +3,6 @@
 #include <cstdio>
 #include <cstdlib>
 #include <iostream>
-#include <new>
 #include <string>
 #include <type_traits>
 #include <utility>
@@ -243,29 +242,6 @@ private:
     const char* name = "";
     long next = 0, end = 0;
     char buffer[1024];
-};
-
-// Zeroed like a global, but only the pages that the solution touches take up memory.
-template <class T>
-class Object {
-    void* const block = std::calloc(sizeof(T) + alignof(T), 1);
-
-public:
-    void* const address =
-        static_cast<char*>(block) + -reinterpret_cast<std::size_t>(block) % alignof(T);
-
-    Object() {
-        if (block == nullptr) throw std::bad_alloc();
-    }
-    ~Object() {
-        get()->~T();
-        std::free(block);
-    }
-    T* get() const {
-        // Keeps the compiler from treating members with no initializer as undefined.
-        __asm__ volatile("" : : "r"(address) : "memory");
-        return static_cast<T*>(address);
-    }
 };
 
 inline void put_string(std::string& out, const std::string& text) {

@@ -1,4 +1,5 @@
 // Reads and writes LeetCode's `Node` as a table. DISSENT_FIELDS visits each field of `node`.
+#ifdef DISSENT_FIELDS
 #include <unordered_map>
 
 namespace dissent {
@@ -66,3 +67,4 @@ void put_table(std::string& out, const char* word, bool is_copy, Node* root) {
 }
 
 }  // namespace dissent
+#endif

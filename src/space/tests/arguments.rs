@@ -52,7 +52,7 @@ fn enumeration_reaches_every_ordered_tree_and_connected_graph() {
         let (enumeration, mut literals) =
             (Enumeration::new(&spec, None, None).unwrap(), BTreeSet::new());
         for level in (0..10).map(|size| enumeration.level(size).unwrap()) {
-            let note = |_, input: &Input| drop(literals.insert(spec.literal(input, |_| false)));
+            let note = |_, input: &Input| literals.extend(spec.literal(input, |_| false));
             level.visit(0..level.count().unwrap(), note).unwrap();
         }
         assert_eq!(literals.len(), count);

@@ -89,6 +89,7 @@ impl Dialect for CppDialect {
             ("dissent_main.cpp".into(), entry),
             ("dissent_driver.hpp".into(), include_str!("../driver.hpp").into()),
             ("dissent_nodes.hpp".into(), include_str!("../driver_nodes.hpp").into()),
+            ("dissent_object.hpp".into(), include_str!("../driver_object.hpp").into()),
             ("dissent_site.hpp".into(), include_str!("../driver_site.hpp").into()),
             (code.file_name().into(), code.edited(edits)),
         ];
@@ -157,7 +158,8 @@ fn supplied(code: &Code) -> String {
     let nodes = NODES.into_iter().filter(|(name, _)| lacks(name));
     let nodes: String = nodes.map(|(_, switch)| format!("#define {switch}\n")).collect();
     format!(
-        "{header}{nodes}#include \"dissent_site.hpp\"\n#include \"dissent_driver.hpp\"\n{using}"
+        "{header}{nodes}#include \"dissent_site.hpp\"\n#include \"dissent_object.hpp\"\n\
+         #include \"dissent_driver.hpp\"\n{using}"
     )
 }
 
