@@ -3,6 +3,7 @@ mod files;
 mod listening;
 mod pages;
 mod pasting;
+mod program_pages;
 
 use super::from_page::drafted_files;
 use super::page::convert::Example;

@@ -12,7 +12,7 @@ fn file(page: &str, name: &str) -> String {
 }
 
 /// The drafted spec on one line, with only its `unread` comments.
-fn drafted(page: &str) -> String {
+pub fn drafted(page: &str) -> String {
     let spec = file(page, "input.spec");
     let is_shown =
         |line: &&str| !line.is_empty() && (!line.starts_with("//") || line.contains("unread:"));
@@ -25,7 +25,7 @@ fn function_page(statement: &str, input: &str, output: &str, constraints: &str) 
     )
 }
 
-fn program_page(constraints: &str, input: &str, sample: &str) -> String {
+pub fn program_page(constraints: &str, input: &str, sample: &str) -> String {
     let constraints = if constraints.is_empty() {
         String::new()
     } else {
@@ -142,77 +142,41 @@ fn a_topcoder_page_gives_bounds_and_limits() {
 }
 
 #[test]
-fn format_blocks() {
-    for (constraints, format, sample, expected) in [
+fn nodes_prefixes_and_promises_of_the_answer() {
+    let list = "1 <= a.length <= 9\n0 <= a[i] <= 9";
+    for (statement, input, output, constraints, expected) in [
         (
-            r"- $1 \leq K \leq N \leq 2\times 10^5$
-- $|A_i| \le 10^9\ (1 \le i \le N)$
-- All input values are integers.",
-            r"> $N$ $K$
-> $A_1$ $A_2$ $\ldots$ $A_N$",
-            "2 1\n5 -5",
-            "N K : 1..2e5, 1..N; A[N] : -1e9..1e9",
+            "It is guaranteed the answer fits in a 32-bit integer.",
+            "a = [1,2]",
+            "3",
+            list,
+            "a[n] : 0..9; call task(a) -> int; where -2^31 <= result <= 2^31 - 1",
+        ),
+        ("", "a = [1,2,0]", "2, a = [1,2,_]", list, "a[n] : 0..9; call task(a) -> a prefix"),
+        (
+            "",
+            "inorder = [2,1], postorder = [2,1]",
+            "[1,2]",
+            "1 <= inorder.length <= 9\npostorder.length == inorder.length\n0 <= inorder[i], postorder[i] <= 20",
+            "root[n] : 0..20 distinct binary; call task(inorder(root), postorder(root)) -> int[]",
         ),
         (
-            "1≤N≤105\n1≤Li≤Ri≤N",
-            "N\nL1 R1\n⋮\nLN RN",
-            "2\n1 2\n2 2",
-            "N : 1..1e5; (L R)[N] : 1..N, L..N",
+            "Given the root of an n-ary tree, count its leaves.",
+            "root = [1,null,2,3]",
+            "2",
+            "The number of nodes in the tree is in the range [1, 9].\n0 <= Node.val <= 9",
+            "root[n] : 0..9; parent[i in 1..<n] : 0..<i; call task(children(root, parent)) -> int",
         ),
         (
-            "1≤N≤10 \n5\n \n0≤A \ni\n\u{200b}\n <N",
-            "N\nA \n1\n\u{200b}\n  … A \nN\n\u{200b}\n ",
-            "2\n0 1",
-            "N : 1..1e5; A[N] : 0..<N",
-        ),
-        (
-            "- $1 \\le H, W \\le 9$\n- $S_i$ is a string of length $W$ consisting of `0` and `1`.",
-            "$H$ $W$\n$S_1$\n$\\vdots$\n$S_H$",
-            "2 2\n10\n11",
-            "H W : 1..9; S[H][W] : [01]",
-        ),
-        (
-            "- $2 \\le N \\le 9$\n- $1 \\le M \\le \\frac{N(N-1)}{2}$\n- $1 \\le u_i, v_i \\le N$\n- The given graph is simple and connected.",
-            "$N$ $M$\n$u_1$ $v_1$\n$:$\n$u_M$ $v_M$",
-            "2 1\n2 1",
-            "N M : 2..9, 1..N * (N - 1) / 2; (u v)[M] : graph(N) simple connected",
-        ),
-        (
-            "- $1 \\le Q \\le 9$\n- $1 \\le x \\le 5$",
-            "$Q$\n$\\text{query}_1$\n$\\vdots$\n$\\text{query}_Q$\nEach query is in one of the following formats:\n$1$ $x$\n$2$",
-            "2\n1 3\n2",
-            "Q : 1..9; query[Q] either; | 1 x : 1..5; | 2",
+            "TreeNode task(TreeNode root, TreeNode p) finds its cousin.",
+            "root = [1,2,3], p = 3",
+            "2",
+            "The number of nodes in the tree is in the range [1, 9].\n0 <= Node.val <= 9\nAll Node.val are unique.\np will exist in the tree.",
+            "root[n] : 0..9 distinct binary; p : 0..<n; call task(root, root[p]) -> node",
         ),
     ] {
-        assert_eq!(drafted(&program_page(constraints, format, sample)), expected);
-    }
-}
-
-#[test]
-fn prose() {
-    for (input, sample, expected) in [
-        (
-            "The first line contains an integer t (1≤t≤104\n) — the number of test cases.\n\
-             The first line of each test case contains two integers n and k (1≤k≤n≤2⋅105\n).\n\
-             The second line contains n distinct integers a1,a2,…,an (1≤ai≤109\n) — the prices.\n\
-             It is guaranteed that the sum of n over all test cases does not exceed 2⋅105\n.",
-            "1\n2 1\n7 3",
-            "tests 1..1e4 total n <= 2e5; n k : 1..2e5, 1..n; a[n] : 1..1e9 distinct",
-        ),
-        (
-            "The first line contains $n$, $q$ ($1 \\le n, q \\le 100$). The second line contains a string $s$ of length $n$ \
-             consisting of lowercase Latin letters. Each of the next $q$ lines contains two integers $l_i$ and $r_i$ \
-             ($1 \\le l_i \\le r_i \\le n$).",
-            "2 1\nab\n1 2",
-            "n q : 1..100; s[n] : [a-z]; (l r)[q] : 1..n, l..n",
-        ),
-        (
-            "The only line contains an integer n (1 ≤ n ≤ 50). The hall can always be tiled.",
-            "4",
-            "n : 1..50; // unread: The hall can always be tiled",
-        ),
-    ] {
-        assert_eq!(drafted(&program_page("", input, sample)), expected);
+        let page = function_page(statement, input, output, constraints);
+        assert_eq!(drafted(&page), format!("n : 1..9; {expected}"));
     }
 }
 

@@ -19,9 +19,7 @@ static FLATTENED: LazyLock<Regex> = LazyLock::new(|| {
 });
 /// Those that could be plain numbers, and are powers by their place: `< 27`, `<= 220`, `28 - 1`.
 static SMALL_POWER: LazyLock<Regex> = LazyLock::new(|| {
-    compiled(
-        r"(< ?)2([4-57-9]|[45]0)\b|(<=? ?)2(1[0-3]|2[0-25])\b|\b2([4-9]|1[0-3]|2[0-25])( ?- ?1\b)",
-    )
+    compiled(r"(< ?)2([7-9])\b|(<=? ?)2(1[0-3]|2[0-25])\b|\b2([4-9]|1[0-3]|2[0-25])( ?- ?1\b)")
 });
 /// KaTeX puts a subscript or a power on a line of its own; an empty line follows a subscript.
 static STACKED: LazyLock<Regex> =
@@ -42,7 +40,9 @@ pub fn restored(text: &str) -> String {
     let mut text = if is_stacked { STACKED.replace_all(text, unstack) } else { text.into() };
     let is_italic = |c: char| !c.is_control() && upright(c) != c;
     let is_repeated = |(line, next): (&str, &str)| {
-        line.chars().last().is_some_and(|c| is_italic(c) && next == upright(c).to_string())
+        let is_letter = line.len() == 1 && line.starts_with(char::is_uppercase);
+        is_letter && next.split(' ').next() == Some(line) && next.contains(" is ")
+            || line.chars().last().is_some_and(|c| is_italic(c) && next == upright(c).to_string())
     };
     let is_spread = ["\n≤\n", "\n≦\n", "\n<\n", "\n⋅\n"].iter().any(|sign| text.contains(sign))
         || text.lines().zip(text.lines().skip(1)).any(is_repeated);

@@ -87,6 +87,7 @@ impl Outline {
             "numeral_list" => self.learn_digit_list(meant),
             "first_letters" => self.learn_first_letters(meant, object),
             "ascii" => self.learn_codes(meant, object),
+            "spelled" => self[meant.bare()?].is_list.then_some(()),
             "varies" => self.has_free_length(meant).then_some(()),
             "single" => self.learn_single(meant),
             "numeral" => self.learn_numeral(meant, object),
@@ -112,7 +113,6 @@ impl Outline {
             "parents" => self.inequalities.iter().any(|it| matches!(it.high.offset().0, Index(_))),
             "traversals" => it.passed_as.iter().any(|it| it.contains("order(")),
             "children" => it.passed_as.iter().any(|it| it.starts_with("children(")),
-            "spaced" => it.modifiers.iter().any(|it| it.contains("( [^ ]+)")),
             "tests" => self.tests.is_some(),
             "graphs" => self.has_edges() || self.lines.is_empty() && it.name.starts_with("par"),
             "distinct"

@@ -183,7 +183,7 @@ impl<'a> FormulaParser<'a> {
             }
         }
         if self.eat("'") {
-            let c = self.rest.chars().next().filter(char::is_ascii_graphic)?;
+            let c = self.rest.chars().next().filter(|c| (' '..='~').contains(c))?;
             self.rest = self.rest[1..].strip_prefix('\'')?;
             return Some(Character(c));
         }

@@ -265,7 +265,8 @@ impl Drafting {
             .to_lowercase();
         self.outline.legend = legend::of(sections.statement.iter().chain(&sections.input)).into();
         self.outline.is_directed =
-            compiled(r"\b(directed|one-way|unidirectional|one-directional)\b").is_match(&all)
+            compiled(r"\b(directed|one-way|unidirectional|one-directional)\b|\[from_?\{?i")
+                .is_match(&all)
                 && !all.contains("bi-directed");
         parsed(&write::spec(&self.outline).0, examples).context("cannot describe the examples")?;
         let excess = self.claims.split_off(self.claims.len().min(MAX_CLAIMS));

@@ -34,14 +34,14 @@ const GLUE: &str = "a an the is are be will must and each both all of with that 
 /// Words that look like a promise, and are none.
 static IDLE: LazyLock<regex::Regex> = LazyLock::new(|| {
     compiled(
-        r"number of (?:different|distinct|even|odd)[a-z ]*|not (?:necessarily|guaranteed to be) \w+|(?:may|can|might) (?:not )?be \w+|(?:length|size) of (?:the |a )?permutations?|(?:numbered|numerated|indexed|labell?ed)[a-z ]* from [01]|without (?:any )?spaces|non-distinct",
+        r"number of (?:different|distinct|even|odd)[a-z ]*|not (?:necessarily|guaranteed to be) \w+|(?:may|can|might) (?:not )?be \w+| and want to .*|(?:length|size) of (?:the |a )?permutations?|(?:numbered|numerated|indexed|labell?ed)[a-z ]* from [01]|without (?:any )?spaces|non-distinct",
     )
 });
 
 /// Words that a sentence which only permits something does not have.
 static STRICT: LazyLock<regex::Regex> = LazyLock::new(|| {
     compiled(
-        r"\b(?:cannot|can't|no two|never|must|unique|distinct|always|exactly|at most|at least|but (?:no|there (?:is|are) no))\b",
+        r"\b(?:cannot|can't|no two|never|must|consists?|contains only|unique|distinct|always|exactly|at most|at least|but (?:no|there (?:is|are) no))\b",
     )
 });
 /// A second letter for a position, beside the first.

@@ -2,7 +2,7 @@
 
 use super::formula::Formula::{self, Value};
 use super::notation::split_outside;
-use super::outline::Outline;
+use super::outline::{Outline, Quantity};
 
 /// Words that stand around the name of what a sentence is about.
 const AROUND: &str = "this word matrix line initial those all each every both the of in given input \
@@ -41,15 +41,19 @@ pub struct Topic {
 impl Outline {
     pub fn topic(&mut self, text: &str) -> Option<Topic> {
         let mut topic = Topic { meant: Vec::new(), is_of_items: false, is_of_characters: false };
-        if text == "everything" {
-            let is_number = |it: &usize| {
-                let it = &self[*it];
-                !it.is_text()
-                    && !it.name.is_empty()
-                    && it.columns.is_empty()
-                    && it.length_of.is_none()
-            };
-            topic.meant = self.ids().filter(is_number).map(|it| self.element(it)).collect();
+        let named = |is_meant: &dyn Fn(&Quantity) -> bool| {
+            let all = self.ids().filter(|it| !self[*it].name.is_empty() && is_meant(&self[*it]));
+            all.map(|it| Value(it, Vec::new())).collect::<Vec<_>>()
+        };
+        let is_number =
+            |it: &Quantity| !it.is_text() && it.columns.is_empty() && it.length_of.is_none();
+        topic.meant = match text {
+            "everything" => named(&is_number),
+            "each array" => named(&|it| is_number(it) && it.axes.len() == 1),
+            "sentences" => named(&|it| it.modifiers.iter().any(|it| it.contains("( [^ ]+)"))),
+            _ => Vec::new(),
+        };
+        if !topic.meant.is_empty() {
             return Some(topic);
         }
         let text = TRAILING.iter().fold(text, |text, it| text.strip_suffix(it).unwrap_or(text));
