@@ -49,11 +49,8 @@ pub fn listed(text: &str) -> Option<Vec<String>> {
     for (place, token) in tokens.iter().enumerate() {
         let word = token.to_lowercase().replace(['-', ' '], "");
         let next = tokens.get(place + 1).copied().unwrap_or_default();
-        let is_article = *token == "a"
-            && next.len() > 3
-            && next != "through"
-            && next != "and/or"
-            && !next.starts_with(['\'', '"']);
+        let is_noun = next.len() > 3 || next.starts_with(['\'', '"']);
+        let is_article = *token == "a" && is_noun && !["through", "and/or"].contains(&next);
         let characters = |all: &str| all.chars().map(String::from).collect::<Vec<_>>();
         let named = NAMED.iter().find(|(names, _)| names.contains(&&*word));
         match &*word {

@@ -147,6 +147,20 @@ impl Outline {
         Some(())
     }
 
+    /// All elements but the first are at least `low`. The first must have been given a value.
+    pub fn learn_later_bound(&mut self, meant: &Formula, low: &str) -> Option<()> {
+        let (array, low) = (meant.bare()?, self.formula(low)?.number()?);
+        let first = self.conditions.iter().find_map(|it| match it {
+            Apply("==", sides) if sides[0] == Value(array, vec![Number(0)]) => sides[1].number(),
+            _ => None,
+        })?;
+        self.require(Number(first.min(low)), 0, self.element(array));
+        let last = self.length(self[array].axes[0]).plus(-1);
+        let is_large = Apply("<=", vec![Number(low), self.element(array)]);
+        self.conditions.push(Apply("each", vec![Index('i'), Number(1), last, is_large]));
+        Some(())
+    }
+
     pub fn learn_prime(&mut self, meant: &Formula) -> Option<()> {
         let number = meant.bare().filter(|it| !self[*it].is_text())?;
         let ranges = self.extremes();

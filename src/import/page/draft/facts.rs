@@ -88,6 +88,7 @@ impl Outline {
             "first_letters" => self.learn_first_letters(meant, object),
             "ascii" => self.learn_codes(meant, object),
             "spelled" => self[meant.bare()?].is_list.then_some(()),
+            "later" => self.learn_later_bound(meant, object),
             "varies" => self.has_free_length(meant).then_some(()),
             "single" => self.learn_single(meant),
             "numeral" => self.learn_numeral(meant, object),

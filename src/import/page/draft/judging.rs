@@ -15,7 +15,7 @@ static MEMORY: LazyLock<Regex> = LazyLock::new(|| {
 });
 static TOLERANCE: LazyLock<Regex> = LazyLock::new(|| {
     compiled(
-        r"(?i)\b(?:within|error|precision|accura|differen).*?(?:10\^\{ ?- ?|1e-|10-)([0-9]{1,2})\b",
+        r"(?i)\b(?:within|considered correct|error|precision|accura|differen).*?(?:10\^\{ ?- ?|1e-|10-)([0-9]{1,2})\b",
     )
 });
 static ANY_ORDER: LazyLock<Regex> = LazyLock::new(|| {

@@ -96,6 +96,9 @@ pub fn draft<'a>(
     hints: &FunctionHints,
 ) -> DraftedPage {
     let page = lines.iter().map(|line| &*line.text).collect::<Vec<_>>().join("\n");
+    // An archive may leave the fence of a sample empty.
+    let examples =
+        examples.filter(|it| it.is_literal || it.text.iter().any(|it| !it.trim().is_empty()));
     let examples = &examples.take(MAX_EXAMPLES).cloned().collect::<Vec<_>>()[..];
     let is_function = examples.iter().all(|example| example.is_literal);
     let sections = Sections::of(lines, is_function);
@@ -207,7 +210,15 @@ fn of_function(
             "the page has no Constraints, so every bound is a guess from the examples".to_owned(),
         );
     }
-    Ok(Drafting { outline, claims: Vec::new(), unread })
+    // A page may use `n` for the length of its only array, and never say so.
+    let mut claims = Vec::new();
+    if let [array] = outline.arrays()[..]
+        && outline.rank(array) == 1
+    {
+        let naming = format!("@name n : {}", outline[array].name);
+        claims.push(Claim { force: Force::Hunch, ..Claim::stated(&naming) });
+    }
+    Ok(Drafting { outline, claims, unread })
 }
 
 /// The readings that fit the samples, the likeliest first.
@@ -318,7 +329,7 @@ impl Drafting {
                 let (text, _) = write::spec(&outline);
                 let is_kept = text == written || parsed(&text, examples).is_ok();
                 if is_kept {
-                    version += usize::from(pass < 2 || text != written);
+                    version += usize::from(pass != 2 || text != written);
                     (self.outline, written) = (outline, text);
                 }
                 !is_kept

@@ -62,6 +62,8 @@ impl Outline {
                 })
             }
             ("len", _) => None,
+            // `max(a[i])` is that of the whole array.
+            ("min" | "max", [all]) => Some(Apply(operator, vec![Value(all.bare()?, Vec::new())])),
             ("|", _) => Some(Apply("abs", operands)),
             _ => Some(Formula::apply(operator, operands)),
         }

@@ -16,6 +16,7 @@ const RESPELLINGS: &[(&str, &str)] = &[
     (r"\\(?:left|right|[bB]igg?[lr]?|displaystyle|limits|rm|it|bf)(\b|_)", "$1"),
     (r"\\(ell|alpha|beta|gamma|delta|lambda)", "$1"),
     ("ℓ", "ell"),
+    (r"([0-9]) ?\( ?= ?[0-9][^()a-z]*\)", "$1"),
     (r"(^|[ (,|])([a-z])['′](_|[ ,)|]|$)", "$1${2}p$3"),
     // The tables of phrases use these signs for themselves.
     (r" \|\| ", " or "),

@@ -16,8 +16,8 @@ static HEADING: LazyLock<Regex> = LazyLock::new(|| {
         r"(?ix)^(?:
           (?<constraints>constraints?|constrains|restrictions)
         | (?<note>notes?)
-        | (?<input>input(?:\ format|\ specification)?)
-        | (?<output>output(?:\ format|\ specification)?|print)
+        | (?<input>inputs?(?:\ format|\ specification)?)
+        | (?<output>outputs?(?:\ format|\ specification)?|print)
         | (?<statement>problem(?:\ statement)?|description)
         | (?<definition>definition|limits)
         | (?<example>(?:examples?|samples?)(?:\ (?:in|out)put)?\ ?\#?[0-9]*(?:\ ?copy)?)

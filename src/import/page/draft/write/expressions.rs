@@ -7,6 +7,9 @@ impl SpecWriter {
     /// A condition on elements holds for all of them.
     pub fn condition(&self, formula: &Formula) -> String {
         let outline = &self.outline;
+        if matches!(formula, Apply("each", parts) if parts[0] == Index('i')) {
+            return self.indexed(formula);
+        }
         let arrays: Vec<_> = formula
             .parts()
             .into_iter()
