@@ -11,7 +11,7 @@ static CLAUSE_END: LazyLock<Regex> =
     LazyLock::new(|| compiled(r"; |,? (?:and|or|while|otherwise) |, (?:and )?if "));
 static ITEM: LazyLock<Regex> = LazyLock::new(|| {
     compiled(
-        r#"'[!-~]'|"[!-~]"|(?:^|= |is |[Aa]n? |value (?:of )?|[Ee]ach |\()([0-9A-HJ-Z])(?:$|[ ,)]|'?s\b)"#,
+        r#"'[!-~]'|"[!-~]"|(?:^|= |is |[Aa]n? |value (?:of )?|[Ee]ach |\()([0-9B-HJ-Z])(?:$|[ ,)]|'?s\b)"#,
     )
 });
 static NEGATION: LazyLock<Regex> =
