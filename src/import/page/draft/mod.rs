@@ -274,7 +274,9 @@ impl Drafting {
             .concat()
             .join(" ")
             .to_lowercase();
-        self.outline.legend = legend::of(sections.statement.iter().chain(&sections.input)).into();
+        let told =
+            sections.input.iter().flat_map(|line| sections::sentences(line)).collect::<Vec<_>>();
+        self.outline.legend = legend::of(sections.statement.iter().chain(&told)).into();
         self.outline.is_directed =
             compiled(r"\b(directed|one-way|unidirectional|one-directional)\b|\[from_?\{?i")
                 .is_match(&all)
