@@ -62,7 +62,7 @@ final class ClassFile {
 
     ClassFile(byte[] bytes, Map<String, Path> ownClasses) throws IOException {
         DataInputStream in = new DataInputStream(new ByteArrayInputStream(bytes));
-        byte[] version = in.readNBytes(8);
+        byte[] version = read(in, 8);
         int count = in.readUnsignedShort();
         int[] tags = new int[count];
         texts = new String[count];
@@ -76,10 +76,10 @@ final class ClassFile {
                 // These would be the server's own streams.
                 faithful &= !(DissentLane.IS_TOOL && texts[i].startsWith("/dev/"));
             } else {
-                constants[i] = ByteBuffer.wrap(in.readNBytes(LENGTHS[tags[i]]));
+                constants[i] = ByteBuffer.wrap(read(in, LENGTHS[tags[i]]));
             }
         }
-        byte[] rest = in.readAllBytes();
+        byte[] rest = read(in, in.available());
         String[] members = new String[count];
 
         ByteArrayOutputStream result = new ByteArrayOutputStream();
@@ -108,6 +108,12 @@ final class ClassFile {
         statics = new Statics(name, result.toByteArray(), rest, texts, members, count + 2);
         out.write(rest);
         rewritten = result.toByteArray();
+    }
+
+    static byte[] read(DataInputStream in, int length) throws IOException {
+        byte[] bytes = new byte[length];
+        in.readFully(bytes);
+        return bytes;
     }
 
     private String inspect(ByteBuffer reference, Map<String, Path> ownClasses, int laneClass) {

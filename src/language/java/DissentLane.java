@@ -2,6 +2,8 @@ import java.io.BufferedInputStream;
 import java.io.BufferedOutputStream;
 import java.io.ByteArrayInputStream;
 import java.io.ByteArrayOutputStream;
+import java.io.DataInputStream;
+import java.io.EOFException;
 import java.io.File;
 import java.io.FileDescriptor;
 import java.io.FileInputStream;
@@ -15,7 +17,7 @@ import java.nio.ByteOrder;
 import java.nio.charset.Charset;
 import java.nio.charset.StandardCharsets;
 import java.nio.file.Files;
-import java.nio.file.Path;
+import java.nio.file.Paths;
 import java.util.Locale;
 import java.util.concurrent.ThreadLocalRandom;
 
@@ -36,8 +38,8 @@ public final class DissentLane {
     private static final int SUCCESS = IS_TOOL ? Integer.parseInt(System.getenv("DISSENT_TOOL")) : 0;
     private static final int USED_CHANCE = 1 << 8;
     private static final int RAN_AS_TOOL = 1 << 9;
-    private static final Charset STDOUT_CHARSET = Charset.forName(System.getProperty(
-            "stdout.encoding", System.getProperty("sun.stdout.encoding", Charset.defaultCharset().name())));
+    private static final String STDOUT_CHARSET = System.getProperty(
+            "stdout.encoding", System.getProperty("sun.stdout.encoding", Charset.defaultCharset().name()));
 
     static volatile Run current;
     private static OutputStream replies;
@@ -46,12 +48,15 @@ public final class DissentLane {
 
     public static void main(String[] args) throws IOException {
         replies = new FileOutputStream("/dev/fd/4");
-        InputStream requests = new BufferedInputStream(new FileInputStream("/dev/fd/3"), 1 << 16);
-        LaneProgram program = new LaneProgram(Path.of(args[0]), args[1], Long.parseLong(args[2]));
+        DataInputStream requests =
+                new DataInputStream(new BufferedInputStream(new FileInputStream("/dev/fd/3"), 1 << 16));
+        LaneProgram program = new LaneProgram(Paths.get(args[0]), args[1], Long.parseLong(args[2]));
         int outputCap = (int) Math.min(Long.parseLong(args[3]), Integer.MAX_VALUE);
         new Thread(null, () -> {
             try {
                 serve(requests, program, outputCap);
+            } catch (EOFException noMoreRequests) {
+                return;
             } catch (IOException | InterruptedException error) {
                 error.printStackTrace();
             } finally {
@@ -60,13 +65,13 @@ public final class DissentLane {
         }, "main", program.stackBytes).start();
     }
 
-    private static void serve(InputStream requests, LaneProgram program, int outputCap)
+    private static void serve(DataInputStream requests, LaneProgram program, int outputCap)
             throws IOException, InterruptedException {
         Locale locale = Locale.getDefault();
         Locale display = Locale.getDefault(Locale.Category.DISPLAY);
         Locale format = Locale.getDefault(Locale.Category.FORMAT);
-        for (ByteBuffer header; (header = receive(requests, 8)).remaining() == 8; ) {
-            ByteBuffer request = receive(requests, header.getInt(4));
+        while (true) {
+            ByteBuffer request = receive(requests, receive(requests, 8).getInt(4));
             for (int status = CLEAN; request.hasRemaining() && status == CLEAN; ) {
                 Locale.setDefault(locale);
                 Locale.setDefault(Locale.Category.DISPLAY, display);
@@ -82,8 +87,8 @@ public final class DissentLane {
         }
     }
 
-    private static ByteBuffer receive(InputStream in, int length) throws IOException {
-        return ByteBuffer.wrap(in.readNBytes(length)).order(ByteOrder.LITTLE_ENDIAN);
+    private static ByteBuffer receive(DataInputStream in, int length) throws IOException {
+        return ByteBuffer.wrap(ClassFile.read(in, length)).order(ByteOrder.LITTLE_ENDIAN);
     }
 
     private static Run newRun(ByteBuffer request, int outputCap) throws IOException {
@@ -99,7 +104,7 @@ public final class DissentLane {
             arguments[i] = nextWord(request);
         }
         for (int files = request.getInt(); files > 0; files--) {
-            Files.write(Path.of(nextWord(request)), nextText(request));
+            Files.write(Paths.get(nextWord(request)), nextText(request));
         }
         return new Run(arguments, nextText(request), outputCap);
     }
@@ -162,11 +167,14 @@ public final class DissentLane {
         }
 
         /** Buffers as the JDK does, so that output which a program never flushes is not seen. */
-        void openStreams() {
+        void openStreams() throws IOException {
             pending = new Pending(new Output(FileDescriptor.out));
             System.setIn(new BufferedInputStream(new Input(FileDescriptor.in)));
             System.setOut(new PrintStream(pending, true, STDOUT_CHARSET));
-            System.setErr(new PrintStream(OutputStream.nullOutputStream()));
+            System.setErr(new PrintStream(new OutputStream() {
+                @Override
+                public void write(int value) {}
+            }));
         }
 
         synchronized Error end(int outcome) {
@@ -240,8 +248,8 @@ public final class DissentLane {
             if (!IS_TOOL) {
                 throw run.end(UNSUPPORTED);
             }
-            try (InputStream real = new FileInputStream(name)) {
-                file = new ByteArrayInputStream(real.readAllBytes());
+            try (DataInputStream real = new DataInputStream(new FileInputStream(name))) {
+                file = new ByteArrayInputStream(ClassFile.read(real, real.available()));
             }
         }
 

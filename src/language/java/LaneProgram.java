@@ -64,7 +64,7 @@ final class LaneProgram {
         driverLoader = new Loader(driver, DissentLane.class.getClassLoader());
     }
 
-    void run(DissentLane.Run run) throws InterruptedException {
+    void run(DissentLane.Run run) throws IOException, InterruptedException {
         if (!faithful) {
             run.end(DissentLane.UNSUPPORTED);
             return;

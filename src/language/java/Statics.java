@@ -47,7 +47,7 @@ final class Statics {
             String method = texts[body.getChar(start + 2)] + ":" + texts[body.getChar(start + 4)];
             ByteBuffer attribute = attributes(body).get("Code");
             if (attribute != null) {
-                code.put(method, attribute.position(8).limit(8 + attribute.getInt(4)).slice());
+                code.put(method, part(attribute, 8, attribute.getInt(4)));
             }
             if (method.equals(CLINIT)) {
                 body.putChar(start + 2, (char) newName);
@@ -73,13 +73,18 @@ final class Statics {
     /** Of the field or method at the buffer's position, which moves past it. */
     private Map<String, ByteBuffer> attributes(ByteBuffer body) {
         Map<String, ByteBuffer> attributes = new HashMap<>();
-        for (int count = body.position(body.position() + 6).getChar(); count > 0; count--) {
+        body.position(body.position() + 6);
+        for (int count = body.getChar(); count > 0; count--) {
             String kind = texts[body.getChar()];
             int length = body.getInt();
-            attributes.put(kind, body.slice().limit(length));
+            attributes.put(kind, part(body, body.position(), length));
             body.position(body.position() + length);
         }
         return attributes;
+    }
+
+    private static ByteBuffer part(ByteBuffer whole, int start, int length) {
+        return ByteBuffer.wrap(whole.array(), whole.arrayOffset() + start, length).slice();
     }
 
     boolean hasInitializer() {

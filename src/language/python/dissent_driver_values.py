@@ -119,7 +119,7 @@ class Input:
                     name = field[1:]
                     value = getattr(node, name) if hasattr(node, name) else refuse(node, word)
                     if field[0] == "*":
-                        items += len(value or ()), *map(place_of, value or ())
+                        items += [len(value or ()), *map(place_of, value or ())]
                     elif field[0] == ">":
                         items.append(place_of(value))
                     else:
