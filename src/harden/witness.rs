@@ -7,7 +7,7 @@ use anyhow::Result;
 use super::result::KillingCase;
 use super::runner::{SoloRunner, Trial};
 use super::target::{Original, Target};
-use crate::judge::{BuiltVariant, Execution, Judge, Judgement, PreparedInput, Standing};
+use crate::judge::{BuiltVariant, Execution, Judge, Judgement, PreparedInput, PromiseStanding};
 use crate::space;
 use crate::spec::Input;
 use crate::verdict::Verdict;
@@ -87,7 +87,7 @@ pub fn admit(
     };
     let judgement = Judgement::hold(judge, &input, run)?;
     let ruling = &judgement.ruling;
-    if judgement.standing != Standing::Kept {
+    if judgement.standing != PromiseStanding::Kept {
         return Ok(None);
     }
     if let Some(wrong) = ruling.verdicts.iter().position(|verdict| verdict.is_failure()) {

@@ -6,7 +6,7 @@ use super::built::BuiltVariant;
 use super::evidence::{Failure, Group};
 use super::gate::Judgement;
 use super::input::PreparedInput;
-use super::promise::Standing;
+use super::promise::PromiseStanding;
 use super::setup::Judge;
 use crate::verdict::Verdict;
 use crate::workspace::Role;
@@ -29,7 +29,7 @@ pub fn consult(judge: &Judge, subject: &PreparedInput, chosen_only: bool) -> Res
         asked(built).then(|| judge.fresh().execute(built, subject)).transpose()
     })?;
     ensure!(
-        judgement.standing == Standing::Kept,
+        judgement.standing == PromiseStanding::Kept,
         "the new input is not a valid input: its result breaks the promise in input.spec"
     );
     let mut failures = Vec::new();

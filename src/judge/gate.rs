@@ -8,7 +8,7 @@ use super::evidence::{Diff, Failure, Group, Preview};
 use super::execution::{Execution, Opinion};
 use super::hints::hint;
 use super::input::PreparedInput;
-use super::promise::{Standing, fail_if_flawed};
+use super::promise::{PromiseStanding, fail_if_flawed};
 use super::ruling::{Criteria, Ruling, rule};
 use super::setup::Judge;
 use crate::blob::Blob;
@@ -25,7 +25,7 @@ pub struct Judgement<'a> {
     pub runs: Vec<Option<Execution>>,
     pub ruling: Ruling,
     /// Unless the input keeps the spec's promise, the ruling is on no runs, and blames nobody.
-    pub standing: Standing,
+    pub standing: PromiseStanding,
 }
 
 impl<'a> Judgement<'a> {
@@ -55,10 +55,10 @@ impl<'a> Judgement<'a> {
             run.iter_mut().filter(|_| built.is_function()).try_for_each(fail_if_flawed)?;
         }
         let standing = judge.standing(subject, &runs)?;
-        if standing == Standing::Unknown {
+        if standing == PromiseStanding::Unknown {
             judge.engine.observer.notice(UNKNOWN_STANDING);
         }
-        if standing != Standing::Kept {
+        if standing != PromiseStanding::Kept {
             runs.fill(None);
         }
         let ruling = rule(&judge.roles(), &runs, &criteria)?;
@@ -77,7 +77,7 @@ impl<'a> Judgement<'a> {
         });
         let runs = judge.engine.pool.install(|| runs.collect::<Result<_>>())?;
         let judgement = Self::of_runs(judge, subject, runs)?;
-        if judgement.standing == Standing::Broken {
+        if judgement.standing == PromiseStanding::Broken {
             let notice =
                 "nobody is judged on an input whose result breaks the promise in input.spec";
             judge.engine.observer.notice(notice);

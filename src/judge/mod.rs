@@ -33,7 +33,7 @@ pub use fresh::Abandoned;
 pub use gate::Judgement;
 pub use helpers::HelperProgram;
 pub use input::{PreparedInput, Tidying, cleaned};
-pub use promise::Standing;
+pub use promise::PromiseStanding;
 pub use recent::RecentRuns;
 pub use ruling::{Blame, Criteria, Ruling, can_compare, rule};
 pub use setup::{Judge, require_variants};

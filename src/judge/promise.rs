@@ -13,7 +13,7 @@ use crate::verdict::Verdict;
 use crate::workspace::Role;
 
 #[derive(Debug, Clone, Copy, PartialEq)]
-pub enum Standing {
+pub enum PromiseStanding {
     Kept,
     /// The input is invalid.
     Broken,
@@ -30,15 +30,15 @@ enum Voice {
     Overflows,
 }
 
-fn standing(voices: &[Voice], are_brutes: bool, breaking: usize) -> Standing {
+fn standing(voices: &[Voice], are_brutes: bool, breaking: usize) -> PromiseStanding {
     let count = |wanted| voices.iter().filter(|voice| **voice == wanted).count();
     let (keeps, breaks) = (count(Voice::Keeps), count(Voice::Breaks));
     if breaks > keeps && (are_brutes || breaks > 1) || keeps == 0 && breaking > 1 {
-        Standing::Broken
+        PromiseStanding::Broken
     } else if keeps == 0 {
-        Standing::Unknown
+        PromiseStanding::Unknown
     } else {
-        Standing::Kept
+        PromiseStanding::Kept
     }
 }
 
@@ -84,10 +84,10 @@ impl Judge<'_> {
         &self,
         subject: &PreparedInput,
         runs: &[Option<Execution>],
-    ) -> Result<Standing> {
+    ) -> Result<PromiseStanding> {
         let has_promise = self.problem.spec.as_ref().is_some_and(|spec| spec.promise.is_some());
         if !has_promise || subject.answer.is_some() {
-            return Ok(Standing::Kept);
+            return Ok(PromiseStanding::Kept);
         }
         let (mut trusted, mut breaking) = (Vec::new(), Vec::new());
         for (built, run) in self.variants.iter().zip(runs) {
@@ -99,7 +99,7 @@ impl Judge<'_> {
             trusted.push((built, run, breaks));
         }
         if breaking.is_empty() {
-            return Ok(Standing::Kept);
+            return Ok(PromiseStanding::Kept);
         }
         let are_brutes = trusted
             .iter()
@@ -132,7 +132,7 @@ impl Judge<'_> {
             let has_say = *admitted && built.program().is_some() && built.role() != Role::KnownBad;
             has_say.then(|| self.fresh().execute(built, subject)).transpose()
         });
-        Ok(self.standing(subject, &runs.collect::<Result<Vec<_>>>()?)? == Standing::Kept)
+        Ok(self.standing(subject, &runs.collect::<Result<Vec<_>>>()?)? == PromiseStanding::Kept)
     }
 }
 
@@ -143,13 +143,13 @@ mod tests {
 
     #[test]
     fn one_solution_drops_no_input_and_excuses_no_difference() {
-        assert_eq!(standing(&[Breaks], true, 1), Standing::Broken);
-        assert_eq!(standing(&[Breaks, Breaks, Keeps], false, 2), Standing::Broken);
-        assert_eq!(standing(&[Overflows], true, 2), Standing::Broken);
-        assert_eq!(standing(&[Breaks], false, 1), Standing::Unknown);
-        assert_eq!(standing(&[Breaks, Overflows], false, 1), Standing::Unknown);
-        assert_eq!(standing(&[Overflows], true, 1), Standing::Unknown);
-        assert_eq!(standing(&[Breaks, Keeps], false, 1), Standing::Kept);
-        assert_eq!(standing(&[Keeps], true, 3), Standing::Kept);
+        assert_eq!(standing(&[Breaks], true, 1), PromiseStanding::Broken);
+        assert_eq!(standing(&[Breaks, Breaks, Keeps], false, 2), PromiseStanding::Broken);
+        assert_eq!(standing(&[Overflows], true, 2), PromiseStanding::Broken);
+        assert_eq!(standing(&[Breaks], false, 1), PromiseStanding::Unknown);
+        assert_eq!(standing(&[Breaks, Overflows], false, 1), PromiseStanding::Unknown);
+        assert_eq!(standing(&[Overflows], true, 1), PromiseStanding::Unknown);
+        assert_eq!(standing(&[Breaks, Keeps], false, 1), PromiseStanding::Kept);
+        assert_eq!(standing(&[Keeps], true, 3), PromiseStanding::Kept);
     }
 }

@@ -4,7 +4,7 @@
 use serde::{Deserialize, Serialize};
 
 use super::position::Position;
-use crate::judge::{Judgement, Standing};
+use crate::judge::{Judgement, PromiseStanding};
 use crate::verdict::Verdict;
 
 /// Past this many changes of pattern, inputs are only counted.
@@ -34,7 +34,7 @@ impl Mark {
     }
 
     pub fn all_of(judgement: &Judgement, active: &[bool]) -> Vec<Self> {
-        if judgement.standing == Standing::Broken {
+        if judgement.standing == PromiseStanding::Broken {
             return vec![Self::Refused; active.len()];
         }
         let ruling = &judgement.ruling;

@@ -40,6 +40,7 @@ mod tally;
 #[cfg(test)]
 mod tests;
 mod variant_lane;
+mod work_order;
 mod worker;
 
 pub use commands::{Goal, SearchOptions, search};

@@ -11,7 +11,7 @@ use super::finding::Finding;
 use super::inputs::Candidate;
 use super::position::Position;
 use super::runner::{Deadlines, RunOrder, Runner, has_passed};
-use super::worker::WorkOrder;
+use super::work_order::WorkOrder;
 use crate::exec::Cancelled;
 use crate::judge::{Abandoned, Blame, Execution, Judge, Judgement, PreparedInput, Progress};
 use crate::space::{self, mutate::shrink_text};

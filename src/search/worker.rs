@@ -14,29 +14,17 @@ use super::marks::Mark;
 use super::position::Position;
 use super::result::Outputs;
 use super::roster::Roster;
-use super::runner::{Deadlines, RunOrder, Runner, has_passed};
-use super::saving::FoundCases;
+use super::runner::{RunOrder, Runner, has_passed};
 use super::shrinker::Shrinker;
 use super::sighting::{Leftovers, Sighting};
 use super::tally::{Discovery, Tally};
-use crate::judge::{Abandoned, Blame, Judgement, Standing, can_compare};
-use crate::spec::Condition;
+use super::work_order::WorkOrder;
+use crate::judge::{Abandoned, Blame, Judgement, PromiseStanding, can_compare};
 use crate::verdict::Verdict;
 use crate::workspace::Role;
 
 /// A batch is run once it holds this much.
 const BATCH_BYTES: usize = 1 << 20;
-
-/// What is the same for all chunks of one source.
-#[derive(Clone, Copy)]
-pub struct WorkOrder<'w> {
-    pub is_smallest_first: bool,
-    pub is_shard: bool,
-    pub filter: Option<&'w Condition>,
-    pub deadlines: Deadlines,
-    pub stage: Option<&'w str>,
-    pub found_cases: &'w FoundCases<'w>,
-}
 
 pub struct Worker<'w, 'a> {
     runner: &'w mut Runner<'a>,
@@ -271,7 +259,7 @@ fn count(
     active: &[bool],
     blames: Vec<Blame>,
 ) {
-    if judgement.standing == Standing::Broken {
+    if judgement.standing == PromiseStanding::Broken {
         tally.refused += 1;
         return;
     }

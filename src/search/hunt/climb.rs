@@ -6,8 +6,8 @@ use std::ops::Range;
 use anyhow::Result;
 
 use super::guided::child;
+use super::means::{HuntMeans, random_bits};
 use super::stage::Stage;
-use super::streams::{HuntMeans, random_bits};
 use super::turn::{HuntStream, Made, Turn, TurnEnd};
 use crate::search::feedback::{Heaviest, TraceRound, Tracer};
 use crate::space::mutate::{Band, Mutator};

@@ -8,8 +8,8 @@ use std::ops::Range;
 
 use anyhow::Result;
 
+use super::means::{HuntMeans, random_bits};
 use super::stage::Stage;
-use super::streams::{HuntMeans, random_bits};
 use super::turn::{HuntStream, Made, Turn, TurnEnd};
 use crate::judge::{PreparedInput, lock};
 use crate::search::feedback::{Corpus, Specimen, TraceRound, Tracer};

@@ -5,6 +5,7 @@
 
 mod climb;
 mod guided;
+mod means;
 mod plain;
 mod schedule;
 mod stage;
@@ -28,8 +29,8 @@ use super::shared_lanes::SharedLanes;
 use crate::judge::{Engine, Judge, Status, require_variants};
 use crate::space::Generator;
 use crate::workspace::Problem;
+use means::HuntMeans;
 use schedule::Schedule;
-use streams::HuntMeans;
 
 #[derive(Debug, Clone, Copy)]
 pub struct HuntGoal {

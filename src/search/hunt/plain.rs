@@ -5,7 +5,7 @@ use std::sync::atomic::Ordering::Relaxed;
 
 use anyhow::Result;
 
-use super::streams::HuntMeans;
+use super::means::HuntMeans;
 use super::turn::{HuntStream, Made, Turn, TurnEnd};
 use crate::search::inputs::{Candidate, Enumerated, Generated};
 use crate::search::position::Position;

@@ -5,8 +5,9 @@ use std::time::{Duration, Instant};
 
 use anyhow::Result;
 
+use super::means::HuntMeans;
 use super::stage::{Stage, StageReport};
-use super::streams::{HuntMeans, Share};
+use super::streams::Share;
 use super::turn::{Turn, TurnEnd};
 use crate::exec::{Cancel, Cancelled};
 use crate::search::commands::{DEFAULT_TIME, OVERTIME};

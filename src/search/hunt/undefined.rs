@@ -9,8 +9,8 @@ use anyhow::Result;
 use rayon::prelude::*;
 use regex::bytes::Regex;
 
+use super::means::HuntMeans;
 use super::stage::Stage;
-use super::streams::HuntMeans;
 use super::turn::{HuntStream, Turn, TurnEnd};
 use crate::judge::{
     Abandoned, Blame, BuiltVariant, Execution, Judge, Opinion, PreparedInput, lock,
