@@ -168,7 +168,8 @@ fn has_other_lines(stored: &[u8], printed: &[u8]) -> bool {
             |line: &[u8]| line.split(u8::is_ascii_whitespace).filter(|it| !it.is_empty()).count();
         text.split(|byte| *byte == b'\n').map(tokens).filter(|count| *count > 0)
     }
-    !tokens_by_line(stored).eq(tokens_by_line(printed))
+    stored.trim_ascii_end() != printed.trim_ascii_end()
+        && !tokens_by_line(stored).eq(tokens_by_line(printed))
 }
 
 fn load(stored: &Stored, as_is: bool) -> Result<Blob> {
