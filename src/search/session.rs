@@ -121,6 +121,8 @@ impl<'a> Search<'a> {
             worker.sightings
         });
         let (ledger, review, mut error) = drive.finish();
+        // After a new start, they may come from a lane that has been left.
+        let sightings = if ledger.restarts == 0 { sightings } else { Vec::new() };
         let (mut end, mut booked) = (ledger.end.unwrap_or(End::OutOfTime), ledger.close());
         for sighting in sightings.into_iter().flatten().filter(|_| end != End::Interrupted) {
             if let Err(failure) = self.follow_up(sighting, order, &mut booked) {

@@ -15,6 +15,7 @@ use super::position::Position;
 use super::result::Outputs;
 use super::roster::Roster;
 use super::runner::{RunOrder, Runner, has_passed};
+use super::shared_lanes::UnfaithfulLane;
 use super::shrinker::Shrinker;
 use super::sighting::{Leftovers, Sighting};
 use super::tally::{Discovery, Tally};
@@ -79,9 +80,11 @@ impl ChunkJudge for Worker<'_, '_> {
                 false => self.judge_batch(chunk, order, &mut judged).and(made),
             };
             if let Err(error) = done {
-                // A finding is worth more than an error on a later input, or than the time.
+                // A finding is worth more than an error on a later input, or than the time. But what
+                // an unfaithful lane has passed must be redone.
                 let Some(discovery) = judged.tally.discoveries.last() else { return Err(error) };
-                if !error.is::<Abandoned>() && judged.halted_at.is_none() {
+                let is_in_turn = !error.is::<Abandoned>() && judged.halted_at.is_none();
+                if is_in_turn || error.is::<UnfaithfulLane>() {
                     return Err(error);
                 }
                 judged.halted_at = judged
