@@ -158,7 +158,7 @@ impl Pursuer<'_> {
                 for run in runner.run(&inputs[next..])? {
                     let input = inputs[next];
                     next += 1;
-                    match run.failure {
+                    match runner.failure(input, &run)? {
                         None => trials.push(Trial { input, expected: run.output }),
                         Some(_) if self.judge.helpers.refusal(input)?.is_some() => {}
                         Some(_) if !self.judge.keeps_promise(input)? => {}

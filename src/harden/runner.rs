@@ -75,10 +75,19 @@ impl SoloRunner<'_> {
         Ok(runs)
     }
 
+    /// How `run` is wrong whatever the answer is.
+    pub fn failure(&self, input: &PreparedInput, run: &Execution) -> Result<Option<Verdict>> {
+        let is_flawed =
+            self.built.is_function() && self.judge.flaw_on(input, &run.output)?.is_some();
+        Ok(run.failure.or(is_flawed.then_some(Verdict::Wa)))
+    }
+
     /// How `run` is wrong, if it is. A checker that breaks on its output does not accept it.
     pub fn verdict(&self, trial: &Trial, run: &Execution) -> Result<Option<Verdict>> {
+        if let Some(failure) = self.failure(trial.input, run)? {
+            return Ok(Some(failure));
+        }
         let opinion = match &run.interaction {
-            _ if run.failure.is_some() => return Ok(run.failure),
             Some((opinion, _)) => opinion.clone(),
             None if run.output.same_bytes(&trial.expected)? => Opinion::Accepted,
             None => self.judge.helpers.check(trial.input, &trial.expected, &run.output)?,

@@ -7,6 +7,7 @@ use anyhow::Result;
 
 use super::built::BuiltVariant;
 use super::execution::{Execution, Opinion};
+use super::flaw::calls_in;
 use super::input::PreparedInput;
 use super::setup::Judge;
 use crate::blob::Blob;
@@ -100,9 +101,9 @@ impl Judge<'_> {
         for index in order {
             let arguments = calls[*index].input.arguments.clone().unwrap_or_default();
             let arguments = arguments.whole()?;
-            let count = arguments.split(|byte| *byte == b'\n').next().unwrap_or_default();
-            counts.push(str::from_utf8(count)?.parse::<usize>()?);
-            wire.extend_from_slice(&arguments[count.len() + 1..]);
+            let (count, start) = calls_in(&arguments);
+            counts.push(count);
+            wire.extend_from_slice(&arguments[start..]);
         }
         let wire = [format!("{}\n", counts.iter().sum::<usize>()).as_bytes(), &wire].concat();
         let run = execute(&PreparedInput {
@@ -119,11 +120,10 @@ impl Judge<'_> {
                 let is_telling = matches!(run.failure, None | Some(Verdict::Re));
                 return Ok(is_telling.then(|| (place, Execution { output, ..run.clone() })));
             }
+            let opinion = || self.helpers.check(call.input, &call.output, &output);
             if !output.same_bytes(&call.output)?
-                && !matches!(
-                    self.helpers.check(call.input, &call.output, &output)?,
-                    Opinion::Accepted
-                )
+                && (self.flaw_on(call.input, &output)?.is_some()
+                    || !matches!(opinion()?, Opinion::Accepted))
             {
                 return Ok(Some((place, Execution { output, failure: None, ..run.clone() })));
             }

@@ -8,7 +8,7 @@ use super::evidence::{Diff, Failure, Group, Preview};
 use super::execution::{Execution, Opinion};
 use super::hints::hint;
 use super::input::PreparedInput;
-use super::promise::{PromiseStanding, fail_if_flawed};
+use super::promise::PromiseStanding;
 use super::ruling::{Criteria, Ruling, rule};
 use super::setup::Judge;
 use crate::blob::Blob;
@@ -52,7 +52,9 @@ impl<'a> Judgement<'a> {
             is_checker: judge.helpers.checker.is_some(),
         };
         for (built, run) in judge.variants.iter().zip(&mut runs) {
-            run.iter_mut().filter(|_| built.is_function()).try_for_each(fail_if_flawed)?;
+            if let Some(run) = run.as_mut().filter(|_| built.is_function()) {
+                judge.fail_if_flawed(subject, run)?;
+            }
         }
         let standing = judge.standing(subject, &runs)?;
         if standing == PromiseStanding::Unknown {

@@ -11,6 +11,7 @@ mod credit;
 mod engine;
 mod evidence;
 mod execution;
+mod flaw;
 mod fresh;
 mod gate;
 mod helpers;

@@ -8,8 +8,7 @@ use super::execution::Execution;
 use super::input::PreparedInput;
 use super::setup::Judge;
 use crate::language;
-use crate::spec::{Call, FLAWED, is_wrapped};
-use crate::verdict::Verdict;
+use crate::spec::is_wrapped;
 use crate::workspace::Role;
 
 #[derive(Debug, Clone, Copy, PartialEq)]
@@ -42,30 +41,14 @@ fn standing(voices: &[Voice], are_brutes: bool, breaking: usize) -> PromiseStand
     }
 }
 
-/// A result that a driver's nodes or count make wrong is so whatever the others say.
-pub fn fail_if_flawed(run: &mut Execution) -> Result<()> {
-    if run.failure.is_none() && *run.output.slice(0, FLAWED.len() as u64)? == *FLAWED.as_bytes() {
-        let said = run.output.slice(0, 200)?;
-        run.reason = String::from_utf8_lossy(&said).lines().take(1).collect();
-        run.failure = Some(Verdict::Wa);
-    }
-    Ok(())
-}
-
 impl Judge<'_> {
-    /// Whether it [`Self::doubts`] any output.
-    pub fn may_doubt(&self) -> bool {
-        let Some(spec) = &self.problem.spec else { return false };
-        spec.promise.is_some() || spec.call().is_some_and(Call::may_be_flawed)
-    }
-
-    /// Whether an input on which a variant printed `output` needs a ruling, even if all agree.
-    pub fn doubts(&self, output: &[u8]) -> bool {
-        let Some(spec) = &self.problem.spec else { return false };
-        output.starts_with(FLAWED.as_bytes())
-            || spec.promise.as_ref().is_some_and(|promise| {
-                promise.reads_input(spec) || promise.is_broken(spec, None, output)
-            })
+    /// Tells the outputs that need a ruling even if all agree, as they may break the promise.
+    pub fn may_break_promise(&self) -> impl Fn(&[u8]) -> bool {
+        let promised = self.problem.spec.as_ref().and_then(|it| Some((it, it.promise.as_ref()?)));
+        let reads_input = promised.is_some_and(|(spec, promise)| promise.reads_input(spec));
+        move |output| {
+            reads_input || promised.is_some_and(|(spec, it)| it.is_broken(spec, None, output))
+        }
     }
 
     /// Whether the result of `run` breaks the promise.

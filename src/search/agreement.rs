@@ -8,6 +8,7 @@ use super::batch::{Batch, Column};
 use super::helper_lanes::CheckRequest;
 use super::runner::Runner;
 use crate::compare::Layout;
+use crate::judge::BuiltVariant;
 use crate::workspace::Role;
 
 /// On one input in this many, the checker is shown the brute force's own output too.
@@ -27,10 +28,16 @@ impl Agreement {
         range: Range<usize>,
     ) -> Result<Vec<bool>> {
         let (judge, Batch { inputs, columns }) = (runner.judge, batch);
-        let (may_doubt, is_doubted) = (judge.may_doubt(), |output| judge.doubts(output));
+        let may_break_promise = judge.may_break_promise();
         let is_plain = |input: usize| {
-            let mut outputs = columns.iter().filter_map(|column| column.plain_output(input));
-            inputs.is_plain(input, judge) && !(may_doubt && outputs.any(is_doubted))
+            let is_doubted = |(column, built): (&Column, &BuiltVariant)| {
+                column.plain_output(input).is_some_and(|output| {
+                    may_break_promise(output)
+                        || built.is_function()
+                            && judge.flaw(inputs.stdin(input, true), output).is_some()
+                })
+            };
+            inputs.is_plain(input, judge) && !columns.iter().zip(&judge.variants).any(is_doubted)
         };
         if judge.helpers.checker.is_none() {
             let layout = judge.problem.rules.comparison.layout;

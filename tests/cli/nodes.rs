@@ -92,6 +92,27 @@ fn variants_that_agree_on_no_copy_all_fail() {
 }
 
 #[test]
+fn variants_that_agree_on_no_result_all_fail_in_any_call() {
+    needs!("python3");
+    for (ending, reason) in [("return 9", "it returned 9"), ("exit(0)", "did not return")] {
+        let workspace = Workspace::problem("tests 2..2\na[1] : 0..1\ncall f(a) -> a prefix");
+        let source = format!("def f(a):\n    if a == [1]: {ending}\n    return 1");
+        workspace.variant("a.py", &source).variant("b.py", &source);
+        workspace.file("cases/p/1.in", "2\n0\n1\n").run("run").exits(1).says(reason);
+        workspace.run("stress --count 99 --no-save --where 'a[0] == 0'").exits(0);
+
+        let source =
+            format!("n = []\ndef f(a):\n    if n: {ending}\n    n.append(1)\n    return 1");
+        workspace.variant("a.py", &source).variant("b.py", &source);
+        let report = workspace.judge("exhaust --no-save", 1);
+        for name in ["a.py", "b.py"] {
+            let finding = entry(&report, "findings", name).to_string();
+            assert!(finding.contains(reason) && !finding.contains("keeps state"), "{finding}");
+        }
+    }
+}
+
+#[test]
 fn every_language_takes_a_node_and_gives_a_prefix() {
     needs!("python3", "node");
     let workspace = Workspace::problem(
