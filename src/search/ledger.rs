@@ -38,6 +38,8 @@ pub struct Chunk<'a> {
     pub roster: Roster,
     /// The votes that have a tentative discovery.
     pub votes: Vec<(Blame, Vec<Mark>)>,
+    /// [`Ledger::restarts`] so far.
+    pub restarts: u64,
 }
 
 pub struct JudgedChunk {
@@ -163,7 +165,8 @@ impl<'a> Ledger<'a> {
         self.candidates_dealt += candidates;
         let discoveries = self.booked.tally.discoveries.iter();
         let votes = discoveries.filter_map(|it| Some((it.blame, it.tentative.clone()?))).collect();
-        Ok(Some((ticket, Chunk { stretches, roster: self.booked.roster.clone(), votes })))
+        let (roster, restarts) = (self.booked.roster.clone(), self.restarts);
+        Ok(Some((ticket, Chunk { stretches, roster, votes, restarts })))
     }
 
     /// This shard's next ranks at the cursor; `None` if the cursor had to move to another size.

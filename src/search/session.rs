@@ -120,17 +120,15 @@ impl<'a> Search<'a> {
             drive.work(&mut worker, &engine.executor.cancel);
             worker.sightings
         });
-        let (ledger, review, mut error) = drive.finish();
-        // After a new start, they may come from a lane that has been left.
-        let sightings = if ledger.restarts == 0 { sightings } else { Vec::new() };
+        let (ledger, review, error) = drive.finish();
+        let restarts = ledger.restarts;
         let (mut end, mut booked) = (ledger.end.unwrap_or(End::OutOfTime), ledger.close());
-        for sighting in sightings.into_iter().flatten().filter(|_| end != End::Interrupted) {
-            if let Err(failure) = self.follow_up(sighting, order, &mut booked) {
-                error = Some(failure);
-                break;
-            }
-        }
-        if error.take_if(|it| it.is::<UnfaithfulLane>()).is_some() {
+        let sightings = sightings.into_iter().flat_map(|mut it| std::mem::take(it.since(restarts)));
+        let mut late_error = sightings
+            .filter(|_| end != End::Interrupted)
+            .try_for_each(|sighting| self.follow_up(sighting, order, &mut booked))
+            .err();
+        if late_error.take_if(|it| it.is::<UnfaithfulLane>()).is_some() {
             // It is too late to start again, and nothing that the lane passed can be counted.
             let none = Tally::new(self.judge.variants.len(), self.rules.shard.is_some());
             let discoveries = std::mem::replace(&mut booked.tally, none).discoveries;
@@ -138,7 +136,7 @@ impl<'a> Search<'a> {
             (booked.reached, end) = (pass.from, End::OutOfTime);
             booked.rests.clear();
         }
-        error.take_if(|it| it.is::<Cancelled>());
+        let error = error.or(late_error.filter(|it| !it.is::<Cancelled>()));
         self.runners.iter().for_each(|runner| lock(runner).kept = Arc::default());
         let Booked { tally, roster, reached, rests, .. } = booked;
         self.booked.tally.append(tally);

@@ -22,6 +22,25 @@ pub struct Sighting {
     pub active: Vec<bool>,
 }
 
+/// One worker's sightings.
+#[derive(Default)]
+pub struct Sightings {
+    /// How often the search had started again when they were made.
+    restarts: u64,
+    made: Vec<Sighting>,
+}
+
+impl Sightings {
+    /// Those made since the search started again for the last time, which it has done `restarts`
+    /// times. The others are forgotten, as they may come from a lane that has been left.
+    pub fn since(&mut self, restarts: u64) -> &mut Vec<Sighting> {
+        if std::mem::replace(&mut self.restarts, restarts) != restarts {
+            self.made.clear();
+        }
+        &mut self.made
+    }
+}
+
 /// The inputs of a batch from `first` on, which will not be counted.
 pub struct Leftovers<'b> {
     pub batch: &'b mut Batch,

@@ -17,7 +17,7 @@ use super::roster::Roster;
 use super::runner::{RunOrder, Runner, has_passed};
 use super::shared_lanes::UnfaithfulLane;
 use super::shrinker::Shrinker;
-use super::sighting::{Leftovers, Sighting};
+use super::sighting::{Leftovers, Sighting, Sightings};
 use super::tally::{Discovery, Tally};
 use super::work_order::WorkOrder;
 use crate::judge::{Abandoned, Blame, Judgement, PromiseStanding, can_compare};
@@ -36,7 +36,7 @@ pub struct Worker<'w, 'a> {
     /// How many inputs of the batch are in the tally.
     counted: usize,
     spent_on_findings: Duration,
-    pub sightings: Vec<Sighting>,
+    pub sightings: Sightings,
 }
 
 impl ChunkJudge for Worker<'_, '_> {
@@ -127,7 +127,8 @@ impl<'w, 'a> Worker<'w, 'a> {
         let known = chunk.roster.found.iter().copied().chain(judged.tally.found()).collect();
         let (batch, first, active) = (&mut self.batch, self.counted, order.active);
         let leftovers = Leftovers { batch, first, active, known };
-        leftovers.look_over(self.runner, &mut self.agreement, &mut self.sightings).and(ended)
+        let sightings = self.sightings.since(chunk.restarts);
+        leftovers.look_over(self.runner, &mut self.agreement, sightings).and(ended)
     }
 
     fn run_and_count(
@@ -185,7 +186,8 @@ impl<'w, 'a> Worker<'w, 'a> {
 
     /// What is found on an input that was set aside. It is not counted.
     pub fn follow_up(&mut self, sighting: Sighting, roster: &Roster) -> Result<Vec<Discovery>> {
-        let chunk = Chunk { stretches: Vec::new(), roster: roster.clone(), votes: Vec::new() };
+        let chunk =
+            Chunk { stretches: Vec::new(), roster: roster.clone(), votes: Vec::new(), restarts: 0 };
         let mut tally = Tally::new(sighting.active.len(), false);
         self.batch = sighting.batch;
         self.examine(&chunk, &sighting.active, 0, &mut tally)?;

@@ -28,6 +28,24 @@ fn a_failure_that_shows_once_behind_another_finding_is_reported() {
 }
 
 #[test]
+#[cfg(target_os = "linux")]
+fn a_failure_that_shows_once_is_reported_after_a_new_start_too() {
+    needs!("gcc", "python3");
+    let workspace = echoes();
+    let token = workspace.file("token", "").path("token");
+    workspace
+        .variant("once.c", &echo_after(&format!("if (n == 6 && !unlink({token:?})) n = 0")))
+        .variant("other.c", &echo_after("if (n >= 4) n = 0"))
+        .variant(
+            "odd.py",
+            "print(input(), ' ' * ('lane.py' in open('/proc/self/cmdline').read()))",
+        );
+    let ran = workspace.run("exhaust -j 1 --no-sandbox --format json").exits(1);
+    let report = ran.says("starting again").problem();
+    assert_eq!(entry(&report, "findings", "once.c")["input"], "6\n");
+}
+
+#[test]
 fn a_wrong_answer_in_a_batch_that_runs_out_of_time_is_reported() {
     needs!("gcc");
     let workspace = echoes();
