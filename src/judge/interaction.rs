@@ -25,7 +25,7 @@ use super::execution::{Execution, Opinion};
 use super::helpers::{HelperProgram, Helpers, excerpts};
 use super::input::PreparedInput;
 use crate::blob::Blob;
-use crate::exec::{Ending, Excess, Job, Running, Usage};
+use crate::exec::{Ending, Excess, Executor, Job, Running, Usage};
 use crate::verdict::Verdict;
 use crate::workspace::HelperStyle;
 
@@ -36,86 +36,25 @@ const LINGER: Duration = Duration::from_secs(2);
 const GRACE: Duration = Duration::from_secs(60);
 const TRANSCRIPT_BYTES: usize = 2048;
 
+/// How a conversation went.
+struct Conversation {
+    usage: Usage,
+    judge_usage: Usage,
+    /// What the interactor wrote to its file.
+    collected: Option<Blob>,
+    /// Whether the interactor ended after it had been told that the solution had.
+    told_of_end: bool,
+    transcript: String,
+}
+
 pub fn converse(
     helpers: &Helpers,
     interactor: &HelperProgram,
-    mut job: Job,
+    job: Job,
     subject: &PreparedInput,
 ) -> Result<(Execution, Usage)> {
-    let executor = &helpers.engine.executor;
-    let answer = subject.answer.clone().unwrap_or_default();
-    let mut judging = interactor.judging_job(&subject.rules);
-    judging.bounds.wall = None;
-    judging.bounds.cpu = judging.bounds.cpu.max(job.bounds.cpu);
-    let mut wall_clock = WallClock::new(job.bounds.wall.unwrap_or(GRACE));
-    job.bounds.wall = job.bounds.wall.map(|wall| wall + GRACE);
-    let output_limit = job.bounds.output_bytes.unwrap_or(u64::MAX);
-    let (transcript, sent) = (Mutex::new(Transcript::default()), AtomicU64::new(0));
-
-    let (mut usage, (judge_usage, collected), told_of_end) = thread::scope(|scope| -> Result<_> {
-        let start = |job, provided: &[&Blob]| -> Result<_> {
-            let ((stdin, to), (from, stdout)) = (io::pipe()?, io::pipe()?);
-            let running = executor.start(job, &[stdin.as_fd(), stdout.as_fd()], provided)?;
-            Ok((running, stdin, to, from))
-        };
-        let (mut referee, unread, to_judge, from_judge) =
-            start(judging, &[&subject.text, &answer])?;
-        let (mut solution, solution_input, to_solution, from_solution) = start(job, &[])?;
-        drop(solution_input);
-        let (transcript, sent) = (&transcript, &sent);
-        let queries = scope.spawn(move || {
-            relay(from_solution, to_judge, |bytes| {
-                sent.fetch_add(bytes.len() as u64, Ordering::Relaxed);
-                lock(transcript).record('>', bytes);
-            })
-        });
-        let replies = scope.spawn(move || {
-            relay(from_judge, to_solution, |bytes| lock(transcript).record('<', bytes))
-        });
-        let (mut queries, mut replies) = (Some(queries), Some(replies));
-        let is_flooding = || sent.load(Ordering::Relaxed) > output_limit;
-
-        let mut wind_down = None;
-        while !referee.has_ended(STEP)? {
-            if is_flooding() {
-                solution.stop()?;
-            }
-            wall_clock.watch(&mut solution, Some(&mut referee))?;
-            let progress = (ioctl_fionread(&unread)?, lock(transcript).length);
-            if progress.0 == 0 {
-                pass_on_end(&mut queries, &mut referee)?;
-            }
-            pass_on_end(&mut replies, &mut referee)?;
-            if solution.has_ended(Duration::ZERO)? {
-                let wind_down = wind_down.get_or_insert_with(WindDown::new);
-                if wind_down.is_over(progress, &mut referee)? {
-                    referee.stop()?;
-                }
-            }
-        }
-        drop(unread);
-        let (verdict, told_of_end) = (referee.wait()?, queries.is_none());
-        let accepted =
-            matches!(interactor.opinion(&verdict.0, None, &subject.rules)?.0, Opinion::Accepted);
-        if !accepted && !told_of_end {
-            solution.stop()?;
-        }
-        while !solution.has_ended(STEP)? {
-            wall_clock.watch(&mut solution, None)?;
-            drop(replies.take_if(|relay| relay.is_finished()).map(ScopedJoinHandle::join));
-            if is_flooding() {
-                solution.stop()?;
-            }
-        }
-        Ok((solution.wait()?.0, verdict, told_of_end))
-    })?;
-
-    if wall_clock.has_struck() && usage.ending == Ending::Stopped(Excess::Asked) {
-        usage.ending = Ending::Stopped(Excess::Wall);
-    }
-    if sent.into_inner() > output_limit {
-        usage.ending = Ending::Stopped(Excess::Output);
-    }
+    let Conversation { usage, judge_usage, collected, told_of_end, transcript } =
+        hold(&helpers.engine.executor, interactor, job, subject)?;
     let (mut opinion, mut credit) =
         interactor.opinion(&judge_usage, collected.as_ref(), &subject.rules)?;
     // A solution that waits for an interactor which never wakes is not at fault.
@@ -125,8 +64,9 @@ pub fn converse(
     if let (Opinion::Accepted, Some(_), HelperStyle::Testlib) =
         (&opinion, &helpers.checker, interactor.style)
     {
-        let (checked, awarded) =
-            helpers.assess(subject, &answer, &collected.clone().unwrap_or_default())?;
+        let [answer, output] =
+            [&subject.answer, &collected].map(|it| it.clone().unwrap_or_default());
+        let (checked, awarded) = helpers.assess(subject, &answer, &output)?;
         (opinion, credit) = (checked, awarded.or(credit));
     }
     let mut run = Execution { credit, interactor_output: collected, ..Execution::default() };
@@ -139,8 +79,132 @@ pub fn converse(
         }
         _ => {}
     }
-    run.interaction = Some((opinion, lock(&transcript).text()));
+    run.interaction = Some((opinion, transcript));
     Ok((run, usage))
+}
+
+/// Runs the solution's `job` and the interactor until both have ended.
+fn hold(
+    executor: &Executor,
+    interactor: &HelperProgram,
+    mut job: Job,
+    subject: &PreparedInput,
+) -> Result<Conversation> {
+    let answer = subject.answer.clone().unwrap_or_default();
+    let mut judging = interactor.judging_job(&subject.rules);
+    judging.bounds.wall = None;
+    judging.bounds.cpu = judging.bounds.cpu.max(job.bounds.cpu);
+    let mut wall_clock = WallClock::new(job.bounds.wall.unwrap_or(GRACE));
+    job.bounds.wall = job.bounds.wall.map(|wall| wall + GRACE);
+    let traffic = &Traffic { output_limit: job.bounds.output_bytes, ..Traffic::default() };
+
+    let (mut usage, (judge_usage, collected), told_of_end) = thread::scope(|scope| -> Result<_> {
+        let start = |job, provided: &[&Blob]| -> Result<_> {
+            let ((stdin, to), (from, stdout)) = (io::pipe()?, io::pipe()?);
+            let running = executor.start(job, &[stdin.as_fd(), stdout.as_fd()], provided)?;
+            Ok((running, stdin, to, from))
+        };
+        let (mut referee, unread, to_judge, from_judge) =
+            start(judging, &[&subject.text, &answer])?;
+        let (mut solution, solution_input, to_solution, from_solution) = start(job, &[])?;
+        drop(solution_input);
+        let mut relays = Relays {
+            queries: Some(scope.spawn(|| relay(from_solution, to_judge, |it| traffic.query(it)))),
+            replies: Some(scope.spawn(|| relay(from_judge, to_solution, |it| traffic.reply(it)))),
+            traffic,
+        };
+        relays.await_interactor(&mut solution, &mut referee, unread, &mut wall_clock)?;
+        let (verdict, told_of_end) = (referee.wait()?, relays.queries.is_none());
+        let accepted =
+            matches!(interactor.opinion(&verdict.0, None, &subject.rules)?.0, Opinion::Accepted);
+        if !accepted && !told_of_end {
+            solution.stop()?;
+        }
+        relays.await_solution(&mut solution, &mut wall_clock)?;
+        Ok((solution.wait()?.0, verdict, told_of_end))
+    })?;
+
+    if wall_clock.has_struck() && usage.ending == Ending::Stopped(Excess::Asked) {
+        usage.ending = Ending::Stopped(Excess::Wall);
+    }
+    if traffic.is_flood() {
+        usage.ending = Ending::Stopped(Excess::Output);
+    }
+    let transcript = lock(&traffic.transcript).text();
+    Ok(Conversation { usage, judge_usage, collected, told_of_end, transcript })
+}
+
+/// What has passed between the two.
+#[derive(Default)]
+struct Traffic {
+    transcript: Mutex<Transcript>,
+    /// The bytes that the solution has sent, and may send.
+    sent: AtomicU64,
+    output_limit: Option<u64>,
+}
+
+impl Traffic {
+    fn query(&self, bytes: &[u8]) {
+        self.sent.fetch_add(bytes.len() as u64, Ordering::Relaxed);
+        lock(&self.transcript).record('>', bytes);
+    }
+
+    fn reply(&self, bytes: &[u8]) {
+        lock(&self.transcript).record('<', bytes);
+    }
+
+    fn is_flood(&self) -> bool {
+        self.output_limit.is_some_and(|limit| self.sent.load(Ordering::Relaxed) > limit)
+    }
+}
+
+/// The threads that copy each way. One is gone once its receiver has been told of the end.
+struct Relays<'s> {
+    queries: Option<ScopedJoinHandle<'s, PipeWriter>>,
+    replies: Option<ScopedJoinHandle<'s, PipeWriter>>,
+    traffic: &'s Traffic,
+}
+
+impl Relays<'_> {
+    /// `unread` is the pipe that the interactor reads.
+    fn await_interactor(
+        &mut self,
+        solution: &mut Running,
+        referee: &mut Running,
+        unread: PipeReader,
+        wall_clock: &mut WallClock,
+    ) -> Result<()> {
+        let mut wind_down = None;
+        while !referee.has_ended(STEP)? {
+            if self.traffic.is_flood() {
+                solution.stop()?;
+            }
+            wall_clock.watch(solution, Some(referee))?;
+            let progress = (ioctl_fionread(&unread)?, lock(&self.traffic.transcript).length);
+            if progress.0 == 0 {
+                pass_on_end(&mut self.queries, referee)?;
+            }
+            pass_on_end(&mut self.replies, referee)?;
+            if solution.has_ended(Duration::ZERO)?
+                && wind_down.get_or_insert_with(WindDown::new).is_over(progress, referee)?
+            {
+                referee.stop()?;
+            }
+        }
+        Ok(())
+    }
+
+    /// For when the interactor has ended.
+    fn await_solution(&mut self, solution: &mut Running, wall_clock: &mut WallClock) -> Result<()> {
+        while !solution.has_ended(STEP)? {
+            wall_clock.watch(solution, None)?;
+            drop(self.replies.take_if(|relay| relay.is_finished()).map(ScopedJoinHandle::join));
+            if self.traffic.is_flood() {
+                solution.stop()?;
+            }
+        }
+        Ok(())
+    }
 }
 
 /// Copies until the sender's end, and returns the receiver's pipe still open.
