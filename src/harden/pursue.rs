@@ -160,8 +160,7 @@ impl Pursuer<'_> {
                     next += 1;
                     match runner.failure(input, &run)? {
                         None => trials.push(Trial { input, expected: run.output }),
-                        Some(_) if self.judge.helpers.refusal(input)?.is_some() => {}
-                        Some(_) if !self.judge.keeps_promise(input)? => {}
+                        Some(_) if !self.judge.is_valid(input)? => {}
                         Some(verdict) => {
                             failures += 1;
                             witness::mention_failure(self.judge, original.built.name(), verdict);
@@ -178,10 +177,7 @@ impl Pursuer<'_> {
         target: &Target,
         trials: &[&Trial<'i>],
     ) -> Result<Option<(&'i PreparedInput, Verdict)>> {
-        let is_valid = |trial: &Trial| {
-            Ok(self.judge.helpers.refusal(trial.input)?.is_none()
-                && self.judge.keeps_promise(trial.input)?)
-        };
+        let is_valid = |trial: &Trial| self.judge.is_valid(trial.input);
         SoloRunner::with(self.judge, &target.built, |runner| {
             runner.cutoff.deadline = Some(self.deadline);
             let found = runner.first_failure(trials, is_valid)?;

@@ -58,9 +58,7 @@ pub fn of(
                 let trial = original.trials(&[input])?.and_then(|mut trials| trials.pop());
                 let Some(trial) = trial.filter(|it| target.is_given(it)) else { return Ok(false) };
                 let Some(run) = changed.run(&[input])?.pop() else { return Ok(false) };
-                Ok(changed.verdict(&trial, &run)? == Some(verdict)
-                    && judge.helpers.refusal(input)?.is_none()
-                    && judge.keeps_promise(input)?)
+                Ok(changed.verdict(&trial, &run)? == Some(verdict) && judge.is_valid(input)?)
             };
             let small = judge.prepare().typed(space::shrink(spec, parsed.clone(), None, fails)?)?;
             let trial = Trial { input: &small, expected: original.fresh(&small)?.output };

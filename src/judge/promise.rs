@@ -106,6 +106,11 @@ impl Judge<'_> {
         Ok(standing(&voices, are_brutes, breaking.len()))
     }
 
+    /// Whether the validators accept an input that follows the spec, and it keeps the promise.
+    pub fn is_valid(&self, subject: &PreparedInput) -> Result<bool> {
+        Ok(self.helpers.refusal(subject)?.is_none() && self.keeps_promise(subject)?)
+    }
+
     /// Whether the trusted variants, run anew, leave no doubt that the input keeps the promise.
     pub fn keeps_promise(&self, subject: &PreparedInput) -> Result<bool> {
         if self.problem.spec.as_ref().is_none_or(|spec| spec.promise.is_none()) {
