@@ -62,7 +62,7 @@ impl SoloRunner<'_> {
             if texts.is_empty() || runs.len() - before < texts.len() {
                 match self.lane.take_over(inputs[runs.len()], self.cutoff) {
                     Ok(taken) => {
-                        taken.lone_crash.inspect(|_| self.lane.lane.note_false_alarm());
+                        taken.lone_crash.inspect(|_| self.lane.note_false_alarm());
                         runs.push(taken.run);
                     }
                     Err(error) if error.is::<Abandoned>() => break,
@@ -128,7 +128,7 @@ impl SoloRunner<'_> {
                     let run = if run.failure.is_some() { run } else { self.fresh(trial.input)? };
                     match self.verdict(trial, &run)? {
                         Some(verdict) => return Ok(Some((next - 1, run, verdict))),
-                        None => drop(self.lane.lane.distrust()),
+                        None => self.lane.distrust(),
                     }
                 }
             }

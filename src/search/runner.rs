@@ -91,7 +91,7 @@ impl<'a> Runner<'a> {
     }
 
     pub fn start_lanes(&mut self) -> Result<()> {
-        self.lanes.iter_mut().try_for_each(|it| it.lane.start())?;
+        self.lanes.iter_mut().try_for_each(VariantLane::start)?;
         self.helpers.start()
     }
 
@@ -191,7 +191,7 @@ impl<'a> Runner<'a> {
         let (inputs, column) = (&batch.inputs, &mut batch.columns[variant]);
         let (is_brute, is_function) = (built.role() == Role::BruteForce, built.is_function());
         if patience.is_some() {
-            lane.lane.start()?;
+            lane.start()?;
         }
         let start = Instant::now();
         let allowance = shared.first_run.get().map_or(FIRST_RUN, |first| *first * 2);
@@ -225,7 +225,7 @@ impl<'a> Runner<'a> {
             if let Some(crash) = taken.lone_crash
                 && !self.is_unsteady(batch, variant, input, crash, &taken.run)?
             {
-                self.lanes[variant].lane.note_false_alarm();
+                self.lanes[variant].note_false_alarm();
             }
             batch.columns[variant].slots[input] = Slot::Fresh(Box::new(taken.run));
             done += 1;
@@ -266,14 +266,7 @@ impl<'a> Runner<'a> {
             } else if let Slot::Fresh(_) = slot {
                 self.note_unsteady(batch, variant, input, Repeats::of([earlier, run.clone()]));
             } else if !self.is_unsteady(batch, variant, input, earlier, &run)? {
-                let (name, text) =
-                    (self.judge.variants[variant].name(), batch.inputs.stdin(input, false));
-                return Err(UnfaithfulLane::found(
-                    self.judge,
-                    name,
-                    &self.lanes[variant].lane,
-                    text,
-                ));
+                return Err(self.lanes[variant].found_unfaithful(batch.inputs.stdin(input, false)));
             }
         }
         batch.columns[variant].slots[input] = Slot::Fresh(Box::new(run));

@@ -1,7 +1,8 @@
 //! One variant's lane, and the fresh process that takes over where the lane stops.
 
-use anyhow::{Result, ensure};
+use anyhow::{Error, Result, ensure};
 
+use super::shared_lanes::UnfaithfulLane;
 use crate::judge::{Abandoned, BuiltVariant, Execution, Judge, PreparedInput, unframe};
 use crate::lane::{Cutoff, Ladder, Lane, Trouble};
 use crate::verdict::Verdict;
@@ -9,7 +10,7 @@ use crate::verdict::Verdict;
 pub struct VariantLane<'a> {
     judge: &'a Judge<'a>,
     built: &'a BuiltVariant<'a>,
-    pub lane: Lane<'a>,
+    lane: Lane<'a>,
 }
 
 /// A fresh process's run of an input at which the lane stopped.
@@ -22,6 +23,25 @@ pub struct TakenOver {
 impl<'a> VariantLane<'a> {
     pub fn new(judge: &'a Judge<'a>, built: &'a BuiltVariant<'a>, ladder: &Ladder) -> Self {
         Self { judge, built, lane: Lane::new(&judge.engine.executor, ladder) }
+    }
+
+    pub fn start(&mut self) -> Result<()> {
+        self.lane.start()
+    }
+
+    /// For a crash in the lane that was not the program's own.
+    pub fn note_false_alarm(&self) {
+        self.lane.note_false_alarm();
+    }
+
+    /// Gives the lane up, as it prints what a fresh process does not.
+    pub fn distrust(&self) {
+        self.lane.distrust();
+    }
+
+    /// Like [`Self::distrust`], for a search, which must start again. The fault showed on `input`.
+    pub fn found_unfaithful(&self, input: &[u8]) -> Error {
+        UnfaithfulLane::found(self.judge, self.built.name(), &self.lane, input)
     }
 
     /// Passes on the outputs for a prefix of `texts`, without a function's debugging output. The
