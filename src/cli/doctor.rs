@@ -6,7 +6,7 @@ use anyhow::Result;
 
 use super::Context;
 use crate::cache::Cache;
-use crate::exec::{Cancel, Executor};
+use crate::exec::{Cancel, Executor, Workload};
 use crate::language::{Toolchains, title};
 use crate::report::terminal::{BOLD, GOOD, PLAIN, Page, WARN};
 use crate::text;
@@ -37,7 +37,7 @@ pub fn run(context: &Context) -> Result<()> {
 
     page.gap();
     page.line(BOLD, "Containment");
-    let found = Executor::new(true, Cancel::new()).containment()?;
+    let found = Executor::new(Workload::Programs, true, Cancel::new()).containment()?;
     let means = [
         (
             "it cannot read answers, or write outside its scratch folder",

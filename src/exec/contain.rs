@@ -17,7 +17,7 @@ use seccompiler::{
     SeccompRule,
 };
 
-use super::job::{Containment, Job, Means};
+use super::job::{Containment, Job, Means, Workload};
 use super::tree::MAX_TASKS;
 use crate::sys::{self, SingleThreaded};
 
@@ -150,7 +150,7 @@ fn refuse_for_all(means: Means) -> Result<()> {
     const OWNER_READS: u64 = 0o400;
     let always =
         |calls: &'static [&[libc::c_long]]| calls.concat().into_iter().map(|it| (it, vec![]));
-    if means.compiles {
+    if means.workload != Workload::Programs {
         return refuse(always(REFUSED));
     }
     let owner_reads = |argument, is_set| {

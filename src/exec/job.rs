@@ -79,8 +79,18 @@ pub struct Means {
     pub namespaces: bool,
     pub landlock: bool,
     pub seccomp: bool,
-    /// Whether it runs compilers, which set the modes of files and share memory.
-    pub compiles: bool,
+    pub workload: Workload,
+}
+
+/// What an executor runs.
+#[derive(Debug, Clone, Copy, PartialEq, Serialize, Deserialize)]
+pub enum Workload {
+    /// Solutions, and the programs that judge them.
+    Programs,
+    /// These set the modes of files and share memory.
+    Compilers,
+    /// Compilers that also fetch packages, and so keep the network.
+    BuildTools,
 }
 
 /// What a warden found that it can enforce.

@@ -37,7 +37,7 @@ use rustix::process::{Resource, Rlimit, getrlimit, setrlimit};
 pub use access::readable_paths;
 pub use cancel::{Cancel, Cancelled, INTERRUPTED_EXIT, catch_interrupts, interrupted};
 pub use channel::{readable, ready};
-pub use job::{Bounds, Containment, Ending, Excess, Job, Usage};
+pub use job::{Bounds, Containment, Ending, Excess, Job, Usage, Workload};
 use job::{Means, Reply, Request};
 
 use crate::blob::{self, Blob, NO_ROOM};
@@ -64,24 +64,18 @@ pub struct Outcome {
 }
 
 impl Executor {
-    pub fn new(contained: bool, cancel: Cancel) -> Self {
+    pub fn new(workload: Workload, contained: bool, cancel: Cancel) -> Self {
         allow_many_open_files();
         let linux = cfg!(target_os = "linux") && allowed("linux");
-        let [namespaces, landlock, seccomp] =
-            ["namespaces", "landlock", "seccomp"].map(|means| contained && linux && allowed(means));
-        Self {
-            means: Means { linux, namespaces, landlock, seccomp, compiles: false },
-            idle: Mutex::default(),
-            cancel,
-        }
-    }
-
-    /// For compilers. One that `fetches` packages keeps the network.
-    pub fn for_compilers(contained: bool, fetches: bool, cancel: Cancel) -> Self {
-        let executor = Self::new(contained, cancel);
-        let seccomp = executor.means.seccomp && !fetches;
-        let means = Means { namespaces: false, seccomp, compiles: true, ..executor.means };
-        Self { means, ..executor }
+        let uses = |means| contained && linux && allowed(means);
+        let means = Means {
+            linux,
+            namespaces: uses("namespaces") && workload == Workload::Programs,
+            landlock: uses("landlock"),
+            seccomp: uses("seccomp") && workload != Workload::BuildTools,
+            workload,
+        };
+        Self { means, idle: Mutex::default(), cancel }
     }
 
     pub fn is_linux(&self) -> bool {

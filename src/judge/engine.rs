@@ -7,7 +7,7 @@ use std::time::Duration;
 use anyhow::Result;
 
 use super::recent::RecentRuns;
-use crate::exec::{Cancel, Containment, Executor};
+use crate::exec::{Cancel, Containment, Executor, Workload};
 use crate::language::Builder;
 
 /// How a command ends. A later one outranks an earlier.
@@ -64,7 +64,7 @@ impl<'a> Engine<'a> {
             observer,
             recent_runs: None,
             builder: Builder::new(options.sandbox, cancel.clone())?,
-            executor: Executor::new(options.sandbox, cancel),
+            executor: Executor::new(Workload::Programs, options.sandbox, cancel),
             pool: rayon::ThreadPoolBuilder::new()
                 .num_threads(options.jobs)
                 .stack_size(16 << 20)

@@ -13,7 +13,7 @@ use super::store::{self, Reads};
 use super::toolchain::{Tool, Toolchains};
 use super::{Program, imports};
 use crate::cache::{Cache, Key};
-use crate::exec::{Cancel, Executor, Job};
+use crate::exec::{Cancel, Executor, Job, Workload};
 use crate::spec::Call;
 use crate::text;
 use crate::workspace::{Problem, ProblemKind, Source};
@@ -86,8 +86,8 @@ impl Builder {
         Ok(Self {
             cache: Cache::open()?,
             toolchains: Toolchains::default(),
-            compilers: Executor::for_compilers(contained, false, cancel.clone()),
-            build_tools: Executor::for_compilers(contained, true, cancel),
+            compilers: Executor::new(Workload::Compilers, contained, cancel.clone()),
+            build_tools: Executor::new(Workload::BuildTools, contained, cancel),
             shared: Mutex::default(),
         })
     }

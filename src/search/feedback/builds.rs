@@ -5,7 +5,7 @@ use std::sync::OnceLock;
 use anyhow::Result;
 
 use super::trace::Trace;
-use crate::exec::{Cancel, Cancelled, Executor, Job};
+use crate::exec::{Cancel, Cancelled, Executor, Job, Workload};
 use crate::judge::{BuiltVariant, Judge, PreparedInput};
 use crate::lane::Ladder;
 use crate::language::{Builder, Built, Flavour, Program};
@@ -71,7 +71,7 @@ impl Instrumented {
     ) -> Result<()> {
         let sandbox = judge.engine.options.sandbox;
         let builder = Builder::new(sandbox, cancel.clone())?;
-        let executor = Executor::new(sandbox, cancel.clone());
+        let executor = Executor::new(Workload::Programs, sandbox, cancel.clone());
         let build = |index: usize, flavour| -> Result<Option<Program>> {
             let built = &judge.variants[index];
             let (Some(plain), Ok(source)) = (built.program(), &built.variant.source) else {
