@@ -7,6 +7,7 @@ use std::sync::LazyLock;
 
 use anyhow::{Context, Result, bail};
 use encoding_rs_io::DecodeReaderBytesBuilder;
+use regex::Regex;
 
 /// The most that [`read`] takes: far above any spec, settings file or pasted statement.
 const MAX_TEXT: u64 = 64 << 20;
@@ -119,6 +120,11 @@ impl<W: Write> LineEnds<'_, W> {
         }
         Ok(())
     }
+}
+
+/// For patterns that are written in this crate; names from users go through `regex::escape`.
+pub fn pattern(text: &str) -> Regex {
+    Regex::new(text).expect("the pattern is valid")
 }
 
 /// Whether `c` has no width. A browser's copy of a page is strewn with these.

@@ -10,11 +10,11 @@ use toml::Spanned;
 use super::LanguageSettings;
 use super::settings_file::SettingsFile;
 use crate::diagnostic::{Diagnostic, nearest};
+use crate::text::pattern;
 
 const PLACEHOLDERS: [&str; 3] = ["{source}", "{exe}", "{dir}"];
 /// `${name}` is left to a shell.
-static PLACEHOLDER: LazyLock<Regex> =
-    LazyLock::new(|| Regex::new(r"(?:^|[^$])(\{[a-z_]+\})").expect("the pattern is valid"));
+static PLACEHOLDER: LazyLock<Regex> = LazyLock::new(|| pattern(r"(?:^|[^$])(\{[a-z_]+\})"));
 
 pub type Tables = BTreeMap<Spanned<String>, Table>;
 

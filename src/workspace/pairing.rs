@@ -6,6 +6,7 @@ use std::sync::LazyLock;
 use regex::Regex;
 
 use super::files::natural;
+use crate::text::pattern;
 
 // Best first: where a folder has two, the `out` one is usually a program's own output.
 const ANSWER_EXTENSIONS: [&str; 8] =
@@ -19,13 +20,11 @@ const NOT_INPUTS: [&str; 5] = ["Makefile", "MANIFEST", "requirements", "config.h
 
 /// A file name around the word `in` or `input`: `in1.txt`, `1.in.txt`, `sample_input_1`, `a.in.1`.
 static WORDED: LazyLock<Regex> = LazyLock::new(|| {
-    Regex::new(r"^(|.*[-_. \d])((?i:input|in))(|[-_ ][^.]*|\d[^.]*|\.\d+[a-z]?)(\.txt|)$")
-        .expect("the pattern is valid")
+    pattern(r"^(|.*[-_. \d])((?i:input|in))(|[-_ ][^.]*|\d[^.]*|\.\d+[a-z]?)(\.txt|)$")
 });
 static STRAY_ANSWER: LazyLock<Regex> = LazyLock::new(|| {
     let beside = r"(^|/)(\d+\.a|(ans|answer|expected|out|output)[-_]?\d+\.txt|expected\.txt)$";
-    Regex::new(&format!(r"\.(ans|expected|out)$|{beside}|(^|/)(out|output)/[^/.]+(\.txt)?$"))
-        .expect("the pattern is valid")
+    pattern(&format!(r"\.(ans|expected|out)$|{beside}|(^|/)(out|output)/[^/.]+(\.txt)?$"))
 });
 
 /// What stands before and after a case's own part in a path.

@@ -7,7 +7,7 @@ use std::sync::LazyLock;
 use regex::Regex;
 
 use super::{files, language};
-use crate::text;
+use crate::text::{self, pattern};
 use crate::verdict::Verdict;
 
 pub const BRUTE_FORCE: &str = "brute_force";
@@ -19,7 +19,7 @@ pub const KNOWN_BAD: [(&str, &[Verdict]); 3] = [
 ];
 static BRUTE_FORCE_NAME: LazyLock<Regex> = LazyLock::new(|| {
     let word = "(?i:brute[-_ ]?force|brute|naive)";
-    Regex::new(&format!("^{word}[-_. ]*(.*)$|^(.+?)[-_. ]*{word}$")).expect("the pattern is valid")
+    pattern(&format!("^{word}[-_. ]*(.*)$|^(.+?)[-_. ]*{word}$"))
 });
 
 /// What a contestant keeps beside solutions: the tool, the words that mark it anywhere in a name,

@@ -2,11 +2,12 @@
 
 use heck::{ToLowerCamelCase, ToSnakeCase};
 
-use super::code::{Code, pattern};
+use super::code::Code;
 use super::plan::{Plan, Printed, Step};
 use super::written::{admits, is_node, is_text, lists_characters, rank};
 use super::{Definition, Dialect, Receiver, Typing};
 use crate::spec::{Argument, Call, CallOutput, Type};
+use crate::text::pattern;
 
 /// The name as given, then in snake_case and in camelCase.
 pub(super) fn spellings(name: &str) -> Vec<String> {

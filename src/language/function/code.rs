@@ -4,8 +4,9 @@ use std::borrow::Cow;
 use std::ops::Range;
 use std::path::Path;
 
-use regex::Regex;
 use tree_sitter::{Node, Parser, Tree};
+
+use crate::text::pattern;
 
 pub struct Code<'a> {
     pub source: &'a str,
@@ -19,11 +20,6 @@ pub struct Code<'a> {
 
 /// Text that replaces a range of the source. It has no line ends; those of the range are kept.
 pub type Edit = (Range<usize>, String);
-
-/// For patterns that are written in this crate; names from users go through `regex::escape`.
-pub fn pattern(text: &str) -> Regex {
-    Regex::new(text).expect("a valid pattern")
-}
 
 pub fn insertion(at: usize, text: impl Into<String>) -> Edit {
     (at..at, text.into())

@@ -3,9 +3,10 @@
 use std::collections::HashSet;
 use std::path::Path;
 
-use super::code::{Code, pattern};
+use super::code::Code;
 use super::submitted::submitted_part;
 use super::{Definition, Dialect, Receiver, definitions_in};
+use crate::text::pattern;
 
 /// The functions and methods of a source, but not its `main` or its tests.
 pub fn outline(dialect: &dyn Dialect, source: &str) -> Vec<Definition> {

@@ -1,6 +1,6 @@
 //! The part of a file that an editor's plugin would send to the site.
 
-use super::code::pattern;
+use crate::text::pattern;
 
 /// Comments between which lies all that is sent: leetgo's, and those of the LeetCode plugins.
 const KEEP: [&str; 2] = [

@@ -4,8 +4,8 @@ use std::sync::LazyLock;
 
 use regex::Regex;
 
-use super::code::pattern;
 use crate::spec::Type;
+use crate::text::pattern;
 
 const LISTS: &str = "vector deque list array span pair Vec VecDeque List ArrayList LinkedList \
     IList IEnumerable Array Sequence";

@@ -10,8 +10,9 @@ use walkdir::WalkDir;
 use super::function::{imports, names, top_level};
 use super::{EXECUTABLE, Go, MODULE, MODULE_FOLDER, ONE_BUILD, build_job, is_in_main_package};
 use crate::language::function::Dialect;
-use crate::language::function::code::{Code, Edit, children, insertion, pattern};
+use crate::language::function::code::{Code, Edit, children, insertion};
 use crate::language::{Builder, LaneKind, Program, Server, words};
+use crate::text::pattern;
 use crate::workspace::Limits;
 
 /// Packages with no state that a program could change and see again.

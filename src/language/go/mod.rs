@@ -10,7 +10,7 @@ use std::sync::{Mutex, PoisonError};
 
 use anyhow::{Context, Result};
 
-use super::function::{Dialect, code::pattern};
+use super::function::Dialect;
 use super::mirror::Mirror;
 use super::toolchain::Tool;
 use super::{
@@ -19,7 +19,7 @@ use super::{
 };
 use crate::cache::{Cache, Shelf};
 use crate::exec::Job;
-use crate::text;
+use crate::text::{self, pattern};
 use crate::workspace::{About, Limits};
 
 /// Packages are initialised in the order of their paths, and the lane must follow the library.

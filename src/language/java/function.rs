@@ -5,13 +5,14 @@ use std::path::Path;
 use tree_sitter::Node;
 
 use crate::language::function::code::{
-    Code, Edit, ancestors, children, descendants, erasure, insertion, pattern,
+    Code, Edit, ancestors, children, descendants, erasure, insertion,
 };
 use crate::language::function::{
     Definition, Dialect, Driver, Enclosure, Heir, Parameter, Plan, Receiver, Step, argument_word,
     each_field, field_texts, scopes_of,
 };
 use crate::spec::NodeClass;
+use crate::text::pattern;
 
 /// A class of the user's, or one that is imported by name, wins over these.
 const IMPORTS: &str = "import java.io.*; import java.math.*; import java.util.*; \

@@ -13,15 +13,12 @@ use crate::language::program::WARNINGS;
 use crate::language::reads::{self, LISTING};
 use crate::language::store::{self, Attempt, Reads};
 use crate::language::{Artifact, BuildOrder, Builder, Flavour, flags, words};
+use crate::text::pattern;
 
 const HEADER_PATHS: [&str; 3] = ["CPATH", "C_INCLUDE_PATH", "CPLUS_INCLUDE_PATH"];
 const LIBRARY_PATH: &str = "LIBRARY_PATH";
 /// Fills locals that are not initialised with a pattern, where they would often be zero.
 const POISON: &str = "-ftrivial-auto-var-init=pattern";
-
-fn pattern(pattern: &str) -> Regex {
-    Regex::new(pattern).expect("the pattern is valid")
-}
 
 static ASKED_FOR: LazyLock<Regex> =
     LazyLock::new(|| pattern(r#"__has_include\s*\(\s*["<](.+?)[">]"#));

@@ -5,12 +5,13 @@ use std::path::Path;
 use serde_json::json;
 use tree_sitter::Node;
 
-use crate::language::function::code::{Code, children, descendants, pattern};
+use crate::language::function::code::{Code, children, descendants};
 use crate::language::function::{
     Definition, Dialect, Driver, Enclosure, Heir, Parameter, Plan, Receiver, Typing, each_field,
     scopes_of,
 };
 use crate::spec::NodeClass;
+use crate::text::pattern;
 
 /// Decorators that leave a function's parameters as they are.
 const PLAIN_DECORATORS: &str =

@@ -5,13 +5,14 @@ use std::path::Path;
 use tree_sitter::Node;
 
 use crate::language::function::code::{
-    Code, Edit, ancestors, children, erasure, has_child, insertion, pattern,
+    Code, Edit, ancestors, children, erasure, has_child, insertion,
 };
 use crate::language::function::{
     Definition, Dialect, Driver, Enclosure, Heir, Parameter, Plan, Printed, Receiver, Step, rank,
     scopes_of,
 };
 use crate::spec::Type;
+use crate::text::pattern;
 
 const NODES: [(Type, &str); 2] = [(Type::Linked, "ListNode"), (Type::Binary, "TreeNode")];
 

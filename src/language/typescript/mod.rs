@@ -3,7 +3,7 @@
 use std::ffi::OsString;
 use std::path::Path;
 
-use super::function::code::{Code, pattern};
+use super::function::code::Code;
 use super::function::{Definition, Driver, Heir, Plan, Typing};
 use super::javascript::{JavaScript, function::JavaScriptDialect};
 use super::mirror::Mirror;
@@ -11,7 +11,7 @@ use super::{
     Artifact, Attempt, BuildOrder, Builder, Dialect, Embedded, Language, Probe, Program, Server,
     flags, words,
 };
-use crate::text;
+use crate::text::{self, pattern};
 use crate::workspace::{About, Limits};
 
 const OLDEST: [u32; 2] = [5, 6];

@@ -7,7 +7,7 @@ use anyhow::{Result, anyhow, bail};
 use regex::Regex;
 
 use super::metadata::Metadata;
-use crate::text;
+use crate::text::{self, pattern};
 use crate::workspace::{Helper, HelperStyle, LanguageSettings, Problem, Source};
 use crate::workspace::{files, language, source};
 
@@ -18,11 +18,14 @@ mv "$files" "$2" && cd "$2" && chmod -R u+wx . &&
 if [ -f build ]; then ./build; fi && chmod +x run"#;
 
 static PYTHON_2_ONLY: LazyLock<Regex> = LazyLock::new(|| {
-    Regex::new(r#"(?m)(^|:)[ \t]*print[ \t]+[\w"'\[-]|(^|[^.\w])(raw_input *|xrange *|long|unicode|unichr)\(|\bsys\.maxint\b|\.(iter(items|keys|values)|has_key) *\("#)
-        .expect("the pattern is valid")
+    pattern(
+        r#"(?m)(^|:)[ \t]*print[ \t]+[\w"'\[-]|(^|[^.\w])(raw_input *|xrange *|long|unicode|unichr)\(|\bsys\.maxint\b|\.(iter(items|keys|values)|has_key) *\("#,
+    )
 });
 static PYTHON_3_AWARE: LazyLock<Regex> = LazyLock::new(|| {
-    Regex::new(r"\A#!.*(python|pypy)3|\b(raw_input|xrange|long|unicode|unichr) *=|\bdef +(long|unicode|iter(items|keys|values)|has_key)\b|\bsix\b").expect("the pattern is valid")
+    pattern(
+        r"\A#!.*(python|pypy)3|\b(raw_input|xrange|long|unicode|unichr) *=|\bdef +(long|unicode|iter(items|keys|values)|has_key)\b|\bsix\b",
+    )
 });
 
 pub fn read_source(path: &Path) -> String {

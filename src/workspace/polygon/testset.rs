@@ -8,6 +8,7 @@ use regex::Regex;
 
 use super::programs::program;
 use super::xml::XmlElement;
+use crate::text::pattern;
 use crate::workspace::generators::place_among;
 use crate::workspace::scoring::{Aggregate, ScoreGroup, ScorePart};
 use crate::workspace::{
@@ -15,8 +16,7 @@ use crate::workspace::{
 };
 
 const FULL_PACKAGE: &str = "download the full package, which holds every test";
-static NUMBER: LazyLock<Regex> =
-    LazyLock::new(|| Regex::new(r"%0?(\d?)d").expect("the pattern is valid"));
+static NUMBER: LazyLock<Regex> = LazyLock::new(|| pattern(r"%0?(\d?)d"));
 
 /// The testset and the group of a case, which a solution's extra tags name.
 pub struct Membership<'a> {

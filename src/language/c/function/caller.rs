@@ -1,9 +1,9 @@
 //! The C statements that make one call. C has no generics, so each type's loops are written out.
 
 use super::pointers;
-use crate::language::function::code::pattern;
 use crate::language::function::{Definition, Parameter, Plan, Printed, Step, rank};
 use crate::spec::{Argument, Type};
+use crate::text::pattern;
 
 /// An expression, with those that hold the sizes of its levels, outermost first.
 struct Place {

@@ -2,8 +2,9 @@
 
 use tree_sitter::Node;
 
-use crate::language::function::code::{Code, Edit, children, insertion, pattern};
+use crate::language::function::code::{Code, Edit, children, insertion};
 use crate::language::function::{Definition, Parameter};
+use crate::text::pattern;
 
 /// Names that the standard headers declare, and that people give to their own globals.
 const LIBRARY_NAMES: &str = "any apply array begin beta byte copy count data deque distance \

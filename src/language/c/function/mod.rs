@@ -8,11 +8,12 @@ pub mod preprocessor;
 
 use std::path::Path;
 
-use crate::language::function::code::{Code, pattern};
+use crate::language::function::code::Code;
 use crate::language::function::{
     CodeScope, Definition, Dialect, Driver, Parameter, Plan, Receiver, is_node, plain_name,
 };
 use crate::spec::Type;
+use crate::text::pattern;
 
 const HEADERS: &str = "assert ctype float limits math stdbool stdint string time";
 const NODES: [(Type, &str, &str); 2] = [

@@ -4,7 +4,8 @@ use std::collections::HashSet;
 use std::ops::Range;
 use std::path::Path;
 
-use crate::language::function::code::{Code, blanked, pattern};
+use crate::language::function::code::{Code, blanked};
+use crate::text::pattern;
 
 /// How many of the user's own headers are read.
 const MAX_HEADERS: usize = 64;

@@ -8,14 +8,13 @@ use std::path::Path;
 use tree_sitter::Node;
 
 use crate::language::c::function::{declarations, preprocessor};
-use crate::language::function::code::{
-    Code, Edit, ancestors, children, has_child, insertion, pattern,
-};
+use crate::language::function::code::{Code, Edit, ancestors, children, has_child, insertion};
 use crate::language::function::{
     CodeScope, Definition, Dialect, Driver, Enclosure, Heir, Plan, Receiver, Step, each_field,
     scopes_of,
 };
 use crate::spec::{NodeClass, Type};
+use crate::text::pattern;
 
 const CLASSES: [&str; 2] = ["class_specifier", "struct_specifier"];
 const NODES: [(&str, &str); 2] =

@@ -3,7 +3,8 @@
 use std::collections::BTreeMap;
 
 use crate::language::c::function::preprocessor::{block_length, defines_class};
-use crate::language::function::code::{Code, Edit, insertion, pattern};
+use crate::language::function::code::{Code, Edit, insertion};
+use crate::text::pattern;
 
 pub fn edits(code: &Code) -> Vec<Edit> {
     [recursive_lambdas(code), members_named_as_their_types(code)].concat()

@@ -2,10 +2,11 @@
 
 use tree_sitter::Node;
 
-use crate::language::function::code::{Code, ancestors, children, descendants, has_child, pattern};
+use crate::language::function::code::{Code, ancestors, children, descendants, has_child};
 use crate::language::function::{
     CodeScope, Definition, Enclosure, Heir, Parameter, Receiver, scopes_of,
 };
+use crate::text::pattern;
 
 pub const FUNCTIONS: [&str; 6] = [
     "function_declaration",

@@ -7,12 +7,14 @@ use std::path::Path;
 use serde_json::json;
 use tree_sitter::Node;
 
-use crate::language::function::code::{Code, Edit, children, erasure, insertion, pattern};
+use crate::language::function::code::{Code, Edit, children, erasure, insertion};
 use crate::language::function::{
     Definition, Dialect, Driver, Heir, Plan, Step, Typing, each_field, is_node,
 };
 use crate::spec::NodeClass;
 use definitions::{FUNCTIONS, binding};
+
+use crate::text::pattern;
 
 const READS_STDIN: &str = r"\b(stdin|readFileSync|readFile|readSync|createInterface)\b";
 /// What `driver_site.js` has, of the names that LeetCode gives to every solution.
