@@ -11,6 +11,7 @@ use super::flaw::calls_in;
 use super::input::PreparedInput;
 use super::setup::Judge;
 use crate::blob::Blob;
+use crate::spec::Call;
 use crate::verdict::Verdict;
 use crate::workspace::Role;
 
@@ -48,9 +49,10 @@ impl Judge<'_> {
     /// classes are named after their problems, does not.
     pub fn shares_a_process(&self, built: &BuiltVariant) -> bool {
         let call = self.problem.spec.as_ref().and_then(|spec| spec.call());
-        built.is_function()
-            && built.role() != Role::BruteForce
-            && call.is_some_and(|call| call.class.as_ref().is_none_or(|class| class == "Solution"))
+        let is_topcoder = |call: &Call| {
+            call.operations().is_empty() && call.class.as_ref().is_some_and(|it| it != "Solution")
+        };
+        built.is_function() && built.role() != Role::BruteForce && !call.is_some_and(is_topcoder)
     }
 
     /// The fewest of `calls` that it found to make `built` give another result than it does alone.

@@ -265,6 +265,21 @@ fn state_between_calls_fails_searches_and_run_and_a_cache_does_not() {
 }
 
 #[test]
+fn state_that_the_objects_of_a_class_share_fails_too() {
+    needs!("python3");
+    let workspace = Workspace::problem("class Bag() ops[1..3]\n| add(x) -> int : 0..2");
+    let source = "class Bag:
+    items = []
+    def __init__(self): self.items = []
+    def add(self, x): self.items.append(x); return len(self.items)";
+    workspace.variant("brute.py", source).variant("a.py", source).run("exhaust").exits(0);
+    workspace.variant("a.py", &source.replace("self.items = []", "pass"));
+    for command in ["exhaust", "run"] {
+        workspace.run(command).exits(1).says("keeps state between calls");
+    }
+}
+
+#[test]
 fn a_second_search_takes_the_brute_forces_outputs_from_the_first_until_it_changes() {
     needs!("gcc");
     let workspace = Workspace::problem("n : 1..2000");
