@@ -78,6 +78,29 @@ fn a_literal_writes_rows_as_the_signature_has_them() {
 }
 
 #[test]
+fn a_list_of_characters_is_no_string_unless_it_is_meant_as_one() {
+    needs!("python3", "node");
+    let one = ("s[2] : [ab]\ncall f(s) -> string", "\"ab\"\n");
+    let grid = ("s[1][2] : [ab]\ncall f(s) -> string[]", "[\"ab\"]\n");
+    for ((spec, answer), name, source, verdict) in [
+        (one, "a.py", "def f(s): return list(s)", "RE"),
+        (one, "a.js", "const f = (s) => [...s];", "RE"),
+        (one, "a.py", "def f(s) -> List[str]: return list(s)", "AC"),
+        (one, "a.py", "def f(s: List[str]): return s", "AC"),
+        (one, "a.js", "/** @return {character[]} */\nconst f = (s) => [...s];", "AC"),
+        (grid, "a.py", "def f(s) -> List[str]: return [list(s[0])]", "RE"),
+        (grid, "a.py", "def f(s): return [list(s[0])]", "AC"),
+        (grid, "a.py", "def f(s) -> list: return [list(s[0])]", "AC"),
+        (grid, "a.js", "const f = (s) => [[...s[0]]];", "AC"),
+    ] {
+        let workspace = Workspace::problem(spec);
+        workspace.variant(name, source).case("1", "ab\n", answer);
+        let report = workspace.judge("run", (verdict == "RE").into());
+        assert_eq!(verdicts(&report, name), verdict, "{source}");
+    }
+}
+
+#[test]
 fn errors_and_traces_name_the_users_own_file_and_line() {
     needs!("g++", "python3", "javac", "node");
     let ran = with_one_case(&[
@@ -216,8 +239,12 @@ fn each_call_gets_a_new_object_and_the_state_of_the_last() {
     let workspace = fixture("shelf", &[("n k  ", "tests 1..2\nn k"), (" if n < 0", "")]);
     let call = format!("{SHELF}flip\nisSet\nmade\n");
     workspace.case("1", format!("2\n{call}\n{call}"), "[null,null,false,1]\n[null,null,false,2]\n");
+    // Only a brute force may keep state.
+    std::fs::remove_dir_all(workspace.path("solutions/p")).unwrap();
+    workspace.copy("tests/fixtures/function/solutions/shelf", "solutions/p/brute_force");
     let report = workspace.judge("run", 0);
-    assert_eq!(EXTENSIONS.map(|it| verdicts(&report, &format!("shelf.{it}"))), ["AC"; 6]);
+    let all = EXTENSIONS.map(|it| verdicts(&report, &format!("brute_force/shelf.{it}")));
+    assert_eq!(all, ["AC"; 6]);
 }
 
 #[test]

@@ -160,9 +160,17 @@ impl Chooser<'_> {
                 Ok(printed) => {
                     let places = 0..request.arguments.len();
                     let wants = |at| self.wants_characters(&function, at, request, printed);
-                    let as_characters = places.map(wants).collect();
-                    let arguments = request.arguments;
-                    return Ok(Step { function, arguments, as_characters, printed });
+                    let (arguments, as_characters): (_, Vec<_>) =
+                        (request.arguments, places.map(wants).collect());
+                    let gives_characters =
+                        gives_characters(&function, arguments, &as_characters, printed);
+                    return Ok(Step {
+                        function,
+                        arguments,
+                        as_characters,
+                        printed,
+                        gives_characters,
+                    });
                 }
                 Err(reason) if matches!(refusal, NoPlan::Absent) => {
                     refusal = self.unfit(&function, &reason);
@@ -305,4 +313,18 @@ impl Chooser<'_> {
         let in_place = printed.changed() == Some(place) && kind.depth() == 0;
         in_place || (assigned && !copied.is_match(&self.code.masked[function.span.clone()]))
     }
+}
+
+/// Whether lists of characters are meant in the output of `function`, and are no forgotten `join`.
+fn gives_characters(
+    function: &Definition,
+    arguments: &[Argument],
+    as_characters: &[bool],
+    printed: Printed,
+) -> bool {
+    let Printed::Result(kind) = printed else { return true };
+    lists_characters(&function.result_text, kind, false).unwrap_or_else(|| {
+        let may_be_grid = kind.depth() == 1 && arguments.iter().any(|it| it.kind == *kind);
+        may_be_grid || as_characters.contains(&true)
+    })
 }

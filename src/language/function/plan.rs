@@ -21,6 +21,8 @@ pub struct Step<'a> {
     /// For each argument, whether the function takes its strings as lists of characters.
     pub as_characters: Vec<bool>,
     pub printed: Printed<'a>,
+    /// Whether a list of characters may stand for a string in what is printed.
+    pub gives_characters: bool,
 }
 
 /// What is printed after a call.
@@ -109,6 +111,7 @@ impl Step<'_> {
             "name": self.function.name,
             "arguments": arguments.collect::<Vec<_>>(),
             "printed": self.printed.word(),
+            "characters": self.gives_characters,
             "changed": self.printed.changed(),
         })
     }

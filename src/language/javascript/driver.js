@@ -266,14 +266,16 @@ function refuse(value, wanted) {
   return fail(`the function gave ${shown} where input.spec expects ${wanted}`);
 }
 
-function encode(value, wanted) {
+function encode(value, wanted, joinsCharacters) {
   if (wanted.endsWith("[]")) {
     if (Array.isArray(value) || ArrayBuffer.isView(value)) {
-      return `[${Array.from(value, (item) => encode(item, wanted.slice(0, -2))).join(",")}]`;
+      const encodeItem = (item) => encode(item, wanted.slice(0, -2), joinsCharacters);
+      return `[${Array.from(value, encodeItem).join(",")}]`;
     }
   } else if (wanted === "string") {
     const isLetter = (item) => typeof item === "string" && item.length === 1;
-    if (Array.isArray(value) && [...value].every(isLetter)) return JSON.stringify(value.join(""));
+    const isRow = joinsCharacters && Array.isArray(value) && [...value].every(isLetter);
+    if (isRow) return JSON.stringify(value.join(""));
     if (typeof value === "string") return JSON.stringify(value);
   } else if (wanted === "linked" || wanted === "binary") {
     if (value !== undefined) return wanted === "linked" ? encodeLinked(value) : encodeBinary(value);
@@ -312,11 +314,11 @@ module.exports = (solution, site, { entry, operations }) => {
       const printed = step.changed === null ? value : values[step.changed];
       if (step.printed === "") return "null";
       if (step.printed.includes(":")) return encodeTable(printed, step.printed, input.given);
-      if (!step.printed.startsWith("@")) return encode(printed, step.printed);
+      if (!step.printed.startsWith("@")) return encode(printed, step.printed, step.characters);
       // What follows the prefix may be anything.
       const count = encode(value, "int");
       const kept = count < 0 ? printed : printed.slice(0, Number(count));
-      return `@prefix ${count} ${encode(kept, step.printed.slice(1))}`;
+      return `@prefix ${count} ${encode(kept, step.printed.slice(1), step.characters)}`;
     };
   };
   const [readEntry, callEntry] = [valuesOf(entry), callerOf(entry)];

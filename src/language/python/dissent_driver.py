@@ -19,7 +19,8 @@ def caller(step: dict[str, Any], data: Input) -> Callable[[Any], str]:
     """What reads a function's arguments, calls it on an object, and writes its output."""
     readers = [data.reader(argument["type"], argument) for argument in step["arguments"]]
     name, changed, printed = step["name"], step["changed"], step["printed"]
-    write = data.table_writer(printed) if ":" in printed else writer(printed.lstrip("@"))
+    kind = printed.lstrip("@")
+    write = data.table_writer(kind) if ":" in kind else writer(kind, step["characters"])
 
     def call_for_prefix(owner: Any) -> str:
         values = [read() for read in readers]

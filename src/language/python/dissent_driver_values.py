@@ -158,9 +158,13 @@ def write_double(value: Any) -> str:
 
 
 def write_string(value: Any) -> str:
+    return f'"{value.translate(ESCAPES)}"' if isinstance(value, str) else refuse(value, "string")
+
+
+def write_characters(value: Any) -> str:
     if isinstance(value, list) and all(isinstance(c, str) and len(c) == 1 for c in value):
         value = "".join(value)
-    return f'"{value.translate(ESCAPES)}"' if isinstance(value, str) else refuse(value, "string")
+    return write_string(value)
 
 
 def write_linked(node: Any) -> str:
@@ -210,7 +214,7 @@ def write_node(node: Any) -> str:
     return write_integer(node.val) if hasattr(node, "val") else refuse(node, "node")
 
 
-def writer(wanted: str) -> Callable[[Any], str]:
+def writer(wanted: str, joins_characters: bool) -> Callable[[Any], str]:
     if not wanted:
         return lambda _: "null"
     if not wanted.endswith("[]"):
@@ -219,13 +223,13 @@ def writer(wanted: str) -> Callable[[Any], str]:
             "long": lambda value: write_integer(value, "long"),
             "bool": write_bool,
             "double": write_double,
-            "string": write_string,
+            "string": write_characters if joins_characters else write_string,
             "linked": write_linked,
             "binary": write_binary,
             "node": write_node,
         }
         return writers[wanted]
-    write_item = writer(wanted[:-2])
+    write_item = writer(wanted[:-2], joins_characters)
 
     def write_list(value: Any) -> str:
         if not hasattr(value, "__iter__") or isinstance(value, (str, dict)):
