@@ -42,6 +42,9 @@ pub struct Comparison {
     /// Whether a result lists those of a class's operations. They keep their order, and `order`
     /// applies to each.
     pub has_operations: bool,
+    /// Where a result is or holds trees, how many lists lie around one. A tree's items keep their
+    /// order, which is its shape.
+    pub tree_depth: Option<usize>,
     pub ignore_case: bool,
     pub absolute_tolerance: Option<f64>,
     pub relative_tolerance: Option<f64>,

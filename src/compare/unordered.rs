@@ -68,7 +68,8 @@ impl Comparison {
     }
 
     fn is_unordered_at(&self, depth: usize) -> bool {
-        depth == 0 || self.order == Order::AnyNested
+        (depth == 0 || self.order == Order::AnyNested)
+            && self.tree_depth.is_none_or(|it| depth < it)
     }
 
     fn sort(&self, item: &mut Item, depth: usize) {

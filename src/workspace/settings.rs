@@ -18,7 +18,7 @@ use super::{GeneratorScript, Helper, HelperStyle, LanguageSettings, Limits, Prob
 use super::{MEBIBYTES, SECONDS, files, language_settings, source};
 use crate::compare::{Comparison, Layout, Order};
 use crate::diagnostic::{Diagnostic, nearest};
-use crate::spec::{Call, Condition, Spec};
+use crate::spec::{Call, Condition, Spec, Type};
 use crate::text;
 
 pub const DEFAULT_LIMITS: Limits = Limits { time: 2.0, memory_mib: 256, output_mib: 64 };
@@ -216,10 +216,12 @@ impl Settings {
         let is_double = layout != Layout::Exact && call.is_some_and(Call::outputs_doubles);
         let tolerance = (self.number(&self.keys.float_tolerance, 0.0..=1.0, "a tolerance")?)
             .or(is_double.then_some(DOUBLE_TOLERANCE));
+        let trees = call.and_then(Call::result).filter(|it| *it.leaf() == Type::Binary);
         Ok(Comparison {
             layout,
             order: self.order(layout, call.is_some())?,
             has_operations: call.is_some_and(|call| !call.operations().is_empty()),
+            tree_depth: trees.map(Type::depth),
             ignore_case: self.keys.ignore_case.as_ref().is_some_and(|it| *it.get_ref()),
             absolute_tolerance: tolerance,
             relative_tolerance: tolerance,
