@@ -204,4 +204,17 @@ fn an_argument_that_is_compared_with_a_result_is_pointed_out() {
     assert!(!workspace.run("run").exits(0).all().contains("returns nothing"));
     workspace.variant("returns.py", "def f(a): return sorted(a)");
     workspace.run("run").exits(0).says("changes.py returns nothing").says("`-> a`");
+    workspace.variant("forgets.py", "def f(a) -> List[int]: a.sort()");
+    workspace.run("run").exits(1).says("`f` returns nothing, but input.spec expects int[]");
+}
+
+#[test]
+fn no_order_is_free_within_a_tree() {
+    needs!("python3");
+    let workspace = Workspace::problem("n : 1..1\ncall f(n) -> binary[]");
+    let source = "T = TreeNode\ndef f(n): return [T(4), T(1, T(2), T(3))]";
+    workspace.variant("a.py", source).case("1", "1\n", "[[1,3,2],[4]]\n");
+    assert!(!workspace.run("run").exits(1).all().contains("any-nested"));
+    workspace.settings("order = \"any-nested\"").run("run").exits(1);
+    workspace.case("1", "1\n", "[[1,2,3],[4]]\n").run("run").exits(0);
 }

@@ -276,7 +276,9 @@ impl Chooser<'_> {
                         is_text(kind) == is_text(result) && is_node(kind) == is_node(result);
                     (rank(kind) > 0 || is_node(kind)) && same_depth && same_leaf
                 });
-                if request.may_work_in_place && holds_result && !is_copy(0) && !prints_answer {
+                // One that declares a result has only forgotten to return it.
+                let is_void = request.may_work_in_place && function.stated_result().is_none();
+                if is_void && holds_result && !is_copy(0) && !prints_answer {
                     Ok(Printed::Argument(0, result))
                 } else if function.wrapped && !self.is_program {
                     Ok(request.printed)
