@@ -18,6 +18,9 @@ use crate::workspace::Role;
 /// Larger inputs are not needed to show state, and would take too long together.
 pub const MAX_CALL_BYTES: u64 = 4096;
 pub const MAX_CALLS: usize = 48;
+/// A time-out is a hang if the last call alone, and all before it, take less than this
+/// share of the limit each.
+const QUICK: f64 = 0.125;
 pub const KEEPS_STATE: &str = "it keeps state between calls: this one is right in a process of its own, and fails \
      after the earlier ones. LeetCode makes all calls in one process, so reset static, global and \
      class-level variables in each call.";
@@ -73,7 +76,7 @@ impl Judge<'_> {
         let forward: Vec<_> = (0..calls.len()).take_while(fits).collect();
         // There and back, so that each call comes after each other.
         let mut order: Vec<_> = forward.iter().chain(forward.iter().rev()).copied().collect();
-        let failure_in = |order: &[usize]| self.first_failure(calls, order, &execute);
+        let failure_in = |order: &[usize]| self.first_failure(built, calls, order, &execute);
         let Some((place, mut run)) = failure_in(&order)? else { return Ok(None) };
         order.truncate(place + 1);
         let mut step = order.len() / 2;
@@ -94,32 +97,34 @@ impl Judge<'_> {
     /// The place in `order` of the first call that goes wrong when one process makes them all.
     fn first_failure(
         &self,
+        built: &BuiltVariant,
         calls: &[LoneCall],
         order: &[usize],
         execute: impl Fn(&PreparedInput) -> Result<Execution>,
     ) -> Result<Option<(usize, Execution)>> {
-        let Some(first) = order.first() else { return Ok(None) };
-        let (mut counts, mut wire) = (Vec::new(), Vec::new());
-        for index in order {
-            let arguments = calls[*index].input.arguments.clone().unwrap_or_default();
-            let arguments = arguments.whole()?;
-            let (count, start) = calls_in(&arguments);
-            counts.push(count);
-            wire.extend_from_slice(&arguments[start..]);
+        if order.is_empty() {
+            return Ok(None);
         }
-        let wire = [format!("{}\n", counts.iter().sum::<usize>()).as_bytes(), &wire].concat();
-        let run = execute(&PreparedInput {
-            arguments: Some(wire.into()),
-            ..calls[*first].input.clone()
-        })?;
+        let is_quick = |order: &[usize]| -> Result<bool> {
+            let run = execute(&joined(calls, order)?.0)?;
+            Ok(run.failure.is_none() && run.cpu.as_secs_f64() < built.allowed().time * QUICK)
+        };
+        let (input, counts) = joined(calls, order)?;
+        let run = execute(&input)?;
         let printed = run.output.whole()?;
         let mut lines = printed.split_inclusive(|byte| *byte == b'\n');
         for (place, (index, count)) in order.iter().zip(counts).enumerate() {
             let own: Vec<_> = lines.by_ref().take(count).collect();
             let (call, output) = (&calls[*index], Blob::from(own.concat()));
             if own.len() < count {
-                // The limits are for one call, so only a crash says anything of so many.
-                let is_telling = matches!(run.failure, None | Some(Verdict::Re));
+                // The limits are for one call, so only a crash or a hang says anything of so many.
+                let is_telling = match run.failure {
+                    None | Some(Verdict::Re) => true,
+                    Some(Verdict::Tle) if place > 0 => {
+                        is_quick(&order[..place])? && is_quick(&[*index])?
+                    }
+                    Some(_) => false,
+                };
                 return Ok(is_telling.then(|| (place, Execution { output, ..run.clone() })));
             }
             let opinion = || self.helpers.check(call.input, &call.output, &output);
@@ -132,4 +137,19 @@ impl Judge<'_> {
         }
         Ok(None)
     }
+}
+
+/// The `calls` in `order`, which is not empty, as one input; and how many results each has.
+fn joined(calls: &[LoneCall], order: &[usize]) -> Result<(PreparedInput, Vec<usize>)> {
+    let (mut counts, mut wire) = (Vec::new(), Vec::new());
+    for index in order {
+        let arguments = calls[*index].input.arguments.clone().unwrap_or_default();
+        let arguments = arguments.whole()?;
+        let (count, start) = calls_in(&arguments);
+        counts.push(count);
+        wire.extend_from_slice(&arguments[start..]);
+    }
+    let wire = [format!("{}\n", counts.iter().sum::<usize>()).as_bytes(), &wire].concat();
+    let input = PreparedInput { arguments: Some(wire.into()), ..calls[order[0]].input.clone() };
+    Ok((input, counts))
 }

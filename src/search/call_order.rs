@@ -140,7 +140,8 @@ fn describe(
         literals.extend(judge.preview(call.input)?.literal);
     }
     finding.literal = finding.literal.map(|last| [literals, vec![last]].concat().join("\n"));
-    finding.failure.reason =
-        format!("{} {}", KEEPS_STATE, finding.failure.reason).trim_end().to_owned();
+    let reason = &mut finding.failure.reason;
+    *reason += if reason.is_empty() { "" } else { "; " };
+    *reason += KEEPS_STATE;
     Ok(finding)
 }

@@ -265,6 +265,23 @@ fn state_between_calls_fails_searches_and_run_and_a_cache_does_not() {
 }
 
 #[test]
+fn state_that_hangs_a_later_call_fails_and_slow_calls_do_not() {
+    needs!("gcc");
+    let workspace = Workspace::problem("n : 1..9\ncall f(n) -> int");
+    workspace.settings("time_limit = 0.5").variant("brute.c", "int f(int n) { return n; }");
+    let slow = "int f(int n) { for (long t = clock(); clock() - t < 40000;); return n; }";
+    for n in 1..=9 {
+        workspace.case(&n.to_string(), format!("{n}\n"), format!("{n}\n"));
+    }
+    workspace.variant("a.c", slow).run("run").exits(0);
+    workspace
+        .variant("a.c", "volatile int i; int f(int n) { while (i != n) i += i < 99; return i; }");
+    for command in ["exhaust --no-save", "run"] {
+        workspace.run(command).exits(1).says("TLE").says("keeps state between calls");
+    }
+}
+
+#[test]
 fn state_that_the_objects_of_a_class_share_fails_too() {
     needs!("python3");
     let workspace = Workspace::problem("class Bag() ops[1..3]\n| add(x) -> int : 0..2");
