@@ -22,13 +22,17 @@ pub(super) fn calls_in(arguments: &[u8]) -> (usize, usize) {
 impl Judge<'_> {
     /// What is wrong with the `results` of a driver that was given `arguments` and ended cleanly.
     pub fn flaw<'r>(&self, arguments: &[u8], mut results: &'r [u8]) -> Option<Cow<'r, str>> {
+        let (calls, _) = calls_in(arguments);
         let call = self.problem.spec.as_ref().and_then(Spec::call);
-        let may_be_marked = call.is_some_and(Call::may_be_flawed);
-        for _ in 0..calls_in(arguments).0 {
+        // A search asks this of every output, so the usual one is not scanned.
+        if calls == 1 && results.ends_with(b"\n") && !call.is_some_and(Call::may_be_flawed) {
+            return None;
+        }
+        for _ in 0..calls {
             let Some(end) = results.iter().position(|byte| *byte == b'\n') else {
                 return Some(NO_RESULT.into());
             };
-            if may_be_marked && results.starts_with(FLAWED.as_bytes()) {
+            if results.starts_with(FLAWED.as_bytes()) {
                 return Some(String::from_utf8_lossy(&results[..end.min(200)]));
             }
             results = &results[end + 1..];
