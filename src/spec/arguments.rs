@@ -5,7 +5,7 @@ mod large;
 use super::model::ArrayLines;
 use super::nodes::{NodeClass, NodeTable, Traversal};
 use super::spelling::push_integer;
-use super::{Block, Call, Form, Input, Spec, Spelling, Structure, Test, binary};
+use super::{Block, Call, Form, Input, Spec, Spelling, Structure, Test, binary, parents};
 
 /// Where an argument's values come from.
 #[derive(Debug, Clone)]
@@ -25,6 +25,8 @@ pub enum Passed {
     },
     /// The values of this binary tree.
     Traversal(Traversal, usize),
+    /// The tree whose edges are this column and the next, as the parent of each vertex.
+    Parents(usize),
     /// Nodes that are made of these variables.
     Nodes(NodeClass, Vec<usize>),
     /// The operations of a class: the variable of their kinds, and the columns that each takes.
@@ -271,6 +273,8 @@ impl Spec {
 
     fn write<N: Notation>(&self, passed: &Passed, test: &Test, out: &mut N) {
         let integer = |out: &mut N, value: i64| out.number(&Spelling::Integer, value);
+        let integers =
+            |out: &mut N, all: Vec<i64>| out.list(all.len(), |out, at| integer(out, all[at]));
         match passed {
             Passed::Variable(index) => self.write_variable(*index, test, out),
             Passed::Cycle(list, target) => {
@@ -289,8 +293,10 @@ impl Spec {
                 out.node(earlier + own, test.values[*owner][position]);
             }
             Passed::Traversal(order, tree) => {
-                let values = order.of(&test.values[*tree], &test.values[tree - 1]);
-                out.list(values.len(), |out, at| integer(out, values[at]));
+                integers(out, order.of(&test.values[*tree], &test.values[tree - 1]));
+            }
+            Passed::Parents(from) => {
+                integers(out, parents::of(&test.values[*from], &test.values[from + 1]));
             }
             Passed::Nodes(class, sources) => out.table(&NodeTable::of(self, *class, sources, test)),
             Passed::Columns(columns) => {

@@ -13,6 +13,7 @@ mod memo;
 mod model;
 mod nodes;
 mod packed;
+mod parents;
 mod parse;
 mod print;
 mod read;

@@ -4,6 +4,7 @@ mod listening;
 mod pages;
 mod pasting;
 mod program_pages;
+mod wordings;
 
 use super::from_page::drafted_files;
 use super::page::convert::Example;

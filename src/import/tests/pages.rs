@@ -19,7 +19,7 @@ pub fn drafted(page: &str) -> String {
     spec.lines().filter(is_shown).map(str::trim).collect::<Vec<_>>().join("; ")
 }
 
-fn function_page(statement: &str, input: &str, output: &str, constraints: &str) -> String {
+pub fn function_page(statement: &str, input: &str, output: &str, constraints: &str) -> String {
     format!(
         "{statement}\n\nExample 1:\nInput: {input}\nOutput: {output}\n\nConstraints:\n{constraints}\n"
     )

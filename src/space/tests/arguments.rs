@@ -5,7 +5,8 @@ use std::collections::BTreeSet;
 use super::*;
 use crate::space::{Enumeration, Generator, shrink};
 
-const SPECS: [&str; 11] = [
+const SPECS: [&str; 12] = [
+    "n : 1..40\n(u v)[n-1] : tree(n) base 0\ncall f(parents(u, v)) -> int",
     "n : 2..40\nt[n] : -99..99 distinct binary\np q : 0..<n distinct\ncall f(t, t[p], t[q]) -> node",
     "l[1..40] : 0..99 distinct linked\np : 0..99\ncall f(l, l[p]) -> node",
     "t[0..40] : 0..99 distinct binary\ncall f(preorder(t), inorder(t)) -> binary",
@@ -48,7 +49,8 @@ fn a_literal_of_a_drawn_or_shrunk_input_gives_the_same_call() {
 fn enumeration_reaches_every_ordered_tree_and_connected_graph() {
     let family = "n : 5\nval[n] : 0\nup[i in 1..<n] : 0..<i\ncall f(children(val, up)) -> int";
     let graph = "m : 3..6\n(u v)[m] : graph(4) simple connected\ncall f(neighbors(u, v)) -> int";
-    for (spec, count) in [(spec(family), 14), (spec(graph), 38)] {
+    let rooted = "(u v)[4] : tree(5) base 0\ncall f(parents(u, v)) -> int";
+    for (spec, count) in [(spec(family), 14), (spec(graph), 38), (spec(rooted), 125)] {
         let (enumeration, mut literals) =
             (Enumeration::new(&spec, None, None).unwrap(), BTreeSet::new());
         for level in (0..10).map(|size| enumeration.level(size).unwrap()) {

@@ -1,10 +1,11 @@
 //! Parses the arguments that are made from other variables: a node of a tree or list, a traversal,
-//! and LeetCode's classes named `Node`.
+//! a tree's parents, and LeetCode's classes named `Node`.
 
 use std::ops::Range;
 
 use super::Parser;
 use super::cursor::Parsed;
+use super::dims::split_offset;
 use crate::spec::arguments::Passed;
 use crate::spec::nodes::Traversal;
 use crate::spec::{
@@ -13,11 +14,13 @@ use crate::spec::{
 };
 
 const COMPLETE: &str = "complete";
+const PARENTS: &str = "parents";
 
 /// What must be declared before each of these words.
 fn usage(word: &str) -> String {
     let (declared, sources) = match word {
         COMPLETE => ("a[n] : 0..9", "a"),
+        PARENTS => ("(u v)[n-1] : tree(n) base 0", "u, v"),
         "neighbors" => ("(u v)[m] : graph(n) simple connected", "u, v"),
         "random" => ("(val to)[n] : 0..9, -1..<n", "val, to"),
         "children" => ("val[n] : 0..9` and `parent[i in 1..<n] : 0..<i", "val, parent"),
@@ -32,7 +35,7 @@ impl Parser<'_> {
     /// between arguments may be left out.
     pub fn made_argument(&mut self) -> Parsed<Option<(Argument, Passed)>> {
         let (start, position) = (self.cursor.start(), self.cursor.position);
-        let words = NodeClass::ALL.map(NodeClass::word).into_iter().chain([COMPLETE]);
+        let words = NodeClass::ALL.map(NodeClass::word).into_iter().chain([COMPLETE, PARENTS]);
         let mut words = words.chain(Traversal::WORDS.map(|(word, _)| word));
         let word = words.find(|word| self.cursor.eat(word));
         let is_variable = |word| self.lookup(word, &(0..0)).is_ok();
@@ -80,6 +83,14 @@ impl Parser<'_> {
             return is_tree
                 .then(|| (Argument::new(word, kind), Passed::Traversal(order, sources[0])));
         }
+        let graph = self.blocks[variables[0].block].graph();
+        let graph = graph.filter(|it| sources == [it.from, it.from + 1] && !it.directed);
+        if word == PARENTS {
+            let argument = Argument::new("parent", Type::Int.nested(1));
+            let is_free = self.lookup(word, span).is_err();
+            let tree = graph.filter(|it| is_free && it.tree && it.base == 0);
+            return tree.map(|tree| (argument, Passed::Parents(tree.from)));
+        }
         let Some(class) = NodeClass::ALL.into_iter().find(|class| class.word() == word) else {
             // A complete tree's level order has no gaps, so it is the array itself.
             let argument = Argument::new("root", Type::Binary);
@@ -87,10 +98,8 @@ impl Parser<'_> {
         };
         let (name, fits) = match (class, &variables[..]) {
             (NodeClass::Next, _) => ("root", if is_complete { is_array } else { is_tree }),
-            (NodeClass::Neighbors, [from, _]) => {
-                let graph = self.blocks[from.block].graph();
-                let graph = graph.filter(|it| it.simple && it.connected && !it.directed);
-                ("adjList", graph.is_some_and(|it| sources == [it.from, it.from + 1]))
+            (NodeClass::Neighbors, _) => {
+                ("adjList", graph.is_some_and(|it| it.simple && it.connected))
             }
             (NodeClass::Random, [val, target]) => {
                 let is_record = matches!(self.blocks[val.block].form, Form::Record(_));
@@ -143,7 +152,8 @@ impl Parser<'_> {
         else {
             return false;
         };
-        let is_before = offset_from_position(high) == Some(0);
+        let is_before =
+            matches!(split_offset(high), (Some(it), 0) if matches!(it.node, Node::Position(..)));
         let fits = self.is_array(parent) && self.is_array(val) && parent.hull.low >= 0 && is_before;
         if fits {
             self.require(Operator::AtMost, nodes.clone(), count.clone().plus(1), span);
@@ -200,17 +210,5 @@ impl Parser<'_> {
         }
         let message = "this must be a place, from 0, in a tree or list that is passed before it";
         Err(self.cursor.error(&span, message).hint(hint))
-    }
-}
-
-/// The number that `expr` adds to the position at hand, if it does no more than that.
-fn offset_from_position(expr: &Expr) -> Option<i128> {
-    match &expr.node {
-        Node::Position(..) => Some(0),
-        Node::Binary(sign @ (Operator::Add | Operator::Subtract), left, right) => {
-            let Node::Number(number) = right.node else { return None };
-            sign.apply(offset_from_position(left)?, number)
-        }
-        _ => None,
     }
 }

@@ -137,7 +137,10 @@ impl Pasted<'_> {
                 columns[0]
             }
             Passed::Kinds(tag) | Passed::Operations(tag, _) => *tag,
-            Passed::Node { .. } | Passed::Traversal(..) | Passed::Nodes(..) => return Ok(()),
+            Passed::Node { .. }
+            | Passed::Traversal(..)
+            | Passed::Parents(_)
+            | Passed::Nodes(..) => return Ok(()),
         };
         let variable = &spec.variables[first];
         let rows = list(variable, value)?;

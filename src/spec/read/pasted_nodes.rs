@@ -1,11 +1,11 @@
-//! Gives the variables from which a pasted node, traversal or `Node` is made their values.
+//! Gives the variables from which a pasted argument is made, such as a traversal, their values.
 
 use serde_json::Value;
 
 use super::pasted::{Pasted, mismatch};
 use crate::spec::arguments::Passed;
 use crate::spec::nodes::{quad_grid, quad_side, split_literal, tree_from};
-use crate::spec::{Fault, NodeClass};
+use crate::spec::{Fault, NodeClass, parents};
 
 /// Each argument with its pasted value.
 type Given<'a> = [(&'a Passed, &'a Value)];
@@ -33,6 +33,7 @@ impl Pasted<'_> {
                 Ok(())
             }
             Passed::Traversal(_, tree) => self.traversed(*tree, all),
+            Passed::Parents(from) => self.parents(*from, value),
             Passed::Nodes(class, sources) => self.nodes(*class, sources, value, all),
             _ => Ok(()),
         }
@@ -61,6 +62,17 @@ impl Pasted<'_> {
         self.lengths.push((tree, 0, 0, values.len()));
         (self.test.values[tree], self.test.values[tree - 1]) = (values, depths);
         Ok(())
+    }
+
+    fn parents(&mut self, from: usize, value: &Value) -> Result<(), Fault> {
+        let given = serde_json::from_value::<Vec<i64>>(value.clone()).ok();
+        let ends = given.as_deref().and_then(parents::edges).ok_or_else(|| {
+            mismatch(&self.spec.variables[from], "a list of parents that starts with -1", value)
+        })?;
+        (from..).zip(ends).try_for_each(|(column, ends)| {
+            self.test.values[column].clear();
+            self.array(column, 0, 0, &ends.into())
+        })
     }
 
     fn nodes(

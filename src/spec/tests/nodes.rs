@@ -3,6 +3,7 @@
 use super::*;
 
 const GRAPH: &str = "n m : 0..6, max(n-1, 0)..9\n(u v)[m] : graph(n) simple connected\n";
+const EDGES: &str = "n : 1..9\n(u v)[n-1] : tree(n) base 0\n";
 const FAMILY: &str = "n : 0..9\nval[n] : 0..9\nup[i in 1..<n] : 0..<i\n";
 const TREE: &str = "n : 1..9\nt[n] : 0..99 distinct binary\np : 0..<n\n";
 
@@ -21,6 +22,8 @@ fn literals_are_leetcodes() {
         (TREE, "a = inorder(t), next(t)", tree, "a = [3,4,5,8], root = [5,3,8,null,4]"),
         (GRAPH, "neighbors(u, v)", "3 2\n3 1\n1 2\n", "adjList = [[2,3],[1],[1]]"),
         (GRAPH, "neighbors(u v)", "0 0\n", "adjList = []"),
+        (EDGES, "parents(u, v)", "4\n3 0\n1 2\n3 2\n", "parent = [-1,2,3,0]"),
+        (EDGES, "up = parents(u v)", "1\n", "up = [-1]"),
         (FAMILY, "children(val, up)", "4\n1 2 3 4\n0 0 2\n", "root = [1,null,2,3,null,null,4]"),
         (FAMILY, "next(complete(val))", "2\n1 2\n0\n", "root = [1,2]"),
         (list, "random(val, to)", "2\n7 -1\n8 0\n", "head = [[7,null],[8,0]]"),
@@ -49,12 +52,17 @@ fn what_cannot_be_made_is_refused_with_its_mend() {
         (TREE, "call f(next(t)) -> quad", "both named `Node`"),
         (TREE, "call f(t) -> binary\nwhere result > 0", "`result` needs a `call`"),
         ("n : 2..5\n(u v)[n] : graph(n)\n", "call f(neighbors(u, v)) -> int", "simple connected"),
+        (GRAPH, "call f(parents(u, v)) -> int", "`(u v)[n-1] : tree(n) base 0`"),
         ("n : 2..2e5\n(u v)[n-0] : tree(n)", "", "one edge fewer"),
         ("s[3] : ascii(0..200)", "", "a code is 0 to 127"),
         ("o[2] either\n| 1 x : 0..1\n| 2 x : 0..1\n", "where x > 0", "several kinds have"),
         ("o[2] either\n| 1 x : 0..1\n| 2 y : 0..1\n", "where x > y", "columns of two kinds"),
     ] {
         assert_says(Spec::parse(&format!("{declared}{rest}"), "input.spec").unwrap_err(), words);
+    }
+    let tree = spec(&format!("{EDGES}call f(parents(u, v)) -> int"));
+    for parents in [json!([0, 0]), json!([]), json!([-1, 2, 1]), json!([-1, 1]), json!([-1, 7])] {
+        assert!(tree.input_from_literals(&[(None, parents)]).is_err());
     }
     let graph = spec(&format!("{GRAPH}call f(neighbors(u, v)) -> int"));
     assert_says(graph.input_from_literals(&[(None, json!([[2], []]))]).unwrap_err(), "LeetCode");

@@ -13,18 +13,20 @@ static TOKEN: LazyLock<Regex> = LazyLock::new(|| {
     )
 });
 static PLURAL: LazyLock<Regex> = LazyLock::new(|| compiled(r"('.'|\b[0-9])'?s\b"));
+static FORMULA: LazyLock<Regex> = LazyLock::new(|| compiled(r"[\w\]}] ?[=!]= ?[\w']"));
 const FILLERS: &str = "only the of an characters character either english latin from following set \
-    both special one letter letters alphabet alphabets between inclusive in sign signs entirely \
+    both special one letter letters alphabet alphabets alphabetic cases between inclusive in sign signs entirely \
     solely values integers numbers ascii operators operator curly vertical bar bars mark marks plus case any valid";
 /// The first of two words is the one that counts: "round brackets".
-const NAMED: [(&[&str], &str); 17] = [
+const NAMED: [(&[&str], &str); 18] = [
     (&["lowercase", "small", "lower"], "abcdefghijklmnopqrstuvwxyz"),
     (&["uppercase", "capital", "big", "large", "upper"], "ABCDEFGHIJKLMNOPQRSTUVWXYZ"),
-    (&["digit", "digits", "decimal"], "0123456789"),
+    (&["digit", "digits", "decimal", "numeric", "numerical"], "0123456789"),
+    (&["vowel", "vowels"], "aeiou"),
     (&["binary"], "01"),
     (&["zeros", "zeroes"], "0"),
     (&["ones"], "1"),
-    (&["space", "spaces"], " "),
+    (&["space", "spaces", "whitespace", "whitespaces", "blanks"], " "),
     (&["dots", "dot", "periods", "period"], "."),
     (&["commas", "comma"], ","),
     (&["underscores", "underscore"], "_"),
@@ -39,6 +41,7 @@ const NAMED: [(&[&str], &str); 17] = [
 
 /// The characters, numbers or words that `text` lists. `None` if any of it is not understood.
 pub fn listed(text: &str) -> Option<Vec<String>> {
+    (!FORMULA.is_match(text)).then_some(())?;
     let text = &*PLURAL.replace_all(text, "$1");
     let tokens: Vec<&str> = TOKEN.find_iter(text).map(|it| it.as_str()).collect();
     let lower = text.to_lowercase();
@@ -68,10 +71,15 @@ pub fn listed(text: &str) -> Option<Vec<String>> {
                 items.append(&mut kind);
             }
             "(" | ")" | "[" | "]" | "{" | "}" | ":" | "brackets" => {}
+            "digit" | "digits" if lower.contains("binary digit") => {}
+            "alphanumeric" => {
+                kind.extend(characters(&[NAMED[0].1, NAMED[1].1, NAMED[2].1].concat()))
+            }
             "printable" => kind.extend((' '..='~').map(String::from)),
-            "letter" | "letters" | "alphabet" | "alphabets" if !has_case => {
+            "letter" | "letters" | "alphabet" | "alphabets" | "alphabetic" if !has_case => {
                 kind.extend(characters(&[NAMED[0].1, NAMED[1].1].concat()));
             }
+            "numbers" if lower.contains("letters") => kind.extend(characters(NAMED[2].1)),
             _ if is_filler(&word) => is_between |= word == "between",
             _ if named.is_some() => kind.extend(characters(named?.1)),
             _ => {

@@ -247,7 +247,7 @@ impl FunctionEvidence<'_> {
             name: name.to_owned(),
             record,
             result,
-            precondition: None,
+            preconditions: Vec::new(),
         });
         let count = outline.element(outline[record].axes[0]);
         outline.require(Number(1), 0, count);

@@ -238,7 +238,11 @@ impl Outline {
         for quantity in lengths.iter().chain(&arrays).chain(&scalars) {
             self.visit(*quantity, &inequalities, &lengths, &mut visited, &mut order);
         }
-        order.into_iter().map(|it| InputLine::Fields(vec![it])).collect()
+        let line = |it: usize| match &self[it].kinds[..] {
+            [] => InputLine::Fields(vec![it]),
+            kinds => InputLine::Either(it, kinds.to_vec()),
+        };
+        order.into_iter().map(line).collect()
     }
 
     fn is_unbounded(&self, quantity: usize) -> bool {
@@ -263,7 +267,8 @@ impl Outline {
                     .length_of
                     .filter(|_| self[it].is_unprinted)
                     .map_or(it, |(owner, _)| owner);
-                self[owner].record.unwrap_or(owner) == quantity
+                let whole = self[owner].record.unwrap_or(owner);
+                whole == quantity || self[quantity].kinds.iter().any(|it| it.1 == whole)
             })
         };
         for it in inequalities {

@@ -41,7 +41,8 @@ impl Claim {
 
     /// Its names are taken even if what it promises is not understood.
     pub fn story(text: &str) -> impl Iterator<Item = Self> {
-        let may_name = text.contains('=') || text.contains("length");
+        let may_name =
+            ["=", "length", "char", "letter", "digit"].iter().any(|it| text.contains(it));
         let forces = may_name.then_some(Force::Naming).into_iter().chain([Force::Story]);
         forces.map(|force| Self { force, ..Self::stated(text) })
     }

@@ -1,10 +1,10 @@
 //! Promises that no range or modifier can hold, and that become `where` lines.
 
+use super::alphabet;
 use super::formula::Formula::{self, Apply, Character, Index, Number, Value};
 use super::formula::chain;
 use super::notation::split_outside;
-use super::outline::{InputLine, Outline};
-use super::{alphabet, legend};
+use super::outline::Outline;
 
 /// Trial division may take this many steps on one input.
 const PRIME_STEPS: i128 = 100_000;
@@ -86,55 +86,46 @@ impl Outline {
         Some(())
     }
 
-    /// "At least one black cell": `times` is `>= 1`, and the page says elsewhere what is black.
-    pub fn learn_by_legend(&mut self, word: &str, times: &str) -> Option<()> {
-        let (legend, ranges) = (self.legend.clone(), self.extremes());
-        let has_few_values = |it: &usize| {
-            let is_small = matches!(ranges[*it], [Some(-1..), Some(..=4)]);
-            self.rank(*it) > 0
-                && self[*it].columns.is_empty()
-                && self[*it].length_of.is_none()
-                && (self[*it].is_text() || is_small)
-        };
-        let [grid] = self.ids().filter(has_few_values).collect::<Vec<_>>()[..] else { return None };
-        let is_seen = |value: &str| {
-            let value = value.trim_matches('\'');
-            let code = if self[grid].is_text() {
-                value.bytes().next().map(i128::from)
-            } else {
-                value.parse().ok()
-            };
-            self[grid].seen.iter().flatten().any(|it| Some(*it) == code)
-        };
-        let value = legend::meaning(&legend, word, is_seen)?;
-        self.learn_count(&Value(grid, Vec::new()), &format!("{times} : {value}"))
-    }
-
     /// There is a query of the kind that starts with `word`.
     pub fn learn_kind_occurs(&mut self, word: &str) -> Option<()> {
         let kind = Number(self.kind(word)?.0.parse::<u8>().ok()?.into());
-        let table = self.lines.iter().find_map(|line| match line {
-            InputLine::Either(table, _) => Some(*table),
-            InputLine::Fields(_) => None,
-        })?;
+        let (table, _) = self.queries()?;
         let count = Apply("count", vec![Value(table, Vec::new()), kind]);
         self.conditions.push(Apply(">=", vec![count, Number(1)]));
         Some(())
     }
 
-    /// `meant` is one of the values of `array`, and so has their bounds.
+    /// `meant` is one of the values, characters or words of `array`, and so is bounded as they are.
     pub fn learn_membership(&mut self, meant: &Formula, array: &str) -> Option<()> {
         let array = self.formula(array)?.bare().filter(|it| self.rank(*it) > 0)?;
         if self.is_node(meant) {
             return Some(());
         }
-        let member = meant.bare().filter(|it| self.rank(*it) == 0 && !self[array].is_text())?;
-        let ranges = self.extremes();
-        let [Some(low), Some(high)] = ranges[array] else { return None };
-        self.require(Number(low), 0, self.element(member));
-        self.require(self.element(member), 0, Number(high));
-        let count = Apply("count", vec![Value(array, Vec::new()), meant.clone()]);
-        self.conditions.push(Apply(">=", vec![count, Number(1)]));
+        let member = meant.bare().filter(|it| self[*it].columns.is_empty())?;
+        (self[member].is_text() == self[array].is_text() && !self.is_parameter(member))
+            .then_some(())?;
+        let (whole, ranges) = (Value(array, Vec::new()), self.extremes());
+        let occurs = |it| Apply(">=", vec![Apply("count", vec![whole.clone(), it]), Number(1)]);
+        let (own, like, condition) = match (self[member].is_text(), self.rank(array)) {
+            (false, _) => (member, array, occurs(self.element(member))),
+            (true, 1) => {
+                self.learn_single(meant).filter(|_| self.rank(member) == 1)?;
+                self.narrow(member, self[array].characters.clone()?)?;
+                self.conditions.push(occurs(Value(member, Vec::new())));
+                return Some(());
+            }
+            (true, 2) => {
+                self.narrow(member, self[array].characters.clone()?)?;
+                let operands = vec![whole.clone(), self.with_axes(meant, 1)?];
+                let is_listed = self.verbatim("any(I in 0..<len(#1), #1[I] == #2)", operands)?;
+                (*self[member].axes.last()?, self[array].axes[1], is_listed)
+            }
+            _ => return None,
+        };
+        let [Some(low), Some(high)] = ranges[like] else { return None };
+        self.require(Number(low), 0, self.element(own));
+        self.require(self.element(own), 0, Number(high));
+        self.conditions.push(condition);
         Some(())
     }
 

@@ -19,8 +19,15 @@ static FLATTENED: LazyLock<Regex> = LazyLock::new(|| {
 });
 /// Those that could be plain numbers, and are powers by their place: `< 27`, `<= 220`, `28 - 1`.
 static SMALL_POWER: LazyLock<Regex> = LazyLock::new(|| {
-    compiled(r"(< ?)2([7-9])\b|(<=? ?)2(1[0-3]|2[0-25])\b|\b2([4-9]|1[0-3]|2[0-25])( ?- ?1\b)")
+    compiled(
+        r"(< ?)2([7-9]|[45]0)\b|(<=? ?|\[[01], ?)2(1[0-3]|2[0-25])\b|\b2([4-9]|1[0-3]|2[0-25])( ?- ?1\b)",
+    )
 });
+/// `xi+1`, where a formula would have spaces around its sign.
+static NEXT: LazyLock<Regex> = LazyLock::new(|| compiled(r"(< ?|<= ?|!= ?)([a-z]\w*)i\+1\b"));
+/// `2n` as a bound, and `2bits`.
+static DOUBLED: LazyLock<Regex> = LazyLock::new(|| compiled(r"(?:<=? ?|, )2([a-z])\b"));
+static NAMED_POWER: LazyLock<Regex> = LazyLock::new(|| compiled(r"(<=? ?)2([a-z]\w{2,})"));
 /// KaTeX puts a subscript or a power on a line of its own; an empty line follows a subscript.
 static STACKED: LazyLock<Regex> =
     LazyLock::new(|| compiled("[ \u{a0}]\n([^\n]{1,16})\n(\n)?[ \u{a0}]"));
@@ -137,4 +144,15 @@ fn without_spread(text: &str) -> String {
 pub fn unflattened(text: &str) -> String {
     let text = FLATTENED.replace_all(text, "$1$2$4^{$3$5}");
     SMALL_POWER.replace_all(&text, "${1}${3}2^{$2$4$5}$6").into_owned()
+}
+
+/// As [`unflattened`], for a function's constraint. Such pages write a product with `*`.
+pub fn unflattened_names(text: &str) -> String {
+    NAMED_POWER.replace_all(&NEXT.replace_all(text, "$1${2}_{i+1}"), "${1}2^{$2}").into_owned()
+}
+
+/// What to say of such a constraint, if it may have a power that looks like a product.
+pub fn doubt(text: &str) -> Option<String> {
+    let letter = &DOUBLED.captures(text)?[1];
+    Some(format!("{text} (2{letter} was read as a product, and may be a power)"))
 }

@@ -1,9 +1,9 @@
 //! What the tables of phrases can say besides formulas: `@distinct nums`, `@alphabet s : a to z`.
 
-use super::formula::Formula::{self, Apply, Index, Number, Value};
+use super::formula::Formula::{self, Apply, Index, Number, Value, Verbatim};
 use super::formula::chain;
 use super::notation::split_outside;
-use super::outline::{Holds, Outline, PLACEHOLDER};
+use super::outline::{Holds, Outline, PLACEHOLDER, Passing};
 use super::topic::Topic;
 
 impl Outline {
@@ -15,7 +15,9 @@ impl Outline {
             "has" => return self.has(rest).then_some(()),
             "lacks" => return (!self.has(rest)).then_some(()),
             "over" => return split_outside(rest, &[";"]).iter().try_for_each(|it| self.covers(it)),
-            "nonempty" => return self.learn_precondition(rest),
+            "nonempty" => return self.learn_not_empty(rest),
+            "after" => return self.learn_order_of_calls(subject, object),
+            "called" => return self.learn_is_called(rest),
             "cycle" => return self.learn_cycle(rest),
             "same" => return (subject == object).then_some(()),
             "bounds" => {
@@ -27,7 +29,9 @@ impl Outline {
             }
             "result" => return self.learn_result(subject, object),
             "complete" => return self.learn_complete(rest),
-            "legend" => return self.learn_by_legend(subject, object),
+            "parents" => return self.learn_parents(),
+            "kinds" => return self.has_kinds(rest),
+            "asked" => return self.question.contains(&rest.to_lowercase()).then_some(()),
             "if" => return self.learn_implication(subject, object),
             "some" => return self.learn_existence(rest),
             "occurs" => return self.learn_kind_occurs(rest),
@@ -36,47 +40,36 @@ impl Outline {
             "name" => return self.learn_length_name(subject, object),
             _ => {}
         }
-        let subject = if subject.is_empty() { "strings" } else { subject };
+        let implied =
+            if verb == "even" && self.arrays().len() == 1 { "the grid" } else { "strings" };
+        let subject = if subject.is_empty() { implied } else { subject };
         let topic = self.topic(subject)?;
-        let is_scalar = |it: &Formula| it.bare().is_some_and(|it| self.rank(it) == 0);
-        let is_word = |it: &Formula| matches!(it, Value(it, at) if at.is_empty() && self[*it].is_text() && self.rank(*it) == 1);
-        if verb == "distinct"
-            && topic.meant.len() > 1
-            && !topic.is_of_characters
-            && topic.meant.iter().all(is_word)
-        {
-            for (place, word) in topic.meant.iter().enumerate() {
-                let differs = |other: &Formula| Apply("!=", vec![other.clone(), word.clone()]);
-                self.conditions.extend(topic.meant[..place].iter().map(differs));
+        match verb {
+            // "a_1, ..., a_n, b_1, ..., b_m are distinct" is one list.
+            "distinct" => {
+                let is_joint = subject.contains("...") && topic.meant.len() > 1;
+                return self.learn_all_distinct(&topic, is_joint);
             }
-            return Some(());
-        }
-        if verb == "distinct" && topic.meant.len() > 1 && topic.meant.iter().all(is_scalar) {
-            self.conditions.push(Apply("distinct", topic.meant));
-            return Some(());
-        }
-        let is_array = |it: &Formula| it.bare().is_some_and(|it| !self[it].is_text());
-        // "a_1, ..., a_n, b_1, ..., b_m are distinct" is one list.
-        let is_joint = verb == "disjoint" || verb == "distinct" && subject.contains("...");
-        if is_joint && topic.meant.len() > 1 && topic.meant.iter().all(is_array) {
-            let whole =
-                topic.meant.iter().filter_map(Formula::bare).map(|it| Value(it, Vec::new()));
-            self.conditions.push(Apply("distinct", whole.collect()));
-            return topic.meant.iter().try_for_each(|it| self.learn_distinct(it, &topic));
-        }
-        if verb == "total_length" {
-            let length = |it: &Formula| Some(self.element(*self[it.bare()?].axes.last()?));
-            let lengths = topic.meant.iter().map(length).collect::<Option<Vec<_>>>()?;
-            let sum = lengths.into_iter().reduce(|one, other| Apply("+", vec![one, other]))?;
-            return self.learn_total(&sum, object);
+            "sorted" if topic.meant.len() > 1 && self.is_parameter(topic.meant[0].bare()?) => {
+                return self.learn_rising(&topic.meant, !object.is_empty());
+            }
+            "disjoint" => return self.learn_all_distinct(&topic, true),
+            "rule" => return self.learn_rule(&topic.meant, object),
+            "total_length" => return self.learn_total_length(&topic.meant, object),
+            _ => {}
         }
         topic.meant.iter().try_for_each(|meant| match verb {
             "about" => Some(()),
-            "distinct" => self.learn_distinct(meant, &topic),
+            "once" => (topic.meant.len() == 1).then_some(()),
+            "tally" if topic.meant.len() == 1 => self.learn_tally(meant, object),
+            "small" => self.is_small(meant, object),
             "sorted" => self.learn_order(meant, false, !object.is_empty()),
             "descending" => self.learn_order(meant, true, !object.is_empty()),
+            "permutes" => self.learn_arrangement(meant, object),
             "permutation" => self.learn_permutation(meant),
             "alphabet" => self.learn_values(meant, object, false),
+            "absent" => self.learn_absent(meant, object),
+            "number" => self.learn_spelled_number(meant, object),
             "letters" => self.learn_letters(meant, object),
             "oneof" => self.learn_values(meant, object, !topic.is_of_characters),
             "match" => self.learn_pattern(meant, object),
@@ -87,6 +80,7 @@ impl Outline {
             "numeral_list" => self.learn_digit_list(meant),
             "first_letters" => self.learn_first_letters(meant, object),
             "ascii" => self.learn_codes(meant, object),
+            "text" => self[meant.bare()?].is_text().then_some(()),
             "spelled" => self[meant.bare()?].is_list.then_some(()),
             "later" => self.learn_later_bound(meant, object),
             "varies" => self.has_free_length(meant).then_some(()),
@@ -112,8 +106,13 @@ impl Outline {
             "one string" => self.quantities.iter().filter(|it| it.is_text()).count() == 1,
             // Each vertex's parent comes before it.
             "parents" => self.inequalities.iter().any(|it| matches!(it.high.offset().0, Index(_))),
-            "traversals" => it.passed_as.iter().any(|it| it.contains("order(")),
-            "children" => it.passed_as.iter().any(|it| it.starts_with("children(")),
+            "tree" if it.passed_as == Passing::Parents => true,
+            "traversals" => matches!(it.passed_as, Passing::Traversals(_)),
+            "children" => matches!(it.passed_as, Passing::Children(_)),
+            "rotation" => self
+                .conditions
+                .iter()
+                .any(|it| matches!(it, Verbatim(text, _) if text.contains("% len"))),
             "tests" => self.tests.is_some(),
             "graphs" => self.has_edges() || self.lines.is_empty() && it.name.starts_with("par"),
             "distinct"
@@ -148,49 +147,6 @@ impl Outline {
         self.relate(&format!("{length} == len({array})"))
     }
 
-    fn learn_distinct(&mut self, meant: &Formula, topic: &Topic) -> Option<()> {
-        if let Apply(",", columns) = meant {
-            let columns: Vec<_> = columns.iter().map(Formula::bare).collect::<Option<_>>()?;
-            let record = self[columns[0]].record?;
-            return self.learn_distinct_columns(record, &columns);
-        }
-        let (array, Value(_, at)) = (meant.bare()?, meant) else { return None };
-        let (rank, is_text) = (self[array].axes.len(), self[array].is_text());
-        if let Some(record) =
-            self[array].record.filter(|_| is_text && rank == 2 && !topic.is_of_characters)
-        {
-            return self.learn_distinct_columns(record, &[array]);
-        }
-        let is_tuples =
-            rank == 2 && self.length(self[array].axes[1]).number().is_some_and(|it| it <= 4);
-        let is_within = if is_text { topic.is_of_characters } else { topic.is_of_items };
-        let modifier = match (rank, at.len()) {
-            _ if !self[array].columns.is_empty() => "distinct rows",
-            (1, _) => "distinct",
-            (2, 2) if self[array].record.is_some() => "distinct in rows",
-            (2, 2) => "distinct",
-            (2, 1) if is_within => "distinct in rows",
-            (2, 0) if is_within && !is_tuples => "distinct",
-            (2, _) => "distinct rows",
-            _ => return None,
-        };
-        self[array].modify(modifier);
-        Some(())
-    }
-
-    pub fn learn_distinct_columns(&mut self, record: usize, columns: &[usize]) -> Option<()> {
-        columns.iter().all(|it| self[*it].record == Some(record)).then_some(())?;
-        let names: Vec<_> = columns.iter().map(|it| &*self[*it].name).collect();
-        let is_whole = columns.len() == self[record].columns.len();
-        let modifier = if is_whole {
-            "distinct rows".to_owned()
-        } else {
-            format!("distinct rows ({})", names.join(" "))
-        };
-        self[record].modify(&modifier);
-        Some(())
-    }
-
     pub fn learn_order(&mut self, meant: &Formula, descends: bool, is_strict: bool) -> Option<()> {
         let (array, Value(_, at)) = (meant.bare()?, meant) else { return None };
         let order = format!(
@@ -218,6 +174,20 @@ impl Outline {
         Some(())
     }
 
+    /// An array has each value of `LOW : HIGH`, and no room for another.
+    fn learn_arrangement(&mut self, meant: &Formula, range: &str) -> Option<()> {
+        let array = meant.bare().filter(|it| self[*it].holds == Holds::Integers)?;
+        let (low, high) = range.split_once(" : ")?;
+        let (low, high) = (self.formula(low)?.number()?, self.formula(high)?);
+        let lengths = self[array].axes.iter().map(|it| self.length(*it));
+        let size = lengths.reduce(|one, other| Apply("*", vec![one, other]))?;
+        (self.expanded(&high).plus(1 - low) == size).then_some(())?;
+        self.require(Number(low), 0, self.element(array));
+        self.require(self.element(array), 0, high);
+        self[array].modify("distinct");
+        Some(())
+    }
+
     fn learn_decimals(&mut self, meant: &Formula, count: &str) -> Option<()> {
         let real = meant.bare().filter(|it| !self[*it].is_text())?;
         let count = self.formula(count)?.number().filter(|it| (1..=12).contains(it))?;
@@ -225,27 +195,11 @@ impl Outline {
         Some(())
     }
 
-    /// No two of the things that the input lists are in one place.
-    fn learn_distinct_places(&mut self) -> Option<()> {
-        let is_place = |it: &usize| {
-            let is_noun = |noun: &String| ["position", "coordinate", "location"].contains(&&**noun);
-            self[*it].columns.is_empty() && self[*it].nouns.iter().any(is_noun)
-                || self[*it].record.is_some()
-                    && self[*it]
-                        .aliases
-                        .iter()
-                        .any(|it| ["x", "y", "z"].contains(&&*it.to_lowercase()))
-        };
-        let places: Vec<_> = self.ids().filter(|it| self.rank(*it) == 1).filter(is_place).collect();
-        match places[..] {
-            [] if self.lines.is_empty() => self.learn("distinct pairs"),
-            [one] if self[one].nouns.is_empty() => None,
-            [one] => {
-                self[one].modify("distinct");
-                Some(())
-            }
-            _ => self.learn_distinct_columns(self[*places.first()?].record?, &places),
-        }
+    fn learn_total_length(&mut self, strings: &[Formula], limit: &str) -> Option<()> {
+        let length = |it: &Formula| Some(self.element(*self[it.bare()?].axes.last()?));
+        let lengths = strings.iter().map(length).collect::<Option<Vec<_>>>()?;
+        let sum = lengths.into_iter().reduce(|one, other| Apply("+", vec![one, other]))?;
+        self.learn_total(&sum, limit)
     }
 
     fn learn_total(&mut self, meant: &Formula, limit: &str) -> Option<()> {
@@ -305,24 +259,5 @@ impl Outline {
             rule.split(" & ").try_for_each(|rule| self.relate(&rule.replace('#', PLACEHOLDER)));
         self.placeholder = None;
         related
-    }
-
-    /// The `names` of a class's methods are called only while it holds something.
-    fn learn_precondition(&mut self, names: &str) -> Option<()> {
-        let named = |starts: &[&str]| {
-            let all = self
-                .methods
-                .iter()
-                .filter(|it| starts.iter().any(|start| it.name.starts_with(start)));
-            all.map(|it| format!("before({})", it.name)).collect::<Vec<_>>().join(" + ")
-        };
-        let (added, removed) =
-            (named(&["push", "add", "insert", "enqueue"]), named(&["pop", "dequeue"]));
-        let is_stack =
-            !added.is_empty() && named(&["remove", "delete", "erase", "clear"]).is_empty();
-        let words: Vec<&str> = names.split(|c: char| !c.is_alphanumeric()).collect();
-        let guard = format!("{added} > {}", if removed.is_empty() { "0" } else { &removed });
-        let guarded = self.methods.iter_mut().filter(|it| is_stack && words.contains(&&*it.name));
-        (guarded.map(|method| method.precondition = Some(guard.clone())).count() > 0).then_some(())
     }
 }

@@ -200,7 +200,7 @@ impl Outline {
         self[table].first = first;
         self.add_axis(table, Some(count));
         if top.len() == 1 && ["query", "event", "operation", "op"].contains(&&*name) {
-            return self.queries(table, &name, later);
+            return self.add_queries(table, &name, later);
         }
         for symbol in top {
             let column =
@@ -239,7 +239,7 @@ impl Outline {
         Some(())
     }
 
-    fn queries(&mut self, table: usize, name: &str, rows: &[SymbolRow]) -> Option<()> {
+    fn add_queries(&mut self, table: usize, name: &str, rows: &[SymbolRow]) -> Option<()> {
         let mut kinds: Vec<(String, usize)> = Vec::new();
         for row in rows {
             let (word, columns) = row.split_first()?;

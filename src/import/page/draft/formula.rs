@@ -19,9 +19,11 @@ pub enum Formula {
     Index(char),
     /// An operator or a function. `|` is a length or an absolute value, and `,` a tuple.
     Apply(&'static str, Vec<Formula>),
+    /// An expression in the spec's own language, with `#1`, `#2` and so on for these operands.
+    Verbatim(String, Vec<Formula>),
 }
 
-use Formula::{Apply, Character, Index, Name, Number, Value};
+use Formula::{Apply, Character, Index, Name, Number, Value, Verbatim};
 
 impl Formula {
     pub fn parse(text: &str) -> Option<Self> {
@@ -84,7 +86,7 @@ impl Formula {
     /// This and everything in it.
     pub fn parts(&self) -> Vec<&Self> {
         let inner = match self {
-            Name(_, inner) | Value(_, inner) | Apply(_, inner) => &inner[..],
+            Name(_, inner) | Value(_, inner) | Apply(_, inner) | Verbatim(_, inner) => &inner[..],
             Number(_) | Character(_) | Index(_) => &[],
         };
         [self].into_iter().chain(inner.iter().flat_map(Self::parts)).collect()

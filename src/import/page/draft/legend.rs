@@ -9,9 +9,11 @@ use super::topic::singular;
 
 static CLAUSE_END: LazyLock<Regex> =
     LazyLock::new(|| compiled(r"; |,? (?:and|or|while|otherwise) |, (?:and )?if "));
+static NEXT_ITEM: LazyLock<Regex> =
+    LazyLock::new(|| compiled(r"(?:, | and )((?:'.'|[0-9]) (?:is|means|represents|denotes) )"));
 static ITEM: LazyLock<Regex> = LazyLock::new(|| {
     compiled(
-        r#"'[!-~]'|"[!-~]"|(?:^|= |is |[Aa]n? |value (?:of )?|[Ee]ach |\()([0-9B-HJ-Z])(?:$|[ ,)]|'?s\b)"#,
+        r#"'[!-~]'|"[!-~]"|(?:^|= |where |is |as |by |[Aa]n? |value (?:of )?|[Ee]ach |\()([0-9B-HJ-Z])(?:$|[ ,)]|'?s\b)"#,
     )
 });
 static NEGATION: LazyLock<Regex> =
@@ -22,8 +24,13 @@ pub type Legend = Vec<(String, String)>;
 
 pub fn of<'a>(sentences: impl Iterator<Item = &'a String>) -> Legend {
     let mut legend = Vec::new();
-    for clause in sentences.flat_map(|it| CLAUSE_END.split(it)).filter(|it| !NEGATION.is_match(it))
-    {
+    let sentences = Vec::from_iter(sentences.map(|it| NEXT_ITEM.replace_all(it, "; $1")));
+    let clauses = sentences.iter().flat_map(|it| CLAUSE_END.split(it));
+    let affirmed = clauses.map(|it| match NEGATION.is_match(it) {
+        true => it.split_once(" that ").map(|it| it.0).filter(|it| !NEGATION.is_match(it)),
+        false => Some(it),
+    });
+    for clause in affirmed.flatten() {
         let mut items = ITEM.captures_iter(clause).map(|it| it.get(1).unwrap_or(it.get_match()));
         if let (Some(item), None) = (items.next(), items.next()) {
             let value = item.as_str().replace('"', "'");

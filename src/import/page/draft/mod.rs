@@ -6,8 +6,11 @@ mod alphabet;
 mod arguments;
 mod bounds;
 mod claim;
+mod columns;
 mod conditions;
 mod copies;
+mod distinctness;
+mod elimination;
 mod extremes;
 mod facts;
 mod format;
@@ -16,18 +19,22 @@ mod graph;
 mod guess;
 mod judging;
 mod legend;
+mod methods;
 mod names;
 mod nodes;
 mod notation;
 mod outline;
+mod parents;
 mod phrases;
 mod prose;
 mod prototype;
+mod queries;
 mod relations;
 mod samples;
 mod sections;
 mod shape;
 mod strings;
+mod tallies;
 mod topic;
 mod write;
 
@@ -210,10 +217,13 @@ fn of_function(
             "the page has no Constraints, so every bound is a guess from the examples".to_owned(),
         );
     }
+    outline.find_kinds(&[&sections.statement[..], &sections.constraints].concat().join(" "));
     // A page may use `n` for the length of its only array, and never say so.
     let mut claims = Vec::new();
-    if let [array] = outline.arrays()[..]
+    let arrays = outline.arrays();
+    if let Some((&array, others)) = arrays.split_first()
         && outline.rank(array) == 1
+        && others.iter().all(|it| outline[*it].name == "queries")
     {
         let naming = format!("@name n : {}", outline[array].name);
         claims.push(Claim { force: Force::Hunch, ..Claim::stated(&naming) });
@@ -277,6 +287,8 @@ impl Drafting {
         let told =
             sections.input.iter().flat_map(|line| sections::sentences(line)).collect::<Vec<_>>();
         self.outline.legend = legend::of(sections.statement.iter().chain(&told)).into();
+        let asking = sections.statement.iter().map(|it| it.to_lowercase());
+        self.outline.question = String::from_iter(asking.filter(|it| it.contains("return"))).into();
         self.outline.is_directed =
             compiled(r"\b(directed|one-way|unidirectional|one-directional)\b|\[from_?\{?i")
                 .is_match(&all)
@@ -284,6 +296,7 @@ impl Drafting {
         parsed(&write::spec(&self.outline).0, examples).context("cannot describe the examples")?;
         let excess = self.claims.split_off(self.claims.len().min(MAX_CLAIMS));
         self.settle(examples);
+        self.settle_by_elimination(examples);
         if self.outline.quantities.iter().any(Quantity::lacks_alphabet) {
             let described = [&sections.constraints[..], &sections.input].concat().join(" ");
             let told = format!("{} {described}", sections.statement.join(" "));
@@ -303,10 +316,29 @@ impl Drafting {
             guessed.dedup();
             self.unread.push(format!("guessed from the examples: {}", guessed.join(", ")));
         }
-        unread.append(&mut self.unread);
+        unread.extend(self.unread.into_iter().chain(sections.doubts.iter().cloned()));
         let count = unread.len();
         unread.extend(rules.needs_checker.iter().map(|it| format!("{it} (this needs a checker)")));
         Ok((parsed(&annotated(&text, &unread, sections.was_flattened), examples)?, count))
+    }
+
+    /// The match of unknown names stands only if every formula is then understood.
+    fn settle_by_elimination(&mut self, examples: &[PastedExample]) {
+        let formulas = |claims: &[Claim]| {
+            let stated = claims.iter().filter(|it| it.force == Force::Stated);
+            Vec::from_iter(
+                stated.map(|it| it.text.clone()).filter(|it| formula::chain(it).is_some()),
+            )
+        };
+        let left = formulas(&self.claims);
+        let Some(outline) = self.outline.with_names_matched(left.iter().map(|it| &**it)) else {
+            return;
+        };
+        let mut matched = Self { outline, claims: self.claims.clone(), unread: Vec::new() };
+        matched.settle(examples);
+        if formulas(&matched.claims).is_empty() {
+            (self.outline, self.claims) = (matched.outline, matched.claims);
+        }
     }
 
     /// Adds the claims that are understood and that the examples keep to. The rest stay.

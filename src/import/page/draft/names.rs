@@ -6,6 +6,7 @@ use super::outline::{LETTERS, Outline, PLACEHOLDER, key};
 /// The most quantities that one term may stand for.
 const MAX_MEANINGS: usize = 32;
 
+const POSITIONS: [&str; 3] = ["row", "col", "column"];
 const NUMBERS: [&str; 11] =
     ["zero", "one", "two", "three", "four", "five", "six", "seven", "eight", "nine", "ten"];
 
@@ -97,10 +98,24 @@ impl Outline {
             let both: Option<Vec<_>> =
                 both.and_then(|it| it.split_inclusive(|_| true).map(Formula::parse).collect());
             let at = self.subscripts(both.as_deref().unwrap_or(at))?;
+            if let ([list], [Index(_), Number(place)]) = (&found[..], &at[..])
+                && !self[*list].kinds.is_empty()
+            {
+                return self.columns_of_kinds(*list, *place);
+            }
+            // `pairs[i][j]` is a word of either column.
+            if let ([list], [row @ Index(_), Index(_)]) = (&found[..], &at[..])
+                && self[*list].is_text()
+                && !self[*list].columns.is_empty()
+            {
+                return Some(
+                    self[*list].columns.iter().map(|it| Value(*it, vec![row.clone()])).collect(),
+                );
+            }
             return found.into_iter().map(|it| self.subscripted(it, at.clone())).collect();
         }
-        let is_word = |it: &String| [it.clone(), format!("{it}i")].contains(&key(name));
-        if let Some(list) = self.ids().find(|it| self[*it].word_names.iter().any(is_word)) {
+        let is_it = |it: &String| [it.clone(), format!("{it}i")].contains(&key(name));
+        if let Some(list) = self.ids().find(|it| self[*it].character_names.iter().any(is_it)) {
             return Some(vec![Value(list, vec![Index('i'), Index('j')])]);
         }
         if at.is_empty() {
@@ -122,6 +137,12 @@ impl Outline {
         }
         if let Some(number) = NUMBERS.iter().position(|it| *it == name) {
             return Some(vec![Number(number as i128)]);
+        }
+        if let ("array" | "string", [only]) = (name, &self.arrays()[..])
+            && self[*only].is_text() == (name == "string")
+            && self.rank(*only) == 1
+        {
+            return Some(vec![Value(*only, Vec::new())]);
         }
         for cut in (1..name.len()).rev().take(2) {
             let (base, rest) = name.split_at(cut);
@@ -154,10 +175,10 @@ impl Outline {
                 }
                 Name(name, inner)
                     if inner.is_empty()
-                        && name.len() == 1
+                        && (name.len() == 1 || at.len() == 2 && POSITIONS.contains(&&**name))
                         && self.named(name).iter().all(|it| self.rank(*it) > 0) =>
                 {
-                    resolved.extend(name.chars().map(Index));
+                    resolved.extend(name.chars().take(1).map(Index));
                 }
                 _ => {
                     let meant = self.resolve(subscript)?.pop()?;
@@ -189,12 +210,13 @@ impl Outline {
         if self.is_parameter(array) {
             at.insert(0, Index('o'));
         }
-        if let [Index(_), Number(place)] = at[..]
+        if let [row, Number(place)] = &at[..]
+            && matches!(row.offset().0, Index(_))
             && self.lines.is_empty()
             && self.split(array, &[]).is_some()
         {
-            at.pop();
-            return Some(Value(*self[array].columns.get(usize::try_from(place).ok()?)?, at));
+            let column = self[array].columns.get(usize::try_from(*place).ok()?)?;
+            return Some(Value(*column, vec![row.clone()]));
         }
         (at.len() <= self.rank(array)).then_some(Value(array, at))
     }

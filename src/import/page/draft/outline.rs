@@ -4,7 +4,7 @@
 use std::collections::BTreeSet;
 use std::rc::Rc;
 
-use super::formula::Formula::{self, Apply, Index, Number, Value};
+use super::formula::Formula::{self, Apply, Index, Value, Verbatim};
 use super::legend::Legend;
 
 const KEYWORDS: [&str; 19] = [
@@ -30,8 +30,8 @@ pub struct Quantity {
     pub name: String,
     /// On the page, less underscores and braces.
     pub aliases: Vec<String>,
-    /// What the page calls the words of a row.
-    pub word_names: Vec<String>,
+    /// What the page calls the characters of a row.
+    pub character_names: Vec<String>,
     /// The words with which prose describes it, in the singular.
     pub nouns: Vec<String>,
     pub holds: Holds,
@@ -59,8 +59,28 @@ pub struct Quantity {
     pub domain: Option<String>,
     pub modifiers: Vec<String>,
     pub edges: Option<EdgeList>,
-    /// How the call passes it, with `#` for its name. Empty if it is part of another argument.
-    pub passed_as: Option<String>,
+    pub passed_as: Passing,
+    /// For a function's list of rows: its kinds, each the row's first number and a record.
+    pub kinds: Vec<(String, usize)>,
+}
+
+/// What a call makes of a quantity.
+#[derive(Debug, Clone, Default, PartialEq)]
+pub enum Passing {
+    #[default]
+    Itself,
+    /// Nothing: it is part of another argument.
+    Within,
+    /// The node at this place of that tree or list.
+    NodeOf(usize),
+    /// Two traversals of it, by their names.
+    Traversals([String; 2]),
+    /// A tree of `Node` or `TreeNode`, whose level order may have no gaps.
+    Tree { has_next: bool, is_complete: bool },
+    /// An N-ary tree with these parents.
+    Children(usize),
+    /// The parent of each vertex of a tree, which the spec gives by its edges.
+    Parents,
 }
 
 /// What a record's first two columns are promised to be.
@@ -95,7 +115,7 @@ pub struct ClassMethod {
     /// Its columns are the parameters, and its axis is the sequence of all calls.
     pub record: usize,
     pub result: Option<String>,
-    pub precondition: Option<String>,
+    pub preconditions: Vec<String>,
 }
 
 #[derive(Debug, Clone, Default)]
@@ -117,6 +137,8 @@ pub struct Outline {
     /// The least and the greatest `result` that a function is promised to have.
     pub result_bounds: [Option<Formula>; 2],
     pub legend: Rc<Legend>,
+    /// The sentences that say what to return, in lower case.
+    pub question: Rc<str>,
     /// Whether the page says that edges have a direction.
     pub is_directed: bool,
     /// Whether the second argument only says where the first, a linked list, loops.
@@ -158,7 +180,8 @@ impl Quantity {
     }
 
     pub fn lacks_alphabet(&self) -> bool {
-        self.is_text() && self.domain.is_none() && self.characters.is_none()
+        let is_told = self.domain.is_some() || self.characters.is_some();
+        self.is_text() && self.columns.is_empty() && !is_told
     }
 
     pub fn is_text(&self) -> bool {
@@ -207,28 +230,6 @@ impl Outline {
         column
     }
 
-    /// Makes a record of a list whose rows are equally long in all the examples.
-    pub fn split(&mut self, list: usize, names: &[String]) -> Option<()> {
-        let [_, width] = self[list].axes[..] else { return None };
-        let count = usize::try_from(only(&self[width].seen.concat())?).ok()?;
-        let is_fit = (2..=8).contains(&count) && [0, count].contains(&names.len());
-        (is_fit && self[list].holds == Holds::Integers).then_some(())?;
-        for place in self[list].columns.len()..count {
-            let column = self.add_column(list, "");
-            self[column].name = self.fresh(&format!("{}{place}", self[list].name));
-            let values = |all: &Vec<i128>| all.iter().skip(place).step_by(count).copied().collect();
-            self[column].seen = self[list].seen.iter().map(values).collect();
-        }
-        for (column, name) in self[list].columns.clone().into_iter().zip(names) {
-            if !self[column].aliases.contains(name) {
-                self[column].name = self.fresh(name);
-                self[column].aliases.push(name.clone());
-            }
-        }
-        self[width].same = Some(Number(count as i128));
-        Some(())
-    }
-
     /// How many subscripts one of its values takes.
     pub fn rank(&self, quantity: usize) -> usize {
         match self[quantity].length_of {
@@ -251,6 +252,7 @@ impl Outline {
                 None => Value(*quantity, all(&at[..at.len().min(self.rank(*quantity))])),
             },
             Apply(operator, operands) => Formula::apply(operator, all(operands)).plus(0),
+            Verbatim(text, operands) => Verbatim(text.clone(), all(operands)),
             other => other.clone(),
         }
     }
@@ -266,10 +268,17 @@ impl Outline {
 
     /// The kinds of query, each a word and a record.
     pub fn kinds(&self) -> impl Iterator<Item = &(String, usize)> {
-        self.lines.iter().flat_map(|line| match line {
-            InputLine::Either(_, kinds) => &kinds[..],
-            InputLine::Fields(_) => &[],
-        })
+        self.queries().into_iter().flat_map(|(_, kinds)| kinds)
+    }
+
+    /// The first list with rows of several kinds, and those kinds.
+    pub fn queries(&self) -> Option<(usize, &[(String, usize)])> {
+        let printed = self.lines.iter().find_map(|line| match line {
+            InputLine::Either(table, kinds) => Some((*table, &kinds[..])),
+            InputLine::Fields(_) => None,
+        });
+        let passed = || self.ids().find(|it| !self[*it].kinds.is_empty());
+        printed.or_else(|| passed().map(|it| (it, &self[it].kinds[..])))
     }
 
     pub fn is_parameter(&self, quantity: usize) -> bool {

@@ -1,4 +1,4 @@
-//! Reads a sentence by rewriting it, through the tables `phrases.txt`, `traits.txt` and `promises.txt`, until
+//! Reads a sentence by rewriting it, through the tables in the `.txt` files beside this one, until
 //! only formulas and the facts of `facts.rs` are left.
 
 use std::sync::LazyLock;
@@ -10,10 +10,11 @@ use super::claim::{Claim, Force};
 use super::notation::split_outside;
 use super::outline::Outline;
 
-/// How many rewritings one sentence may try.
-const FUEL: usize = 500;
+/// How many rewritings one sentence may try, and how many of them within each other.
+const MAX_STEPS: usize = 800;
+const MAX_DEPTH: usize = 16;
 /// The rows with which `promises.txt` begins.
-const NAMING_ROWS: usize = 3;
+const NAMING_ROWS: usize = 4;
 const LONGEST: usize = 500;
 
 static PHRASES: LazyLock<Vec<Rewriting>> =
@@ -23,6 +24,11 @@ static PROMISES: LazyLock<Vec<Rewriting>> =
 
 static TRAITS: LazyLock<Vec<Rewriting>> =
     LazyLock::new(|| table(include_str!("traits.txt"), "", ""));
+
+static SYNONYMS: LazyLock<Vec<Rewriting>> =
+    LazyLock::new(|| table(include_str!("synonyms.txt"), "", ""));
+
+static TERMS: LazyLock<Vec<Rewriting>> = LazyLock::new(|| table(include_str!("terms.txt"), "", ""));
 
 /// Words that join the traits of a thing, and add nothing to them.
 const GLUE: &str = "a an the is are be will must and each both all of with that which whose it its \
@@ -44,10 +50,24 @@ static STRICT: LazyLock<regex::Regex> = LazyLock::new(|| {
         r"\b(?:cannot|can't|no two|never|must|consists?|contains only|unique|distinct|always|exactly|at most|at least|but (?:no|there (?:is|are) no))\b",
     )
 });
+/// Words that start another clause, which a row that skips words must not take with them.
+static TURN: LazyLock<regex::Regex> = LazyLock::new(|| {
+    compiled(
+        r"(?:; |, and | but )(?:it|they|there|each|every|all|no|is|are|has|does)\b| (?:unless|except) ",
+    )
+});
 /// A second letter for a position, beside the first.
 static PAIRWISE: LazyLock<regex::Regex> = LazyLock::new(|| {
     compiled(r"(?:i\b|\{k\}).*(?:_\{[jl]\}|[^\]]\[j\]|[^,]j(?:$|[ ),]))|j\} ?!=.*[ky]\}|j_\{2\}")
 });
+
+/// The work on one sentence so far.
+#[derive(Default)]
+struct Effort {
+    steps: usize,
+    /// The sentences that are being read, each a rewriting of the one before.
+    open: Vec<String>,
+}
 
 struct Rewriting {
     pattern: Regex,
@@ -77,6 +97,11 @@ fn table(text: &'static str, before: &str, after: &str) -> Vec<Rewriting> {
 }
 
 impl Rewriting {
+    fn replaced_in(&self, text: &str) -> String {
+        let text = self.pattern.replace_all(text.as_bytes(), self.into.as_bytes());
+        String::from_utf8_lossy(&text).split_whitespace().collect::<Vec<_>>().join(" ")
+    }
+
     fn filled(&self, found: &Captures) -> String {
         let mut text = Vec::new();
         found.expand(self.into.as_bytes(), &mut text);
@@ -87,17 +112,17 @@ impl Rewriting {
 impl Outline {
     /// This outline with what `claim` says, if all of that is understood.
     pub fn with(&self, claim: &Claim) -> Option<Self> {
-        let mut fuel = FUEL;
+        let mut effort = Effort::default();
         if matches!(claim.force, Force::Stated | Force::Hunch) {
-            return self.with_all(&claim.text, &mut fuel);
+            return self.with_statement(&claim.text);
         }
         let is_remark = claim.force == Force::Remark;
-        if is_remark && let Some(read) = self.with_sentence(&claim.text, &mut fuel) {
+        if is_remark && let Some(read) = self.with_sentence(&claim.text, &mut effort) {
             return Some(read);
         }
         let text = IDLE.replace_all(&claim.text, "").into_owned();
         let (label, (mut outline, text)) = match (&claim.subject, claim.force) {
-            (Some(subject), _) => ("account", self.with_traits(subject, text, &mut fuel)),
+            (Some(subject), _) => ("account", self.with_traits(subject, text, &mut effort)),
             (None, Force::Aside) => ("aside", (self.clone(), text)),
             _ => (if is_remark { "remark" } else { "story" }, (self.clone(), text)),
         };
@@ -110,19 +135,32 @@ impl Outline {
             for found in row.pattern.captures_iter(text.as_bytes()) {
                 let subject = claim.subject.clone().or_else(|| self.only_array_in(&claim.text));
                 let filled = row.filled(&found).replace('?', subject.as_deref().unwrap_or("?"));
-                outline = outline.with_all(&filled, &mut FUEL.clone())?;
+                outline = outline.with_statement(&filled)?;
             }
         }
         Some(outline)
     }
 
+    /// Reads `text` as it stands, or else in the usual words, or else with formulas for its terms.
+    fn with_statement(&self, text: &str) -> Option<Self> {
+        let is_prose = text.len() <= LONGEST && !text.starts_with('@');
+        let mut text = text.to_owned();
+        self.with_all(&text, &mut Effort::default()).or_else(|| {
+            [&SYNONYMS, &TERMS].into_iter().filter(|_| is_prose).find_map(|rows| {
+                let reworded = rows.iter().fold(text.clone(), |text, row| row.replaced_in(&text));
+                (std::mem::replace(&mut text, reworded) != text).then_some(())?;
+                self.with_all(&text, &mut Effort::default())
+            })
+        })
+    }
+
     /// This outline with the traits of `subject` that `text` names, and the rest of the text.
-    fn with_traits(&self, subject: &str, mut text: String, fuel: &mut usize) -> (Self, String) {
+    fn with_traits(&self, subject: &str, mut text: String, effort: &mut Effort) -> (Self, String) {
         let mut outline = self.clone();
         for row in TRAITS.iter().filter(|_| text.len() <= LONGEST).collect::<Vec<_>>() {
             let rest = row.pattern.replace_all(text.as_bytes(), |found: &Captures| {
                 let Some(read) =
-                    outline.with_all(&row.filled(found).replace("{IT}", subject), fuel)
+                    outline.with_all(&row.filled(found).replace("{IT}", subject), effort)
                 else {
                     return found[0].to_vec();
                 };
@@ -135,10 +173,10 @@ impl Outline {
     }
 
     /// Reads `SUBJECT : WORDS`, if the words are all traits.
-    fn with_only_traits(&self, text: &str, fuel: &mut usize) -> Option<Self> {
+    fn with_only_traits(&self, text: &str, effort: &mut Effort) -> Option<Self> {
         let (subject, words) = text.split_once(" : ")?;
         self.clone().topic(subject)?;
-        let (outline, rest) = self.with_traits(subject, words.to_owned(), fuel);
+        let (outline, rest) = self.with_traits(subject, words.to_owned(), effort);
         let is_glue = |word: &str| word.is_empty() || GLUE.split(' ').any(|it| it == word);
         (rest != words && rest.split([' ', ',', '(', ')']).all(is_glue)).then_some(outline)
     }
@@ -154,21 +192,35 @@ impl Outline {
         self[array].aliases.first().cloned()
     }
 
-    fn with_all(&self, sentences: &str, fuel: &mut usize) -> Option<Self> {
+    fn with_all(&self, sentences: &str, effort: &mut Effort) -> Option<Self> {
         sentences.split(" || ").find_map(|choice| {
             let mut parts = choice.split(" ;; ").map(str::trim).filter(|part| !part.is_empty());
-            parts.try_fold(self.clone(), |outline, part| outline.with_sentence(part, fuel))
+            parts.try_fold(self.clone(), |outline, part| outline.with_sentence(part, effort))
         })
     }
 
-    fn with_sentence(&self, sentence: &str, fuel: &mut usize) -> Option<Self> {
-        *fuel = fuel.checked_sub(1).filter(|_| sentence.len() <= LONGEST)?;
+    fn with_sentence(&self, sentence: &str, effort: &mut Effort) -> Option<Self> {
+        let is_new = effort.open.iter().all(|it| it != sentence);
+        let has_room = effort.steps < MAX_STEPS && effort.open.len() < MAX_DEPTH;
+        (is_new && has_room && sentence.len() <= LONGEST).then_some(())?;
+        effort.steps += 1;
+        effort.open.push(sentence.to_owned());
+        let read = self.with_rewritten(sentence, effort);
+        effort.open.pop();
+        read
+    }
+
+    fn with_rewritten(&self, sentence: &str, effort: &mut Effort) -> Option<Self> {
         let mut outline = self.clone();
         if let Some(described) = sentence.strip_prefix("@traits ") {
-            return self.with_only_traits(described, fuel);
+            return self.with_only_traits(described, effort);
         }
         if let Some(permission) = sentence.strip_prefix("@mild ") {
-            return (!STRICT.is_match(&IDLE.replace_all(permission, ""))).then_some(outline);
+            let is_strict = STRICT.is_match(&IDLE.replace_all(permission, ""));
+            return (!is_strict && !TURN.is_match(permission)).then_some(outline);
+        }
+        if let Some(skipped) = sentence.strip_prefix("@plain ") {
+            return (!TURN.is_match(skipped)).then_some(outline);
         }
         if let Some(fact) = sentence.strip_prefix('@') {
             return outline.learn(fact).map(|()| outline);
@@ -182,7 +234,7 @@ impl Outline {
         }
         for row in PHRASES.iter().filter(|row| row.pattern.is_match(sentence.as_bytes())) {
             let found = row.pattern.captures(sentence.as_bytes())?;
-            if let Some(outline) = self.with_all(&row.filled(&found), fuel) {
+            if let Some(outline) = self.with_all(&row.filled(&found), effort) {
                 return Some(outline);
             }
         }
@@ -190,7 +242,7 @@ impl Outline {
         if is_choice && !is_pairwise && outline.relate(sentence).is_some() {
             return Some(outline);
         }
-        let parts = split_outside(sentence, &[", and ", " and ", ",", ";"]);
+        let parts = split_outside(sentence, &[", and ", " and ", ", but ", " but ", ",", ";"]);
         parts.windows(2).find_map(|pair| {
             let at = |part: &str| part.as_ptr() as usize - sentence.as_ptr() as usize;
             let (before, after) =
@@ -200,7 +252,8 @@ impl Outline {
                 && before.starts_with(|c: char| c.is_ascii_digit() || c == '-')
                 && after.starts_with(char::is_alphabetic)
                 && !before.ends_with(|c: char| c.is_ascii_digit());
-            self.with_sentence(Some(before).filter(|_| !is_list)?, fuel)?.with_sentence(after, fuel)
+            self.with_sentence(Some(before).filter(|_| !is_list)?, effort)?
+                .with_sentence(after, effort)
         })
     }
 }

@@ -1,9 +1,10 @@
 //! Adds a formula of the page to the outline: `1 <= k <= n == nums.length`.
 
+use super::columns::column_name;
 use super::formula::Formula::{self, Apply, Character, Index, Name, Number, Value};
 use super::formula::chain;
 use super::notation::split_outside;
-use super::outline::{Outline, key, only};
+use super::outline::{Outline, key};
 
 impl Outline {
     pub fn relate(&mut self, text: &str) -> Option<()> {
@@ -18,7 +19,7 @@ impl Outline {
         for (place, group) in groups.iter().enumerate().skip(1).filter(|(_, it)| it.len() > 1) {
             let Some(next) = comparisons.get(place) else { continue };
             let is_long = place > 1 && comparisons.len() > place + 1;
-            let turns = next[..1] != comparisons[place - 1][..1];
+            let turns = next[..1] != comparisons[place - 1][..1] || matches!(*next, "!=" | "==");
             (!is_long && !turns && group.iter().all(|it| it.number().is_none())).then_some(())?;
         }
         // Equations come first, as they may bring in the names that the rest use.
@@ -76,6 +77,12 @@ impl Outline {
     }
 
     pub fn compare(&mut self, left: &Formula, comparison: &str, right: &Formula) -> Option<()> {
+        if comparison == "!="
+            && let Some(sides) = self.as_tuples(left, right)
+        {
+            self.conditions.push(Apply("!=", sides.into()));
+            return Some(());
+        }
         let (left, right) = (self.elementwise(left), self.elementwise(right));
         let is_about_input = |it: &Formula| !it.quantities().is_empty();
         (is_about_input(&left) || is_about_input(&right)).then_some(())?;
@@ -84,7 +91,16 @@ impl Outline {
             _ => matches!(it, Character(_)),
         };
         let gap = i128::from(comparison.len() == 1);
+        let is_tuple = |it: &Formula| matches!(it, Apply(",", _));
+        (is_tuple(&left) == is_tuple(&right)).then_some(())?;
+        let is_element =
+            left.bare().is_some_and(|it| self.rank(it) > 0 && self[it].length_of.is_none())
+                && !is_text(&left);
         match (comparison, &left) {
+            ("==", _) if is_element && right.number().is_some() => {
+                self.require(left.clone(), 0, right.clone());
+                self.require(right, 0, left);
+            }
             ("==", _) => self.equate(&left, &right),
             ("!=", _) => self.conditions.push(Apply("!=", vec![left, right])),
             _ if [&left, &right].iter().any(|it| is_text(it) || self.is_node(it)) => return None,
@@ -115,6 +131,32 @@ impl Outline {
             _ => self.require(left, gap, right),
         }
         Some(())
+    }
+
+    /// Two lists of a function differ if they do in one place: `start != end`, `p[i] != [x, y]`.
+    fn as_tuples(&mut self, left: &Formula, right: &Formula) -> Option<[Formula; 2]> {
+        self.lines.is_empty().then_some(())?;
+        let is_whole = |it: &Formula| matches!(it, Value(it, at) if at.is_empty() && self.rank(*it) == 1 && self[*it].record.is_none());
+        if is_whole(left) && is_whole(right) {
+            return Some([left.clone(), right.clone()]);
+        }
+        let mut tuple = |formula: &Formula| match formula {
+            Apply(",", _) => Some(self.elementwise(formula)),
+            Value(list, at) if self[*list].is_text() || self[*list].record.is_some() => None,
+            Value(list, at) if at.is_empty() && self.rank(*list) == 1 => {
+                let count = self.length(self[*list].axes[0]).number().filter(|it| *it <= 8)?;
+                Some(Apply(",", (0..count).map(|it| Value(*list, vec![Number(it)])).collect()))
+            }
+            Value(list, at) if at.len() == 1 && self.rank(*list) == 2 => {
+                self.split(*list, &[])?;
+                Some(Apply(
+                    ",",
+                    self[*list].columns.iter().map(|it| Value(*it, at.clone())).collect(),
+                ))
+            }
+            _ => None,
+        };
+        Some([tuple(left)?, tuple(right)?])
     }
 
     /// `a[i] <= a[i + 1]` says that `a` is sorted.
@@ -195,83 +237,6 @@ impl Outline {
         }
         Some(())
     }
-
-    /// Whether this is `edges[i] = [u_i, v_i]`, whose names are then known.
-    pub fn names_columns(&mut self, row: &Formula, names: &Formula) -> bool {
-        let mut name_them = || {
-            let (Apply(",", written), [Value(list, at)]) = (names, &self.resolve(row)?[..]) else {
-                return None;
-            };
-            let name = |it: &Formula| match it {
-                Name(name, at) => Some(column_name(name, at)),
-                _ => None,
-            };
-            let mut names: Vec<String> = written.iter().map(name).collect::<Option<_>>()?;
-            // A browser's copy runs each name and its subscript together.
-            if let [Index(letter)] = at[..]
-                && names.iter().all(|name| name.len() > 1 && name.ends_with(letter))
-            {
-                names.iter_mut().for_each(|name| name.truncate(name.len() - 1));
-            }
-            match at[..] {
-                [Index(_)] if self[*list].is_text() => self.name_words(*list, &names),
-                [Index(_)] => self.split(*list, &names),
-                [] => self.name_elements(*list, written),
-                _ => None,
-            }
-        };
-        name_them().is_some()
-    }
-
-    /// In `1 <= u_i, v_i <= n`, two new names are the columns of the only list of pairs with none.
-    fn name_ends(&mut self, group: &[Formula]) -> Option<()> {
-        let new = |it: &Formula| match it {
-            Name(name, at) if at.len() == 1 && self.clone().resolve(it).is_none() => {
-                Some(key(name))
-            }
-            _ => None,
-        };
-        let names = group.iter().map(new).collect::<Option<Vec<_>>>().filter(|it| it.len() == 2)?;
-        let is_bare =
-            |it: &usize| self[*it].columns.is_empty() && self.clone().split(*it, &names).is_some();
-        let [list] = self.arguments.iter().copied().filter(is_bare).collect::<Vec<_>>()[..] else {
-            return None;
-        };
-        self.split(list, &names)
-    }
-
-    /// `start = [row, column]` has two elements, each with a name.
-    fn name_elements(&mut self, array: usize, names: &[Formula]) -> Option<()> {
-        let ([length], false) = (&self[array].axes.clone()[..], self[array].is_text()) else {
-            return None;
-        };
-        let is_as_long = only(&self[*length].seen.concat()) == Some(names.len() as i128);
-        is_as_long.then(|| self[*length].same = Some(Number(names.len() as i128)))?;
-        for (place, name) in (0..).zip(names) {
-            let Name(name, at) = name else { return None };
-            let spelled = |it: &Formula| if let Name(it, _) = it { Some(it.clone()) } else { None };
-            let name = column_name(name, at) + &at.iter().filter_map(spelled).collect::<String>();
-            if self.named(&name).is_empty() {
-                let element = self.add(&name);
-                self[element].same = Some(Value(array, vec![Number(place)]));
-            }
-        }
-        Some(())
-    }
-
-    /// The words of a row share one description, so each name stands for them all.
-    fn name_words(&mut self, list: usize, names: &[String]) -> Option<()> {
-        let width = *self[list].axes.get(1)?;
-        self[width].same = Some(Number(names.len() as i128));
-        self[list].word_names = names.to_vec();
-        Some(())
-    }
-}
-
-/// `u` for `u_i`, but `x1` for `x_1`.
-fn column_name(name: &str, at: &[Formula]) -> String {
-    let numbers = at.iter().filter_map(Formula::number).map(|it| it.to_string());
-    key(name) + &numbers.collect::<String>()
 }
 
 /// `a[i]` for `a[i + 1]`.

@@ -43,6 +43,8 @@ pub struct Sections {
     pub notes: Vec<String>,
     /// Whether numbers such as `105` were taken for powers.
     pub was_flattened: bool,
+    /// The constraints that such a copy leaves open to two readings.
+    pub doubts: Vec<String>,
 }
 
 #[derive(Clone, Copy, PartialEq)]
@@ -130,6 +132,10 @@ impl Sections {
                 let restored = copies::unflattened(line);
                 self.was_flattened |= restored != *line;
                 *line = restored;
+            }
+            for line in self.constraints.iter_mut().filter(|_| is_function) {
+                self.doubts.extend(copies::doubt(line));
+                *line = copies::unflattened_names(line);
             }
         }
     }

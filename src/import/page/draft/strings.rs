@@ -16,6 +16,7 @@ const POSITIVE: &str = "[1-9][0-9]*";
 const LOOSEST: [(&str, &str); 2] = [("[1-9]", "0|[1-9][0-9]*"), ("[^ ]", "[^ ](.*[^ ])?")];
 
 static QUOTED: LazyLock<Regex> = LazyLock::new(|| compiled(r#"(?:^|[^\w'"])('[!-~]'|"[!-~]")"#));
+static INTERVAL: LazyLock<Regex> = LazyLock::new(|| compiled(r"\[-?[0-9]+, ?-?[0-9]+\]$"));
 /// Words for more characters than those that are quoted.
 static OPEN_ENDED: LazyLock<Regex> = LazyLock::new(|| {
     compiled(
@@ -27,7 +28,12 @@ impl Outline {
     /// `is_whole` tells "s is A or B" from "s consists of A and B".
     pub fn learn_values(&mut self, meant: &Formula, listed: &str, is_whole: bool) -> Option<()> {
         let (quantity, Value(_, at)) = (meant.bare()?, meant) else { return None };
-        let items = alphabet::listed(listed)?;
+        if self[quantity].is_text() && !self[quantity].columns.is_empty() {
+            let columns = self[quantity].columns.clone();
+            let mut words = columns.into_iter().map(|it| Value(it, vec![Index('i')]));
+            return words.try_for_each(|it| self.learn_values(&it, listed, is_whole));
+        }
+        let items = alphabet::listed(listed).filter(|_| !INTERVAL.is_match(listed))?;
         if !self[quantity].is_text() {
             let mut numbers: Vec<i128> = items
                 .iter()
@@ -68,6 +74,24 @@ impl Outline {
         self.learn_values(meant, &listed.replace("as well as", "and"), false)
     }
 
+    /// A string that may hold the characters known so far has none of those `listed`.
+    pub fn learn_absent(&mut self, meant: &Formula, listed: &str) -> Option<()> {
+        let (text, absent) = (meant.bare()?, alphabet::listed(listed)?);
+        let absent = absent
+            .iter()
+            .map(|it| it.strip_prefix('\\').filter(|it| it.len() == 1).unwrap_or(it).parse().ok());
+        let absent: BTreeSet<char> = absent.collect::<Option<_>>()?;
+        self.narrow(text, self[text].characters.as_ref()? - &absent)
+    }
+
+    /// A string is a whole number from `LOW` to `HIGH`, which is `0` or `1` to a power of ten.
+    pub fn learn_spelled_number(&mut self, meant: &Formula, range: &str) -> Option<()> {
+        let (low, high) = range.split_once(" : ")?;
+        let (low, high) = (self.formula(low)?.number()?, self.formula(high)?.number()?);
+        let digits = high.checked_ilog10().filter(|it| 10_i128.pow(*it) == high)?;
+        (0..=1).contains(&low).then(|| self.learn_numeral(meant, &format!("{low} <= {digits}")))?
+    }
+
     /// Characters by their codes: `LOW HIGH`.
     pub fn learn_codes(&mut self, meant: &Formula, range: &str) -> Option<()> {
         let text = meant.bare().filter(|it| self[*it].is_text())?;
@@ -88,7 +112,7 @@ impl Outline {
     }
 
     /// Two accounts of what a string holds are both true, and the samples keep to both.
-    fn narrow(&mut self, text: usize, mut characters: BTreeSet<char>) -> Option<()> {
+    pub fn narrow(&mut self, text: usize, mut characters: BTreeSet<char>) -> Option<()> {
         let known = self[text].characters.as_ref();
         characters.retain(|c| (' '..='~').contains(c) && known.is_none_or(|it| it.contains(c)));
         (!characters.is_empty() && self.seen_characters(text).is_subset(&characters))

@@ -1,8 +1,8 @@
 //! Finds what a sentence is about: "all the values of nums", "each character in s", "the string".
 
-use super::formula::Formula::{self, Value};
+use super::formula::Formula::{self, Index, Name, Value};
 use super::notation::split_outside;
-use super::outline::{Outline, Quantity};
+use super::outline::{Outline, Quantity, key};
 
 /// Words that stand around the name of what a sentence is about.
 const AROUND: &str = "this word matrix line initial those all each every both the of in given input \
@@ -13,12 +13,13 @@ const AROUND: &str = "this word matrix line initial those all each every both th
 const ROWS: [&str; 9] =
     ["pair", "tuple", "triple", "point", "cell", "edge", "segment", "querie", "coordinate"];
 
-const TRAILING: [&str; 6] = [
+const TRAILING: [&str; 7] = [
     " in the input",
     " in input",
     " in the test case",
     " in the testcase",
     " in each test case",
+    " in the tree",
     " itself",
 ];
 
@@ -47,10 +48,20 @@ impl Outline {
         };
         let is_number =
             |it: &Quantity| !it.is_text() && it.columns.is_empty() && it.length_of.is_none();
-        topic.meant = match text {
+        topic.meant = match &*text.to_lowercase() {
             "everything" => named(&is_number),
-            "each array" => named(&|it| is_number(it) && it.axes.len() == 1),
+            "each array" | "both arrays" | "the two arrays" | "values of both arrays" => {
+                named(&|it| is_number(it) && it.axes.len() == 1)
+            }
             "sentences" => named(&|it| it.modifiers.iter().any(|it| it.contains("( [^ ]+)"))),
+            "each row" | "every row" | "values of each row" => {
+                topic.is_of_items = true;
+                let grids = named(&|it| is_number(it) && it.axes.len() == 2);
+                let row = |it: &Formula| Some(Value(it.bare()?, vec![Index('i')]));
+                if let [grid] = &grids[..] { Vec::from_iter(row(grid)) } else { Vec::new() }
+            }
+            "the tree" | "values of the tree" => named(&|it| it.has("binary")),
+            "the map" => Vec::from_iter(self.only_map()),
             _ => Vec::new(),
         };
         if !topic.meant.is_empty() {
@@ -63,14 +74,29 @@ impl Outline {
             let bare = part.strip_suffix(" array").or(part.strip_suffix(" both"));
             let mut rest =
                 bare.filter(|it| !is_around(it.rsplit(' ').next().unwrap_or(it))).unwrap_or(part);
-            // "word in search" is a parameter of that method.
-            let method = self.methods.iter().find_map(|it| {
-                Some((rest.strip_suffix(&it.name)?.strip_suffix(" in ")?, it.record))
+            // "word in search" is a parameter of that method, or a column of that list.
+            let methods = self.methods.iter().map(|it| (&it.name, it.record));
+            let lists = self.arguments.iter().map(|it| (&self[*it].name, *it));
+            let method = methods.chain(lists).find_map(|(name, record)| {
+                let part = rest.strip_suffix(name)?.strip_suffix(" in ")?;
+                let is_column = |it: &usize| {
+                    let last = part.rsplit(' ').next().unwrap_or(part);
+                    let name = key(last.split(['_', '[']).next().unwrap_or(last));
+                    self[*it].aliases.contains(&name) || self[*it].aliases.contains(&key(last))
+                };
+                self[record].columns.iter().any(is_column).then_some((part, record))
             });
             rest = method.map_or(rest, |it| it.0);
             let (mut last, mut nouns) = (String::new(), Vec::new());
             let meant = loop {
-                let meant = Formula::parse(rest).and_then(|it| self.resolve(&it));
+                let formula = Formula::parse(rest);
+                if let Some(unknown @ Name(name, at)) = &formula
+                    && !at.is_empty()
+                    && self.resolve(unknown).is_none()
+                {
+                    self.adopt_near_name(name);
+                }
+                let meant = formula.and_then(|it| self.resolve(&it));
                 if let Some(meant) = meant {
                     break meant;
                 }

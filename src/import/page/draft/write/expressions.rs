@@ -1,6 +1,8 @@
 //! Writes formulas as the expressions of an `input.spec`.
 
-use super::super::formula::Formula::{self, Apply, Character, Index, Name, Number, Value};
+use super::super::formula::Formula::{
+    self, Apply, Character, Index, Name, Number, Value, Verbatim,
+};
 use super::SpecWriter;
 
 impl SpecWriter {
@@ -20,8 +22,10 @@ impl SpecWriter {
         };
         let is_of_columns =
             arrays.iter().all(|it| record(it).is_some() && record(it) == record(arrays[0]));
-        let has_fold =
-            formula.parts().iter().any(|it| matches!(it, Apply("sum" | "any" | "count", _)));
+        let has_fold = formula
+            .parts()
+            .iter()
+            .any(|it| matches!(it, Apply("sum" | "any" | "count", _) | Verbatim(..)));
         if is_of_columns && free_index(formula).is_none() && !has_fold {
             return self.bare(formula);
         }
@@ -37,6 +41,10 @@ impl SpecWriter {
             let (quantity, at) = match part {
                 Value(quantity, at) => (*quantity, at),
                 Apply(operator, operands) if !matches!(*operator, "sum" | "any") => {
+                    pending.extend(operands.iter().rev());
+                    continue;
+                }
+                Verbatim(_, operands) => {
                     pending.extend(operands.iter().rev());
                     continue;
                 }
@@ -91,6 +99,12 @@ impl SpecWriter {
             Index(letter) => (letter.to_string(), 9),
             Name(name, _) => (name.clone(), 9),
             Value(quantity, at) => (self.value(*quantity, if is_indexed { at } else { &[] }), 9),
+            Verbatim(text, operands) => {
+                let fill = |text: String, (place, operand): (usize, &Formula)| {
+                    text.replace(&format!("#{}", place + 1), &self.formula(operand, true, 9))
+                };
+                (operands.iter().enumerate().fold(text.clone(), fill), 9)
+            }
             Apply("nudged", parts) => (nudged(parts).unwrap_or_else(|| list(&parts[..1])), 9),
             Apply("sum", parts)
                 if parts[0].bare().is_some_and(|it| self.outline[it].length_of.is_none()) =>

@@ -7,7 +7,7 @@ use expressions::free_index;
 use super::alphabet;
 use super::bounds::Arrangement;
 use super::formula::Formula::{self, Apply, Number};
-use super::outline::{EdgeList, Holds, InputLine, Outline};
+use super::outline::{EdgeList, Holds, InputLine, Outline, Passing};
 
 struct SpecWriter {
     outline: Outline,
@@ -18,6 +18,7 @@ struct SpecWriter {
 
 /// The spec, and the names of what it had to guess at.
 pub fn spec(outline: &Outline) -> (String, Vec<String>) {
+    let outline = &outline.clone().with_parents_as_edges().with_rows_as_kinds();
     let mut writer =
         SpecWriter { arranged: outline.arranged(), outline: outline.clone(), guessed: Vec::new() };
     writer.name_lengths();
@@ -213,7 +214,10 @@ impl SpecWriter {
 
     fn range(&mut self, quantity: usize) -> String {
         let guess = self.outline.guessed_range(quantity);
-        let [low, high] = self.arranged.bounds[quantity].clone();
+        let [mut low, high] = self.arranged.bounds[quantity].clone();
+        // Nothing is shorter than an example's empty list.
+        let is_length = self.outline[quantity].length_of.is_some();
+        low.extend((is_length && low.is_empty() && guess.0 == 0).then_some(Number(0)));
         if low.is_empty() || high.is_empty() {
             let it = &self.outline[quantity];
             let what = it.length_of.map_or(it.name.clone(), |(owner, _)| {
@@ -238,26 +242,30 @@ impl SpecWriter {
         }
     }
 
+    fn argument(&self, quantity: usize) -> Option<String> {
+        let (outline, it) = (&self.outline, &self.outline[quantity]);
+        let columns = Vec::from_iter(it.columns.iter().map(|it| &*outline[*it].name));
+        let name = &it.name;
+        Some(match &it.passed_as {
+            Passing::Itself if columns.is_empty() => name.clone(),
+            Passing::Itself => format!("{name} = ({})", columns.join(" ")),
+            Passing::Within => return None,
+            Passing::NodeOf(owner) => format!("{}[{name}]", outline[*owner].name),
+            Passing::Traversals([one, other]) => format!("{one}({name}), {other}({name})"),
+            Passing::Tree { has_next, is_complete } => {
+                let tree = if *is_complete { format!("complete({name})") } else { name.clone() };
+                if *has_next { format!("next({tree})") } else { tree }
+            }
+            Passing::Children(parents) => format!("children({name}, {})", outline[*parents].name),
+            Passing::Parents => format!("{name} = parents({})", columns.join(", ")),
+        })
+    }
+
     fn call(&mut self) -> Vec<String> {
         let outline = self.outline.clone();
-        let argument = |it: &usize| match &outline[*it].columns[..] {
-            [] => outline[*it].passed_as.as_deref().unwrap_or("#").replace('#', &outline[*it].name),
-            columns => {
-                let names: Vec<_> = columns.iter().map(|it| &*outline[*it].name).collect();
-                format!("{} = ({})", outline[*it].name, names.join(" "))
-            }
-        };
-        let head = format!(
-            "{}({})",
-            outline.callee,
-            outline
-                .arguments
-                .iter()
-                .map(argument)
-                .filter(|it| !it.is_empty())
-                .collect::<Vec<_>>()
-                .join(if outline.has_cycle { " cycle " } else { ", " })
-        );
+        let arguments = outline.arguments.iter().filter_map(|it| self.argument(*it));
+        let between = if outline.has_cycle { " cycle " } else { ", " };
+        let head = format!("{}({})", outline.callee, Vec::from_iter(arguments).join(between));
         let Some(&calls) = outline.named("calls").first().filter(|_| !outline.methods.is_empty())
         else {
             return Vec::from_iter(
@@ -268,8 +276,10 @@ impl SpecWriter {
         for method in &outline.methods {
             let (names, domains) = self.fields(&outline[method.record].columns, 1, ", ");
             let result = method.result.as_ref().map_or(String::new(), |it| format!(" -> {it}"));
-            let guard =
-                method.precondition.as_ref().map_or(String::new(), |it| format!(" if {it}"));
+            let guard = match &method.preconditions[..] {
+                [] => String::new(),
+                all => format!(" if {}", all.join(" and ")),
+            };
             lines.push(format!("  | {}({names}){result}{domains}{guard}", method.name));
         }
         lines
