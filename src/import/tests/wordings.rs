@@ -127,7 +127,7 @@ fn lists_whose_rows_have_parts_or_kinds() {
             "A query is [1, l, r] or [2, x].",
             "queries = [[2,7],[1,0,3]]",
             "1 <= queries.length <= 9\n0 <= l <= r <= 5\nIf queries[i][0] == 2, then 1 <= queries[i][1] <= 8",
-            "n : 1..9; queries[n] either; | 1 l r : 0..5, max(l, 0)..5; | 2 x : 1..8; call task(queries) -> int",
+            "n : 1..9; queries[n] either; | 1 l r : 0..5, l..5; | 2 x : 1..8; call task(queries) -> int",
         ),
         (
             "Here logs[i] = [namei, codei].",

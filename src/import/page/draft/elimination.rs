@@ -1,7 +1,7 @@
 //! Names that a function's constraints use and nothing defines. They are matched with what no
 //! constraint mentions, if that can be done in just one way.
 
-use super::formula::Formula::{self, Name, Number, Value};
+use super::formula::Formula::{Name, Number, Value};
 use super::formula::chain;
 use super::outline::{Holds, Outline, key};
 

@@ -12,6 +12,11 @@ impl SpecWriter {
         if matches!(formula, Apply("each", parts) if parts[0] == Index('i')) {
             return self.indexed(formula);
         }
+        if let Apply("<=", sides) = formula
+            && let [least @ Number(_), count @ (Apply("count", _) | Verbatim(..))] = &sides[..]
+        {
+            return self.condition(&Apply(">=", vec![count.clone(), least.clone()]));
+        }
         let arrays: Vec<_> = formula
             .parts()
             .into_iter()
