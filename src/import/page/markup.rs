@@ -5,7 +5,6 @@ use std::sync::LazyLock;
 
 use regex::Regex;
 
-use super::compiled;
 use crate::text;
 
 const FENCE: &str = "```";
@@ -18,17 +17,19 @@ const ESCAPES: [&str; 4] = ["&lt;", "&gt;", "&amp;", "&quot;"];
 const HIDDEN_CLASSES: [&str; 4] = ["katex-html", "\"MathJax", "btn-copy", "input-output-copier"];
 
 static IS_HTML: LazyLock<Regex> = LazyLock::new(|| {
-    compiled(
+    text::pattern(
         r"(?i)<(strong|b|h\d|span|div)\b[^<>]*>\s*(sample|input|example|constraints|输入|入力)|<span id=.example-|<!doctype html|<div class=|</p>\s*(<p>|\n)",
     )
 });
 static TAG: LazyLock<Regex> = LazyLock::new(|| {
-    compiled(r"(?s)<!--.*?-->|<![^<>]*>|<(/?)([a-zA-Z][a-zA-Z0-9-]*)(\s[^<>]*=[^<>]*|\s*/?)>|\n")
+    text::pattern(
+        r"(?s)<!--.*?-->|<![^<>]*>|<(/?)([a-zA-Z][a-zA-Z0-9-]*)(\s[^<>]*=[^<>]*|\s*/?)>|\n",
+    )
 });
 static SAMPLE_FENCE: LazyLock<Regex> =
-    LazyLock::new(|| compiled(r"^```(in|out)put([0-9]{1,6})(\|.*)?\s*$"));
+    LazyLock::new(|| text::pattern(r"^```(in|out)put([0-9]{1,6})(\|.*)?\s*$"));
 static BARRED_LABEL: LazyLock<Regex> =
-    LazyLock::new(|| compiled(r"(?i)^\|[ *]*(sample|input)[^|]*\|\s*$"));
+    LazyLock::new(|| text::pattern(r"(?i)^\|[ *]*(sample|input)[^|]*\|\s*$"));
 
 #[derive(Debug, Clone)]
 pub struct Line {

@@ -7,7 +7,6 @@ mod examples;
 mod markup;
 
 use anyhow::{Result, bail};
-use regex::Regex;
 
 pub use cases::ImportedCases;
 pub use draft::{DraftedPage, FunctionHints, JudgingRules, Prototype};
@@ -22,10 +21,6 @@ pub struct ProblemPage<'a> {
     origin: &'a str,
     lines: Vec<Line>,
     found: Vec<Attempted>,
-}
-
-fn compiled(pattern: &str) -> Regex {
-    Regex::new(pattern).expect("the pattern is valid")
 }
 
 impl<'a> ProblemPage<'a> {

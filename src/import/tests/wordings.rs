@@ -33,7 +33,7 @@ const GRAPH: Base = [
     "2 <= n <= 99\n1 <= edges.length <= 500\n0 <= ui, vi < n\nui != vi",
 ];
 
-const READ: [(Base, &str, &str); 29] = [
+const READ: [(Base, &str, &str); 30] = [
     (ARRAY, "No two values in nums are the same", "0..500 distinct"),
     (
         ARRAY,
@@ -69,10 +69,15 @@ const READ: [(Base, &str, &str); 29] = [
     (GRID, "There is only one goal cell", "where count(grid, 2) == 1"),
     (GRID, "The number of cells equal to 1 does not exceed 5", "where count(grid, 1) <= 5"),
     (POINTS, "The x coordinates are distinct", "0..99 distinct, 0..99"),
+    (
+        POINTS,
+        "xi and yi are distinct",
+        "(x y)[n] : 0..99; from[2] : 0..99; to[2] : 0..99; where x != y",
+    ),
     (POINTS, "xi < xi+1", "0..99 distinct sorted, 0..99"),
     (POINTS, "points[i][1] < points[i + 1][0]", "all(i in 0..n - 2, y[i] < x[i + 1])"),
     (POINTS, "from != to", "where from != to"),
-    (POINTS, "points[i] != from", "where (x, y) != (from[0], from[1])"),
+    (POINTS, "points[i] != from", "(x[i], y[i]) != (from[0], from[1])"),
     (GRAPH, "Each edge appears at most once", "graph(n) simple base 0"),
     (GRAPH, "The graph may not be simple, but it is connected", "graph(n) connected base 0"),
 ];

@@ -245,7 +245,7 @@ fn coverage_names_the_unreached_bounds_and_grids_are_drawn() {
 fn each_cookbook_sample_is_valid_and_canonical() {
     let recipes: Vec<_> =
         include_str!("../../../docs/cookbook.md").split("```spec\n").skip(1).collect();
-    assert_eq!(recipes.len(), 21);
+    assert_eq!(recipes.len(), 22);
     for recipe in recipes {
         let blocks: Vec<_> = recipe.split("```").collect();
         let (spec, sample) = (spec(blocks[0]), blocks[2].strip_prefix("input\n").unwrap());

@@ -5,15 +5,15 @@ use std::sync::LazyLock;
 
 use regex::Regex;
 
-use super::super::compiled;
+use crate::text;
 
 static TOKEN: LazyLock<Regex> = LazyLock::new(|| {
-    compiled(
+    text::pattern(
         r#"'[^']+'|'''|"[^"]+"|(?i:(?:lower|upper)[- ]?case|and/or)|-?[0-9]+|[A-Za-z]+|\.\.\.|\S"#,
     )
 });
-static PLURAL: LazyLock<Regex> = LazyLock::new(|| compiled(r"('.'|\b[0-9])'?s\b"));
-static FORMULA: LazyLock<Regex> = LazyLock::new(|| compiled(r"[\w\]}] ?[=!]= ?[\w']"));
+static PLURAL: LazyLock<Regex> = LazyLock::new(|| text::pattern(r"('.'|\b[0-9])'?s\b"));
+static FORMULA: LazyLock<Regex> = LazyLock::new(|| text::pattern(r"[\w\]}] ?[=!]= ?[\w']"));
 const FILLERS: &str = "only the of an characters character either english latin from following set \
     both special one letter letters alphabet alphabets alphabetic cases between inclusive in sign signs entirely \
     solely values integers numbers ascii operators operator curly vertical bar bars mark marks plus case any valid";

@@ -5,38 +5,38 @@ use std::sync::LazyLock;
 
 use regex::{Captures, Regex};
 
-use super::super::compiled;
 use super::notation::upright;
+use crate::text;
 
 /// The most lines that one formula is spread over, one symbol on each.
 const MAX_SYMBOLS: usize = 80;
 
 /// `104` to `1018`, `10-5`, and those powers of two that are no round numbers.
 static FLATTENED: LazyLock<Regex> = LazyLock::new(|| {
-    compiled(
+    text::pattern(
         r"(^|[^0-9.{])(?:(10)([3-9]|1[0-8]|-[0-9]{1,2})|(2)(1[4-9]|2[0346-9]|3[0-2]|53|6[0-4]))\b",
     )
 });
 /// Those that could be plain numbers, and are powers by their place: `< 27`, `<= 220`, `28 - 1`.
 static SMALL_POWER: LazyLock<Regex> = LazyLock::new(|| {
-    compiled(
+    text::pattern(
         r"(< ?)2([7-9]|[45]0)\b|(<=? ?|\[[01], ?)2(1[0-3]|2[0-25])\b|\b2([4-9]|1[0-3]|2[0-25])( ?- ?1\b)",
     )
 });
 /// `xi+1`, where a formula would have spaces around its sign.
-static NEXT: LazyLock<Regex> = LazyLock::new(|| compiled(r"(< ?|<= ?|!= ?)([a-z]\w*)i\+1\b"));
+static NEXT: LazyLock<Regex> = LazyLock::new(|| text::pattern(r"(< ?|<= ?|!= ?)([a-z]\w*)i\+1\b"));
 /// `2n` as a bound, and `2bits`.
-static DOUBLED: LazyLock<Regex> = LazyLock::new(|| compiled(r"(?:<=? ?|, )2([a-z])\b"));
-static NAMED_POWER: LazyLock<Regex> = LazyLock::new(|| compiled(r"(<=? ?)2([a-z]\w{2,})"));
+static DOUBLED: LazyLock<Regex> = LazyLock::new(|| text::pattern(r"(?:<=? ?|, )2([a-z])\b"));
+static NAMED_POWER: LazyLock<Regex> = LazyLock::new(|| text::pattern(r"(<=? ?)2([a-z]\w{2,})"));
 /// KaTeX puts a subscript or a power on a line of its own; an empty line follows a subscript.
 static STACKED: LazyLock<Regex> =
-    LazyLock::new(|| compiled("[ \u{a0}]\n([^\n]{1,16})\n(\n)?[ \u{a0}]"));
+    LazyLock::new(|| text::pattern("[ \u{a0}]\n([^\n]{1,16})\n(\n)?[ \u{a0}]"));
 static IS_STACKED: LazyLock<Regex> =
-    LazyLock::new(|| compiled("10 \n|\\b[A-Za-z][ \u{a0}]\n\\w(,\\w)?\n\n[ \u{a0}]"));
+    LazyLock::new(|| text::pattern("10 \n|\\b[A-Za-z][ \u{a0}]\n\\w(,\\w)?\n\n[ \u{a0}]"));
 /// MathJax ends the line after each formula.
 static CUT: LazyLock<Regex> =
-    LazyLock::new(|| compiled(r"\n([ \u{a0}]?[),.;:]|[ \u{a0}]+[(a-z—–]|-th)"));
-static WORD: LazyLock<Regex> = LazyLock::new(|| compiled(r"\S+"));
+    LazyLock::new(|| text::pattern(r"\n([ \u{a0}]?[),.;:]|[ \u{a0}]+[(a-z—–]|-th)"));
+static WORD: LazyLock<Regex> = LazyLock::new(|| text::pattern(r"\S+"));
 
 /// `text` with each formula once, in its line.
 pub fn restored(text: &str) -> String {

@@ -32,6 +32,15 @@ impl Outline {
         topic.meant.iter().try_for_each(|it| self.learn_distinct(it, topic))
     }
 
+    /// "u_i and v_i are distinct" is said of each row.
+    pub fn learn_distinct_in_row(&mut self, cells: &[Formula]) -> Option<()> {
+        let record = |it: &Formula| self[it.bare().filter(|it| self.rank(*it) == 1)?].record;
+        let first = record(cells.first()?)?;
+        (cells.len() > 1 && cells.iter().all(|it| record(it) == Some(first))).then_some(())?;
+        let mut pairs = (1..cells.len()).flat_map(|later| (0..later).map(move |it| (it, later)));
+        pairs.try_for_each(|(one, other)| self.compare(&cells[one], "!=", &cells[other]))
+    }
+
     fn learn_distinct(&mut self, meant: &Formula, topic: &Topic) -> Option<()> {
         if let Apply(",", columns) = meant {
             let columns: Vec<_> = columns.iter().map(Formula::bare).collect::<Option<_>>()?;

@@ -53,6 +53,7 @@ impl Outline {
             "sorted" if topic.meant.len() > 1 && self.is_parameter(topic.meant[0].bare()?) => {
                 return self.learn_rising(&topic.meant, !object.is_empty());
             }
+            "unequal" => return self.learn_distinct_in_row(&topic.meant),
             "disjoint" => return self.learn_all_distinct(&topic, true),
             "rule" => return self.learn_rule(&topic.meant, object),
             "total_length" => return self.learn_total_length(&topic.meant, object),
@@ -81,6 +82,8 @@ impl Outline {
             "first_letters" => self.learn_first_letters(meant, object),
             "ascii" => self.learn_codes(meant, object),
             "text" => self[meant.bare()?].is_text().then_some(()),
+            // Numerals are compared as numbers.
+            "wordy" => self[meant.bare()?].characters.as_ref()?.contains(&'a').then_some(()),
             "spelled" => self[meant.bare()?].is_list.then_some(()),
             "later" => self.learn_later_bound(meant, object),
             "varies" => self.has_free_length(meant).then_some(()),

@@ -4,22 +4,23 @@ use std::sync::LazyLock;
 
 use regex::Regex;
 
-use super::super::compiled;
 use super::formula::Formula::{self, Apply, Index};
 use super::outline::{InputLine, Outline, key};
 use super::sections::sentences;
+use crate::text;
 
 static SYMBOL: LazyLock<Regex> = LazyLock::new(|| {
-    compiled(
+    text::pattern(
         r"^ ?(?:(\.\.\.)|([A-Za-z][A-Za-z0-9]*)(?:_\{((?:[^{}]|\{[^{}]*\})*)\})?|'?([0-9]+|[-+?!])'?)",
     )
 });
 static PROSE: LazyLock<Regex> =
-    LazyLock::new(|| compiled(r"\b[a-z]{3,} [a-z]{2,}\b|[a-z][:,]$|<="));
-static NUMBERED: LazyLock<Regex> = LazyLock::new(|| compiled(r"([A-Za-z]+)[0-9]"));
+    LazyLock::new(|| text::pattern(r"\b[a-z]{3,} [a-z]{2,}\b|[a-z][:,]$|<="));
+static NUMBERED: LazyLock<Regex> = LazyLock::new(|| text::pattern(r"([A-Za-z]+)[0-9]"));
 /// A kind of query, as a statement lists it: `1 x y: ...`
-static LISTED_KIND: LazyLock<Regex> =
-    LazyLock::new(|| compiled(r"^(?:Type [0-9] ?[:,] ?)?([-+0-9](?: [A-Za-z](?:_\{i\})?)*) ?:"));
+static LISTED_KIND: LazyLock<Regex> = LazyLock::new(|| {
+    text::pattern(r"^(?:Type [0-9] ?[:,] ?)?([-+0-9](?: [A-Za-z](?:_\{i\})?)*) ?:")
+});
 
 /// A name with its subscripts, or a run of one name from the first subscripts to the last.
 #[derive(Clone)]

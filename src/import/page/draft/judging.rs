@@ -4,32 +4,34 @@ use std::sync::LazyLock;
 
 use regex::Regex;
 
-use super::super::compiled;
 use super::sections::Sections;
+use crate::text;
 
 static TIME: LazyLock<Regex> = LazyLock::new(|| {
-    compiled(r"(?i)time limit(?: per test| \(s\))?[:*\s]*([0-9]+(?:\.[0-9]+)?) ?(ms|millisec)?")
+    text::pattern(
+        r"(?i)time limit(?: per test| \(s\))?[:*\s]*([0-9]+(?:\.[0-9]+)?) ?(ms|millisec)?",
+    )
 });
 static MEMORY: LazyLock<Regex> = LazyLock::new(|| {
-    compiled(r"(?i)memory limit(?: per test| \(MB\))?[:*\s]*([0-9]{1,9}) ?([kg])?")
+    text::pattern(r"(?i)memory limit(?: per test| \(MB\))?[:*\s]*([0-9]{1,9}) ?([kg])?")
 });
 static TOLERANCE: LazyLock<Regex> = LazyLock::new(|| {
-    compiled(
+    text::pattern(
         r"(?i)\b(?:within|considered correct|error|precision|accura|differen).*?(?:10\^\{ ?- ?|1e-|10-)([0-9]{1,2})\b",
     )
 });
 static ANY_ORDER: LazyLock<Regex> = LazyLock::new(|| {
-    compiled(
-        r"(?i)\b(?:return|print|output|answer|result)\w*\b.*\bin (?:any|an arbitrary|arbitrary) order|order (?:of|in which) [^.]*(?:output|return)[^.]*does not matter",
+    text::pattern(
+        r"(?i)\b(?:return|print|output|answer|result)\w*\b.*\b(?:in|with) (?:any|an arbitrary|arbitrary) order|order (?:of|in which) [^.]*(?:output|return)[^.]*does not matter",
     )
 });
 static ANY_ANSWER: LazyLock<Regex> = LazyLock::new(|| {
-    compiled(
-        r"(?i)\b(?:return|print|output)(?:ing)? (?:any|an arbitrary)\b|\bany (?:one )?of (?:them|these|those)\b.*\b(?:accepted|correct|printed|acceptable)|\bany [a-z ]*(?:answer|solution|one|output)s?\b.*\b(?:accepted|considered correct)|(?:multiple|several|many|more than one) [a-z ]*(?:answers|solutions|ways|outputs)\b.*\bany\b|custom judge|\b(?:can|may) (?:choose|find) any\b.*\b(?:answer|of them|one)|(?:not|n't) (?:need|have) to minimi[sz]e|\b(?:returns?|picks?) (?:a )?random|\brandomly (?:pick|return|select)|\b(?:find|construct|print|output|show) one such\b",
+    text::pattern(
+        r"(?i)\b(?:return|print|output)(?:ing)? (?:any|an arbitrary)\b|\bany (?:one )?of (?:them|these|those)\b.*\b(?:accepted|correct|printed|acceptable)|\bany [a-z ]*(?:answer|solution|one|output)s?\b.*\b(?:accepted|considered correct)|(?:multiple|several|many|more than one) [a-z ]*(?:answers|solutions|ways|outputs)\b.*\bany\b|custom judge|\b(?:can|may) (?:choose|find) any\b.*\b(?:answer|of them|one$)|(?:not|n't) (?:need|have) to minimi[sz]e|\b(?:returns?|picks?) (?:a )?random|\brandomly (?:pick|return|select)|\b(?:find|construct|print|output|show) one such\b",
     )
 });
 static ANY_CASE: LazyLock<Regex> = LazyLock::new(|| {
-    compiled(
+    text::pattern(
         r"(?i)\bin (?:any|arbitrary|either) (?:case|register|capitalization)|case[- ]insensitive\b.*\b(?:judge|checker)|(?:judge|checker).*case[- ]insensitive",
     )
 });

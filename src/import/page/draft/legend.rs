@@ -4,20 +4,21 @@ use std::sync::LazyLock;
 
 use regex::Regex;
 
-use super::super::compiled;
 use super::topic::singular;
+use crate::text;
 
 static CLAUSE_END: LazyLock<Regex> =
-    LazyLock::new(|| compiled(r"; |,? (?:and|or|while|otherwise) |, (?:and )?if "));
-static NEXT_ITEM: LazyLock<Regex> =
-    LazyLock::new(|| compiled(r"(?:, | and )((?:'.'|[0-9]) (?:is|means|represents|denotes) )"));
+    LazyLock::new(|| text::pattern(r"; |,? (?:and|or|while|otherwise) |, (?:and )?if "));
+static NEXT_ITEM: LazyLock<Regex> = LazyLock::new(|| {
+    text::pattern(r"(?:, | and )((?:'.'|[0-9]) (?:is|means|represents|denotes) )")
+});
 static ITEM: LazyLock<Regex> = LazyLock::new(|| {
-    compiled(
+    text::pattern(
         r#"'[!-~]'|"[!-~]"|(?:^|= |where |is |as |by |[Aa]n? |value (?:of )?|[Ee]ach |\()([0-9B-HJ-Z])(?:$|[ ,)]|'?s\b)"#,
     )
 });
 static NEGATION: LazyLock<Regex> =
-    LazyLock::new(|| compiled(r"\b(?:no|not|without|cannot|neither)\b"));
+    LazyLock::new(|| text::pattern(r"\b(?:no|not|without|cannot|neither)\b"));
 
 /// Each word of a clause that names one value, with that value as it is written.
 pub type Legend = Vec<(String, String)>;

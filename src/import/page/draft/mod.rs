@@ -43,7 +43,6 @@ use std::sync::LazyLock;
 use anyhow::{Context, Result, ensure};
 use regex::Regex;
 
-use super::compiled;
 use super::examples::PastedExample;
 use super::markup::Line;
 use crate::spec::Spec;
@@ -68,10 +67,10 @@ const MAX_CLAIMS: usize = 300;
 const MAX_EXAMPLES: usize = 20;
 const MAX_READINGS: usize = 4;
 
-static PREFIX: LazyLock<Regex> = LazyLock::new(|| compiled(r"^\s*[0-9]+, \w+ = \["));
+static PREFIX: LazyLock<Regex> = LazyLock::new(|| text::pattern(r"^\s*[0-9]+, \w+ = \["));
 /// Names whose bound is past 64 bits, so that they are strings of digits.
 static NUMERAL: LazyLock<Regex> = LazyLock::new(|| {
-    compiled(
+    text::pattern(
         r"(?m)(?:<= |^)([\w{}, ]+?) ?(?:<=?|is an integer between 1 and) ?10\^\{(?:19|[2-9][0-9]|[0-9]{3,})\}",
     )
 });
@@ -244,7 +243,7 @@ fn of_program(sections: &Sections, examples: &[PastedExample]) -> Result<Vec<Dra
         let called = format!(
             r"(?m)\b(?:strings?|characters? (?:of|in)|[Tt]he length of) (?:\w and )?{name}(?:$|[ ,])|{name}(?: and \w)? (?:is an? (?:\S+ ){{0,2}}string|are (?:\S+ )?(?:strings|01-sequences)|consists? (?:only )?of (?:[01'] |digits|the))"
         );
-        compiled(&called).is_match(&sentences)
+        text::pattern(&called).is_match(&sentences)
     };
     let numerals: Vec<&str> = NUMERAL
         .captures_iter(&sentences)
@@ -290,7 +289,7 @@ impl Drafting {
         let asking = sections.statement.iter().map(|it| it.to_lowercase());
         self.outline.question = String::from_iter(asking.filter(|it| it.contains("return"))).into();
         self.outline.is_directed =
-            compiled(r"\b(directed|one-way|unidirectional|one-directional)\b|\[from_?\{?i")
+            text::pattern(r"\b(directed|one-way|unidirectional|one-directional)\b|\[from_?\{?i")
                 .is_match(&all)
                 && !all.contains("bi-directed");
         parsed(&write::spec(&self.outline).0, examples).context("cannot describe the examples")?;

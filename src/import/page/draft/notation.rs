@@ -5,7 +5,7 @@ use std::sync::LazyLock;
 
 use regex::{Captures, Regex};
 
-use super::super::compiled;
+use crate::text;
 
 /// Patterns and what replaces them, applied in order.
 const RESPELLINGS: &[(&str, &str)] = &[
@@ -80,13 +80,14 @@ const RESPELLINGS: &[(&str, &str)] = &[
 ];
 
 static RESPELLERS: LazyLock<Vec<(Regex, &str)>> =
-    LazyLock::new(|| RESPELLINGS.iter().map(|(from, to)| (compiled(from), *to)).collect());
-static GROUPED: LazyLock<Regex> =
-    LazyLock::new(|| compiled(r"(^|[^0-9{,\[])([0-9]{1,3}(?:(?:,[0-9]{3})+|(?: [0-9]{3})+))\b"));
-static CODE: LazyLock<Regex> = LazyLock::new(|| compiled("`([^`]*)`"));
+    LazyLock::new(|| RESPELLINGS.iter().map(|(from, to)| (text::pattern(from), *to)).collect());
+static GROUPED: LazyLock<Regex> = LazyLock::new(|| {
+    text::pattern(r"(^|[^0-9{,\[])([0-9]{1,3}(?:(?:,[0-9]{3})+|(?: [0-9]{3})+))\b")
+});
+static CODE: LazyLock<Regex> = LazyLock::new(|| text::pattern("`([^`]*)`"));
 static WORD_CHOICE: LazyLock<Regex> =
-    LazyLock::new(|| compiled("`([A-Za-z]{2,})`(,? or )`([A-Za-z]{2,})`"));
-static RAISED: LazyLock<Regex> = LazyLock::new(|| compiled("[⁻⁰¹²³⁴⁵⁶⁷⁸⁹]+"));
+    LazyLock::new(|| text::pattern("`([A-Za-z]{2,})`(,? or )`([A-Za-z]{2,})`"));
+static RAISED: LazyLock<Regex> = LazyLock::new(|| text::pattern("[⁻⁰¹²³⁴⁵⁶⁷⁸⁹]+"));
 
 pub fn respelled(text: &str) -> String {
     // Some archives escape their Markdown twice.

@@ -5,10 +5,10 @@ use std::sync::LazyLock;
 
 use regex::bytes::{Captures, Regex, RegexBuilder};
 
-use super::super::compiled;
 use super::claim::{Claim, Force};
 use super::notation::split_outside;
 use super::outline::Outline;
+use crate::text;
 
 /// How many rewritings one sentence may try, and how many of them within each other.
 const MAX_STEPS: usize = 800;
@@ -39,26 +39,28 @@ const GLUE: &str = "a an the is are be will must and each both all of with that 
 
 /// Words that look like a promise, and are none.
 static IDLE: LazyLock<regex::Regex> = LazyLock::new(|| {
-    compiled(
+    text::pattern(
         r"number of (?:different|distinct|even|odd)[a-z ]*|not (?:necessarily|guaranteed to be) \w+|(?:may|can|might) (?:not )?be \w+| and want to .*|(?:length|size) of (?:the |a )?permutations?|(?:numbered|numerated|indexed|labell?ed)[a-z ]* from [01]|without (?:any )?spaces|non-distinct",
     )
 });
 
 /// Words that a sentence which only permits something does not have.
 static STRICT: LazyLock<regex::Regex> = LazyLock::new(|| {
-    compiled(
+    text::pattern(
         r"\b(?:cannot|can't|no two|never|must|consists?|contains only|unique|distinct|always|exactly|at most|at least|but (?:no|there (?:is|are) no))\b",
     )
 });
 /// Words that start another clause, which a row that skips words must not take with them.
 static TURN: LazyLock<regex::Regex> = LazyLock::new(|| {
-    compiled(
+    text::pattern(
         r"(?:; |, and | but )(?:it|they|there|each|every|all|no|is|are|has|does)\b| (?:unless|except) ",
     )
 });
 /// A second letter for a position, beside the first.
 static PAIRWISE: LazyLock<regex::Regex> = LazyLock::new(|| {
-    compiled(r"(?:i\b|\{k\}).*(?:_\{[jl]\}|[^\]]\[j\]|[^,]j(?:$|[ ),]))|j\} ?!=.*[ky]\}|j_\{2\}")
+    text::pattern(
+        r"(?:i\b|\{k\}).*(?:_\{[jl]\}|[^\]]\[j\]|[^,]j(?:$|[ ),]))|j\} ?!=.*[ky]\}|j_\{2\}",
+    )
 });
 
 /// The work on one sentence so far.

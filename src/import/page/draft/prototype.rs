@@ -4,19 +4,21 @@ use std::sync::LazyLock;
 
 use regex::Regex;
 
-use super::super::compiled;
 use super::notation::split_outside;
 use crate::spec::Type;
+use crate::text;
 
 /// A declaration in the manner of Java, at the start of a sentence.
 static DECLARED: LazyLock<Regex> = LazyLock::new(|| {
-    compiled(r"^(?:Method signature:+ ?)?(?:public )?(?:([\w<>\[\], ]+?) )??(\w+) ?\(([^()]*)\)")
+    text::pattern(
+        r"^(?:Method signature:+ ?)?(?:public )?(?:([\w<>\[\], ]+?) )??(\w+) ?\(([^()]*)\)",
+    )
 });
 static TOPCODER: LazyLock<Regex> = LazyLock::new(|| {
-    compiled(r"Class:+[*`|\s]*([A-Za-z_]\w*)[-*`|\s]*Method:+[*`|\s]*([A-Za-z_]\w*)")
+    text::pattern(r"Class:+[*`|\s]*([A-Za-z_]\w*)[-*`|\s]*Method:+[*`|\s]*([A-Za-z_]\w*)")
 });
 static MENTIONED: LazyLock<Regex> = LazyLock::new(|| {
-    compiled(
+    text::pattern(
         r"\b(?:def|fn|function|method) +`?([A-Za-z_]\w{2,})`?\(|\bfunction +`?([a-z]+[A-Z_]\w*)|(?m:^(?:assert |print\()(?:Solution\(\)\.)?([A-Za-z_]\w*)\()",
     )
 });

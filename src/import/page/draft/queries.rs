@@ -4,11 +4,11 @@ use std::sync::LazyLock;
 
 use regex::Regex;
 
-use super::super::compiled;
 use super::formula::Formula::{self, Apply, Index, Name, Number, Value};
 use super::outline::{Holds, Outline};
+use crate::text;
 
-static ROW: LazyLock<Regex> = LazyLock::new(|| compiled(r"\[[0-9](?:, ?[\w{}]+){1,6}\]"));
+static ROW: LazyLock<Regex> = LazyLock::new(|| text::pattern(r"\[[0-9](?:, ?[\w{}]+){1,6}\]"));
 
 impl Outline {
     /// Gives a list the kinds that `passage` shows, if every row of the examples is of one.

@@ -4,15 +4,15 @@ use std::sync::LazyLock;
 
 use regex::Regex;
 
-use super::super::compiled;
 use super::super::markup::Line;
 use super::{copies, notation};
+use crate::text;
 
 /// A longer line is data or code.
 const LONGEST_LINE: usize = 2000;
 
 static HEADING: LazyLock<Regex> = LazyLock::new(|| {
-    compiled(
+    text::pattern(
         r"(?ix)^(?:
           (?<constraints>constraints?|constrains|restrictions)
         | (?<note>notes?)
@@ -28,8 +28,10 @@ static HEADING: LazyLock<Regex> = LazyLock::new(|| {
     )
 });
 static BULLET: LazyLock<Regex> =
-    LazyLock::new(|| compiled(r"^(?:[\s•·◦]|[-*+>#]+(?:\s|$)|//+|[0-9]{1,2}\.\s)*"));
-static SENTENCE_END: LazyLock<Regex> = LazyLock::new(|| compiled(r"[^.][.!?] [A-Z]"));
+    LazyLock::new(|| text::pattern(r"^(?:[\s•·◦]|[-*+>#]+(?:\s|$)|//+|[0-9]{1,2}\.\s)*"));
+static QUANTIFIER: LazyLock<Regex> =
+    LazyLock::new(|| text::pattern(r"^For (?:all|each|every) [01] <=? i <=? [^:]*:$"));
+static SENTENCE_END: LazyLock<Regex> = LazyLock::new(|| text::pattern(r"[^.][.!?] [A-Z]"));
 
 #[derive(Default)]
 pub struct Sections {
@@ -121,6 +123,12 @@ impl Sections {
         // Older pages list their constraints as notes.
         if is_function && self.constraints.is_empty() {
             self.constraints.append(&mut self.notes);
+        }
+        // "For all 1 <= i < n:" may head the line that it is about.
+        while let Some(at) = self.constraints.windows(2).position(|it| QUANTIFIER.is_match(&it[0]))
+        {
+            let head = self.constraints.remove(at);
+            self.constraints[at] += &format!(" f{}", head[1..].trim_end_matches(':'));
         }
         let described = [self.input.join(" "), self.output.join(" ")].join(" ");
         self.statement.retain(|sentence| !described.contains(sentence));

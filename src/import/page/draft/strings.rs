@@ -5,21 +5,22 @@ use std::sync::LazyLock;
 
 use regex::Regex;
 
-use super::super::compiled;
 use super::alphabet;
 use super::formula::Formula::{self, Apply, Index, Number, Value};
 use super::outline::{Outline, only};
 use super::topic::Topic;
+use crate::text;
 
 const POSITIVE: &str = "[1-9][0-9]*";
 /// What the patterns of a family have in common, and the one that admits all that the rest do.
 const LOOSEST: [(&str, &str); 2] = [("[1-9]", "0|[1-9][0-9]*"), ("[^ ]", "[^ ](.*[^ ])?")];
 
-static QUOTED: LazyLock<Regex> = LazyLock::new(|| compiled(r#"(?:^|[^\w'"])('[!-~]'|"[!-~]")"#));
-static INTERVAL: LazyLock<Regex> = LazyLock::new(|| compiled(r"\[-?[0-9]+, ?-?[0-9]+\]$"));
+static QUOTED: LazyLock<Regex> =
+    LazyLock::new(|| text::pattern(r#"(?:^|[^\w'"])('[!-~]'|"[!-~]")"#));
+static INTERVAL: LazyLock<Regex> = LazyLock::new(|| text::pattern(r"\[-?[0-9]+, ?-?[0-9]+\]$"));
 /// Words for more characters than those that are quoted.
 static OPEN_ENDED: LazyLock<Regex> = LazyLock::new(|| {
-    compiled(
+    text::pattern(
         r#"(?i)(?:case|latin|english|capital|small) letters?\b(?:[^ ]|$| [a-z(-])|\bdigits?\b(?:[^ ]|$| [a-z(-])|['"] ?(?:to|-|\.\.\.) ?['"]"#,
     )
 });

@@ -4,10 +4,10 @@ use std::sync::LazyLock;
 
 use regex::Regex;
 
-use super::super::compiled;
 use super::super::markup::Line;
 use super::literal::LiteralReader;
 use super::pasted::{Attempted, PastedAnswer, PastedExample};
+use crate::text;
 
 static CALL: LazyLock<Regex> = LazyLock::new(|| {
     let callee = r"(?:new )?(?:\w+(?:\(\))?\.)?\w+";
@@ -16,7 +16,7 @@ static CALL: LazyLock<Regex> = LazyLock::new(|| {
     let printed = format!(
         r"(?:print|console\.log|System\.out\.println)\({callee}\((.+)\)\);?\s*(?:#|//)\s*(?i:(?:expected|output|prints|returns|should be)\s*:?|[-=]>)?\s*(.+)"
     );
-    compiled(&format!(r"^\s*(?:{asserted}|{printed})$"))
+    text::pattern(&format!(r"^\s*(?:{asserted}|{printed})$"))
 });
 
 pub fn examples(lines: &[Line]) -> Vec<Attempted> {

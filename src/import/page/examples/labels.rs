@@ -5,8 +5,8 @@ use std::sync::LazyLock;
 
 use regex::Regex;
 
-use super::super::compiled;
 use super::super::markup::Line;
+use crate::text;
 
 /// Comment marks, bullets and quoting at the start of a line.
 const LEAD: &str = r"^(?:[\s#*>•·◦]|/[/*!]+|[-+]\s|--\s)*";
@@ -20,17 +20,17 @@ const EXPLANATION: &str = "explanations?(?: (?:for|of) [^:]*)?|解释";
 const SECTION: &str = "notes?|constraints|hints?|follow[- ]?up|definition|scoring|\
     subtasks|checker (?:log|comment)|(?:in|out)put (?:format|specification).*|提示|说明|制約";
 
-static DECORATION: LazyLock<Regex> = LazyLock::new(|| compiled(LEAD));
+static DECORATION: LazyLock<Regex> = LazyLock::new(|| text::pattern(LEAD));
 static LABEL: LazyLock<Regex> = LazyLock::new(|| {
-    compiled(&format!(
+    text::pattern(&format!(
         r"(?i){LEAD}(?:[0-9]+[.)]\s+)?[*_`]*(?<sample>(?:sample|example|test)[\s#0-9:.*_-]*)?(?<word>(?<input>{INPUT})|(?<expected>{EXPECTED})|(?<output>{OUTPUT})|(?<aside>{ASIDE})|(?<example>{EXAMPLE})|(?<explanation>{EXPLANATION})|{SECTION})(?<number>\s*#?[0-9]+)?(?:\s*copy|\s*\([^)]*\))?[*_`\s]*(?:[:：][*_]*|$)"
     ))
 });
 /// Topcoder numbers its examples `0)`, `1)`...
 static NUMBERED: LazyLock<Regex> =
-    LazyLock::new(|| compiled(&format!(r#"{LEAD}([0-9]+\))[*\s]*(?:$|[\[{{"])"#)));
+    LazyLock::new(|| text::pattern(&format!(r#"{LEAD}([0-9]+\))[*\s]*(?:$|[\[{{"])"#)));
 static INLINE_OUTPUT: LazyLock<Regex> = LazyLock::new(|| {
-    compiled(r"(?i)[\s,;]+(?:->\s*|=>\s*)?(\**(?:output|returns|输出)\**\s*[:：])")
+    text::pattern(r"(?i)[\s,;]+(?:->\s*|=>\s*)?(\**(?:output|returns|输出)\**\s*[:：])")
 });
 
 #[derive(Debug, Clone, Copy, PartialEq)]

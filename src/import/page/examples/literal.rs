@@ -6,15 +6,15 @@ use std::sync::LazyLock;
 use regex::Regex;
 use serde_json::Value;
 
+use crate::text;
+
 const MAX_DEPTH: usize = 16;
 
 /// `nums =`, `arr[] =` or `k:`
-static NAME: LazyLock<Regex> = LazyLock::new(|| {
-    Regex::new(r"^([A-Za-z_][A-Za-z0-9_]*)(?:\[\])*[`*\s]*[=:]").expect("the pattern is valid")
-});
+static NAME: LazyLock<Regex> =
+    LazyLock::new(|| text::pattern(r"^([A-Za-z_][A-Za-z0-9_]*)(?:\[\])*[`*\s]*[=:]"));
 static NUMBER: LazyLock<Regex> = LazyLock::new(|| {
-    Regex::new(r"^([-+−–]?)([0-9]+(?:\.[0-9]+)?(?:[eE][-+]?[0-9]+)?)(?:LL|L|ll)?")
-        .expect("the pattern is valid")
+    text::pattern(r"^([-+−–]?)([0-9]+(?:\.[0-9]+)?(?:[eE][-+]?[0-9]+)?)(?:LL|L|ll)?")
 });
 
 pub type NamedValue = (Option<String>, Value);

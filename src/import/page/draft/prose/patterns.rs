@@ -4,7 +4,7 @@ use std::sync::LazyLock;
 
 use regex::Regex;
 
-use super::super::super::compiled;
+use crate::text;
 
 const ADJECTIVES: &str = "(?:(?:single-)?space[- ]separated|single|positive|non-?negative|non-?empty|non-?zero|\
     pairwise|distinct|different|unique|binary|natural|integer|more|exactly|lower-?case|upper-?case|\
@@ -15,70 +15,72 @@ const HOLDS: &str = "contains?|containing|consists? of|consisting of|has|have|ho
     (?:begins?|starts?) with|given(?: by)?|described (?:by|as)|follows?|includes?|gives?|go|are|is";
 
 pub static PATTERNS: LazyLock<ProsePatterns> = LazyLock::new(|| ProsePatterns {
-    aside: compiled(&format!(
+    aside: text::pattern(&format!(
         r" ?\(({})\)",
         (0..5).fold("[^()]*".to_owned(), |inner, _| format!(r"(?:[^()]|\({inner}\))*"))
     )),
-    goes_on: compiled(&format!(
+    goes_on: text::pattern(&format!(
         r"^(?:The(?:re the)?n|After that|Next|This is followed)\b.*\s{COUNT} (?:{ADJECTIVES} )*(?:integers|numbers)\b"
     )),
-    kind: compiled(
+    kind: text::pattern(
         r#"^"?([0-9]|[-+?!])((?: [a-z]{1,3}[0-9]?(?:_\{\w\})?)*) ?"?(?:$| \(| --|[:,] )"#,
     ),
-    rule: compiled(r#"(?:^|[^'"])[<>=]|^\S+ in \{|^\S+ is (?:either )?(?:[0-9]|even|odd)"#),
-    trailing_rule: compiled(
+    rule: text::pattern(r#"(?:^|[^'"])[<>=]|^\S+ in \{|^\S+ is (?:either )?(?:[0-9]|even|odd)"#),
+    trailing_rule: text::pattern(
         r"(?:,|:|, where) ((?:- ?)?[0-9][0-9^{}* ]*<(?:[^a-z]|[a-z](?:[^a-z]|$)|and )*?)($| -- .*)",
     ),
-    rule_end: compiled(r"(; ?|,? and |, ?)(?:- ?)?[0-9][^,<]*<|;"),
-    prose: compiled(r"\b(?:the|for|where|is|are|all|if|denotes?)\b"),
-    next_line: compiled(
+    rule_end: text::pattern(r"(; ?|,? and |, ?)(?:- ?)?[0-9][^,<]*<|;"),
+    prose: text::pattern(r"\b(?:the|for|where|is|are|all|if|denotes?)\b"),
+    next_line: text::pattern(
         r"(contains? .*?|has .*?)(?:[,;]|,? and) ((?:the )?(?:second|third|fourth|next|last|following) (?:line|one) (?:contains|has)\b)",
     ),
-    declared_letter: compiled(r"\b(?:integers?|numbers) (?:\w(?:,| and) )?[ij](?:,| and| \()"),
-    then_list: compiled(&format!(
+    declared_letter: text::pattern(r"\b(?:integers?|numbers) (?:\w(?:,| and) )?[ij](?:,| and| \()"),
+    then_list: text::pattern(&format!(
         r",? (?:followed by|(?:and )?then(?: follow)?) ({COUNT} (?:{ADJECTIVES} )*(?:integers|numbers)\b)"
     )),
-    remark: compiled(
+    remark: text::pattern(
         r"(?i) --? (?:the )?[a-z]{2}| -- |,? (?:where|which|that|denoting|representing|describing|indicating|meaning|respectively|showing|corresponding|standing|determining|they are|for which)\b",
     ),
-    line_that: compiled(r"\blines?,? (?:in )?(?:which|that)$"),
-    rows: compiled(&format!(
+    line_that: text::pattern(r"\blines?,? (?:in )?(?:which|that)$"),
+    rows: text::pattern(&format!(
         r"(?:^|\s)({COUNT}) (?:following |next |subsequent |more )?(?:lines|rows|strings follow)\b"
     )),
-    verb: compiled(&format!(
+    verb: text::pattern(&format!(
         r"(?i)\b(?:lines?|input|case|testcase|test|set|query|description|them|these|string|next|then|one)\b.*?\b(?:{HOLDS})\b:? |^It contains |^After that |^Then |followed by \w lines, |^You are given "
     )),
-    passive: compiled(
+    passive: text::pattern(
         r"(?:^(?:In|On) (?:the )?[a-z ]*?line(?: of (?:the )?input)?|line,? in which),? (.*) (?:is|are|will be) (?:given|written)\b",
     ),
-    line: compiled(r"(?i)\b(?:first|second|third|only|single|next|last|one) (?:input )?line\b"),
-    repeated: compiled(r"(?i)\b(?:each|every|[ij]-?th|line i)\b"),
-    many: compiled(&format!(
+    line: text::pattern(
+        r"(?i)\b(?:first|second|third|only|single|next|last|one) (?:input )?line\b",
+    ),
+    repeated: text::pattern(r"(?i)\b(?:each|every|[ij]-?th|line i)\b"),
+    many: text::pattern(&format!(
         r"(?:^|\s)({COUNT}) (?:{ADJECTIVES},? )*(?:integers?|numbers|elements|values|characters|digits|letters|symbols|words|strings)\b"
     )),
-    plural: compiled(r"\b(?:integers|numbers|sequence|array|permutation|space-separated)\b"),
-    positions: compiled(r"^1 <= i <= (.+)$"),
-    test_count: compiled(
+    plural: text::pattern(r"\b(?:integers|numbers|sequence|array|permutation|space-separated)\b"),
+    positions: text::pattern(r"^1 <= i <= (.+)$"),
+    test_count: text::pattern(
         r"(?i)(?:number|amount|count) (?:of )?(?:the |input )?(?:test|cases|queries|data ?sets|sets of (?:input|test))",
     ),
-    test_count_use: compiled(r"^ (?:test|lines|cases|queries|sets|descriptions)"),
-    word: compiled(r"\.\.\.|[A-Za-z][A-Za-z0-9]*(?:_\{(?:[^{}]|\{[^{}]*\})*\}|-[a-z]+|'s)?"),
-    value_noun: compiled(r"\b(?:integers?|strings?|words?|numbers|characters|letters)\b"),
-    text_noun: compiled(r"\b(?:strings?|words?|characters|letters|symbols|binary number)\b"),
-    word_noun: compiled(r"\b(?:string|word)s?\b"),
-    character_noun: compiled(r"\b(?:character|letter|symbol)s?\b"),
-    and: compiled(r",? and |, "),
-    pronoun: compiled(
+    test_count_use: text::pattern(r"^ (?:test|lines|cases|queries|sets|descriptions)"),
+    word: text::pattern(r"\.\.\.|[A-Za-z][A-Za-z0-9]*(?:_\{(?:[^{}]|\{[^{}]*\})*\}|-[a-z]+|'s)?"),
+    value_noun: text::pattern(r"\b(?:integers?|strings?|words?|numbers|characters|letters)\b"),
+    text_noun: text::pattern(r"\b(?:strings?|words?|characters|letters|symbols|binary number)\b"),
+    word_noun: text::pattern(r"\b(?:string|word)s?\b"),
+    character_noun: text::pattern(r"\b(?:character|letter|symbol)s?\b"),
+    and: text::pattern(r",? and |, "),
+    pronoun: text::pattern(
         r"(^|that )(?:Each of (?:them|th[eo]se \S+ (?:values|numbers|integers|lines))|Each (?:line|such number)|Each of these integers|[Tt]his (?:string|line|integer|number)|It|They|both)( (?:only )?(?:cons|cont|is an? |is n|is e|is b|is given (?:with|in)|are|has|will|does|don))",
     ),
-    its_length: compiled(r"(^|that )(?:[Ii]ts|[Tt]heir) lengths?"),
-    string_length: compiled(
+    its_length: text::pattern(r"(^|that )(?:[Ii]ts|[Tt]heir) lengths?"),
+    string_length: text::pattern(
         r"^(?: --|,? denoting)(?: the)? (?:length of (?:the |a )?(?:given )?(?:\w+ )?(?:strings?|word|s)|number of (?:characters|letters))\b",
     ),
-    explains: compiled(
+    explains: text::pattern(
         r#"^(?:If|Otherwise|Consider|And if|But if|Here|Let's|Specifically|In particular)\b[^<>]*$| -- |['"0-9],? (?:if|otherwise)\b|\b(?:denot|represent|means?\b|stands? for|defin|describ|correspond|indicat|numbered|numerated|indexed|separated|listed in|in the order|marked|specifies|shows|[Rr]emember|remind|[Tt]he [ij]-th (?:integer|number|character|element)\b[^<>]* is \w_|measured|(?:equals|is equal to|is) the (?:\w+ )?(?:number|amount|length|cost|value|index|height|type|colou?r) of)"#,
     ),
-    promises: compiled(r"(?i)guarant|\bensure|constraint"),
+    promises: text::pattern(r"(?i)guarant|\bensure|constraint"),
 });
 
 pub struct ProsePatterns {
