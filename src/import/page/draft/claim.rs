@@ -10,6 +10,8 @@ pub enum Force {
     Aside,
     /// Part of the story. It matters only if it promises something of what is given.
     Story,
+    /// Part of the story, from which only the names of columns are taken.
+    Columns,
     /// Part of the story, from which only names are taken.
     Naming,
     /// What the page leaves to be understood. It is tried last, and not reported.
@@ -43,7 +45,8 @@ impl Claim {
     pub fn story(text: &str) -> impl Iterator<Item = Self> {
         let may_name =
             ["=", "length", "char", "letter", "digit"].iter().any(|it| text.contains(it));
-        let forces = may_name.then_some(Force::Naming).into_iter().chain([Force::Story]);
+        let naming = may_name.then_some([Force::Columns, Force::Naming]);
+        let forces = naming.into_iter().flatten().chain([Force::Story]);
         forces.map(|force| Self { force, ..Self::stated(text) })
     }
 }

@@ -278,7 +278,10 @@ impl Drafting {
     ) -> Result<(Spec, usize)> {
         let story =
             sections.statement.iter().chain(&sections.output).flat_map(|it| Claim::story(it));
-        self.claims.extend(sections.constraints.iter().map(|it| Claim::stated(it)).chain(story));
+        // Columns come first, lest a constraint on them be read in a looser way without.
+        let (naming, story): (Vec<_>, Vec<_>) = story.partition(|it| it.force == Force::Columns);
+        let stated = sections.constraints.iter().map(|it| Claim::stated(it));
+        self.claims.extend(naming.into_iter().chain(stated).chain(story));
         let all = [&sections.statement[..], &sections.constraints, &sections.input]
             .concat()
             .join(" ")
@@ -304,7 +307,7 @@ impl Drafting {
         let mut unread: Vec<String> = self
             .claims
             .into_iter()
-            .filter(|it| !matches!(it.force, Force::Naming | Force::Hunch))
+            .filter(|it| !matches!(it.force, Force::Columns | Force::Naming | Force::Hunch))
             .map(|it| it.words)
             .collect();
         unread.extend(excess.first().map(|claim| format!("{} (and all after it)", claim.words)));
@@ -350,7 +353,7 @@ impl Drafting {
         for pass in 0..6 {
             waiting.retain_mut(|(claim, tried)| {
                 let is_due = match claim.force {
-                    Force::Stated | Force::Naming => true,
+                    Force::Stated | Force::Columns | Force::Naming => true,
                     Force::Hunch => pass > 2,
                     _ => pass > 1,
                 };

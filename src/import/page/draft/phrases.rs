@@ -13,7 +13,7 @@ use crate::text;
 /// How many rewritings one sentence may try, and how many of them within each other.
 const MAX_STEPS: usize = 800;
 const MAX_DEPTH: usize = 16;
-/// The rows with which `promises.txt` begins.
+/// The rows with which `promises.txt` begins. The first is for columns.
 const NAMING_ROWS: usize = 4;
 const LONGEST: usize = 500;
 
@@ -129,11 +129,12 @@ impl Outline {
             _ => (if is_remark { "remark" } else { "story" }, (self.clone(), text)),
         };
         let text = format!("{label}: {text}");
-        for row in PROMISES.iter().take(if claim.force == Force::Naming {
-            NAMING_ROWS
-        } else {
-            usize::MAX
-        }) {
+        let rows = match claim.force {
+            Force::Columns => 1,
+            Force::Naming => NAMING_ROWS,
+            _ => PROMISES.len(),
+        };
+        for row in &PROMISES[..rows] {
             for found in row.pattern.captures_iter(text.as_bytes()) {
                 let subject = claim.subject.clone().or_else(|| self.only_array_in(&claim.text));
                 let filled = row.filled(&found).replace('?', subject.as_deref().unwrap_or("?"));

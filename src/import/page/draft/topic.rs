@@ -165,7 +165,7 @@ impl Outline {
             let is_table =
                 self[*it].columns.len() > 1 || self.lines.is_empty() && self[*it].axes.len() > 1;
             match is_text {
-                true => self[*it].is_text(),
+                true => self[*it].is_text() && self[*it].columns.is_empty(),
                 false => {
                     self.arrays().contains(it) && !self[*it].is_text() && (is_table || !is_row)
                 }
