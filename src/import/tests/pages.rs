@@ -192,6 +192,12 @@ fn the_rules_of_judging_go_to_the_settings() {
         "float_tolerance = 1e-5\n"
     );
     assert_eq!(file(&page("You may paint the cells in any order.", "1"), "problem.toml"), "");
+    let explained = |output| drafted(&page("", output));
+    assert!(
+        explained("\"ab\"\nExplanation: \"ba\" is also a valid answer.")
+            .contains("needs a checker")
+    );
+    assert!(!explained("2\nExplanation: \"ba\" is also a valid answer.").contains("unread"));
     let limits = "time limit per test\n1.5 seconds\nmemory limit per test\n256 megabytes\ninput\nstandard input\n";
     let page = limits.to_owned() + &program_page("", "The only line contains n (1 ≤ n ≤ 9).", "3");
     assert_eq!(file(&page, "problem.toml"), "time_limit = 1.5\nmemory_limit = 256\n");

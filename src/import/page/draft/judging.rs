@@ -22,12 +22,17 @@ static TOLERANCE: LazyLock<Regex> = LazyLock::new(|| {
 });
 static ANY_ORDER: LazyLock<Regex> = LazyLock::new(|| {
     text::pattern(
-        r"(?i)\b(?:return|print|output|answer|result)\w*\b.*\b(?:in|with) (?:any|an arbitrary|arbitrary) order|order (?:of|in which) [^.]*(?:output|return)[^.]*does not matter",
+        r"(?i)\b(?:return|print|output|answer|result)\w*\b.*\b(?:in|with) (?:any|an arbitrary|(?:any )?arbitrary) order|order (?:of|in which) [^.]*(?:output|return)[^.]*does not matter",
     )
 });
 static ANY_ANSWER: LazyLock<Regex> = LazyLock::new(|| {
     text::pattern(
         r"(?i)\b(?:return|print|output)(?:ing)? (?:any|an arbitrary)\b|\bany (?:one )?of (?:them|these|those)\b.*\b(?:accepted|correct|printed|acceptable)|\bany [a-z ]*(?:answer|solution|one|output)s?\b.*\b(?:accepted|considered correct)|(?:multiple|several|many|more than one) [a-z ]*(?:answers|solutions|ways|outputs)\b.*\bany\b|custom judge|\b(?:can|may) (?:choose|find) any\b.*\b(?:answer|of them|one$)|(?:not|n't) (?:need|have) to minimi[sz]e|\b(?:returns?|picks?) (?:a )?random|\brandomly (?:pick|return|select)|\b(?:find|construct|print|output|show) one such\b",
+    )
+});
+static ALSO_RIGHT: LazyLock<Regex> = LazyLock::new(|| {
+    text::pattern(
+        r"also (?:be )?(?:accepted|acceptable)|also (?:an? )?(?:valid|correct|accepted) (?:answer|output|permutation)",
     )
 });
 static ANY_CASE: LazyLock<Regex> = LazyLock::new(|| {
@@ -112,6 +117,12 @@ impl JudgingRules {
             // Lines or the words of one line: only the page's reader can tell which.
             (Some(sentence), None) => _ = rules.needs_checker.get_or_insert(sentence.clone()),
             _ => {}
+        }
+        // "Also an answer" may be said of what a number stands for, so only others count.
+        let is_built = result.is_some_and(|it| it == "string" || it.ends_with("[]"));
+        if is_built && rules.order.is_none() && rules.needs_checker.is_none() {
+            let line = page.lines().find(|line| ALSO_RIGHT.is_match(line));
+            rules.needs_checker = line.map(|it| it.replace(['*', '`'], "").trim().to_owned());
         }
         rules
     }
