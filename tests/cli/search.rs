@@ -215,7 +215,7 @@ fn every_cookbook_spec_validates_its_input_and_drives_both_searches() {
     };
     let count = r#"fn main() { println!("{}", std::io::read_to_string(std::io::stdin()).unwrap().len()); }"#;
     let recipes: Vec<_> = cookbook.split("\n## ").skip(1).collect();
-    assert_eq!(recipes.len(), 21);
+    assert_eq!(recipes.len(), 22);
     for recipe in recipes {
         let workspace = Workspace::problem(&block(recipe, "spec"));
         workspace
