@@ -112,6 +112,18 @@ fn a_library_that_only_the_judge_has_is_explained() {
 }
 
 #[test]
+fn an_array_that_only_clang_can_capture_is_explained() {
+    needs!("g++");
+    let workspace = Workspace::problem("");
+    let source = "int main(int n, char**) { int a[n][n]; return [&] { return a[0][0] = 0; }(); }";
+    let ran = workspace.case("1", "", "1\n").variant("a.cpp", source).run("run").exits(1);
+    // On macOS, g++ is clang.
+    if cfg!(target_os = "linux") {
+        ran.says("g++ cannot capture an array");
+    }
+}
+
+#[test]
 fn a_binary_of_a_cargo_project_gets_its_dependencies() {
     needs!("cargo");
     let workspace = Workspace::new();

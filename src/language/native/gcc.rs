@@ -25,7 +25,16 @@ static ASKED_FOR: LazyLock<Regex> =
 static MISSING: LazyLock<Regex> =
     LazyLock::new(|| pattern(r"fatal error: '?([^:']+)(: No such file|' file not found)"));
 
+/// How g++ says that a lambda uses an array whose length is no constant.
+const VARIABLE_LENGTH: [&str; 2] = ["capture of variably-modified type", "::~<lambda>()"];
+
 pub fn hint(complaint: &str, language: &str) -> Option<String> {
+    if VARIABLE_LENGTH.iter().any(|sign| complaint.contains(sign)) {
+        return Some(format!(
+            "g++ cannot capture an array such as `int a[n][m]` in a lambda, though clang can. \
+             Use a vector, or set `compiler = \"clang++\"` under [languages.{language}] in dissent.toml."
+        ));
+    }
     let header = MISSING.captures(complaint)?.get(1)?.as_str();
     let advice = match header {
         "bits/stdc++.h" => {
