@@ -150,12 +150,19 @@ impl<'a> Search<'a> {
     }
 
     /// Adds what `sighting` proves to be, unless those whom it blames have their findings.
-    fn follow_up(&self, sighting: Sighting, order: WorkOrder, booked: &mut Booked) -> Result<()> {
+    fn follow_up(
+        &self,
+        mut sighting: Sighting,
+        order: WorkOrder,
+        booked: &mut Booked,
+    ) -> Result<()> {
         let is_known = |blame: &Blame| {
             booked.roster.found.contains(blame)
                 || booked.tally.findings().any(|it| it.blame == *blame)
         };
         if !booked.roster.is_over() && !sighting.blames.iter().all(is_known) {
+            let known = (0..sighting.active.len()).filter(|it| is_known(&Blame::Variant(*it)));
+            known.for_each(|variant| sighting.leave_out(variant));
             let mut runner = lock(&self.runners[0]);
             let discoveries =
                 Worker::new(&mut runner, order).follow_up(sighting, &booked.roster)?;

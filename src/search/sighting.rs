@@ -22,6 +22,14 @@ pub struct Sighting {
     pub active: Vec<bool>,
 }
 
+impl Sighting {
+    /// For a variant that has got its finding since, and would only raise a dispute here.
+    pub fn leave_out(&mut self, variant: usize) {
+        self.active[variant] = false;
+        self.batch.columns[variant].reset(self.batch.inputs.len());
+    }
+}
+
 /// One worker's sightings.
 #[derive(Default)]
 pub struct Sightings {
