@@ -124,6 +124,9 @@ impl<'d, 'a> Draw<'d, 'a> {
             if length == 0 { Values::Range(0, 0) } else { variable.values(test, 0).ok()? };
         if variable.sets_length && length > 0 && !variable.has_modifier() && !variable.is_text() {
             let (least, most) = (values.simplest().max(0), self.scalar(index, values, leaning)?);
+            // A row's own length is never negative, though its range may start below zero.
+            let most = if variable.hidden { values.nearest(most.max(0)) } else { most };
+            (most >= 0 || !variable.hidden).then_some(())?;
             let varied = matches!(self.extent, Extent::Within(_) | Extent::Any);
             values = Values::Range(if varied { least.min(most) } else { most }, most);
             self.prospects

@@ -157,3 +157,11 @@ proptest! {
         }
     }
 }
+
+#[test]
+fn a_length_whose_range_starts_below_zero_is_never_drawn_so() {
+    for spec in ["n : 1..9\nw[n][-5..3] : [ab]", "n : 1..9\n(x w[-2..3])[n] : 0..1"].map(spec) {
+        let generator = Generator::new(&spec, None).unwrap();
+        (0..60).for_each(|seed| assert_round_trip(&spec, &generator.generate(seed, 0).unwrap()));
+    }
+}
