@@ -49,13 +49,7 @@ impl Outline {
         self[column].domain = self[list].domain.clone();
         let own = self[column].axes[1];
         self[own].same = self[lengths].same.clone();
-        for known in self.inequalities.clone() {
-            if known.low.bare() == Some(lengths) {
-                self.require(self.element(own), known.gap, known.high);
-            } else if known.high.bare() == Some(lengths) {
-                self.require(known.low, known.gap, self.element(own));
-            }
-        }
+        self.bound_like(own, lengths);
     }
 
     /// Whether this is `edges[i] = [u_i, v_i]`, whose names are then known.

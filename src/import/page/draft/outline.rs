@@ -285,6 +285,17 @@ impl Outline {
         self.methods.iter().any(|method| Some(method.record) == self[quantity].record)
     }
 
+    /// Gives `part` the bounds that `whole` has so far.
+    pub fn bound_like(&mut self, part: usize, whole: usize) {
+        for known in self.inequalities.clone() {
+            if known.low.bare() == Some(whole) {
+                self.require(self.element(part), known.gap, known.high);
+            } else if known.high.bare() == Some(whole) {
+                self.require(known.low, known.gap, self.element(part));
+            }
+        }
+    }
+
     pub fn require(&mut self, low: Formula, gap: i128, high: Formula) {
         self.inequalities.push(Inequality { low, high, gap });
     }

@@ -81,15 +81,7 @@ impl Outline {
             return self;
         };
         let columns = Vec::from_iter(kinds.iter().flat_map(|it| self[it.1].columns.clone()));
-        for known in self.inequalities.clone() {
-            for column in columns.iter().map(|it| Value(*it, vec![Index('i')])) {
-                if known.low.bare() == Some(list) {
-                    self.require(column, known.gap, known.high.clone());
-                } else if known.high.bare() == Some(list) {
-                    self.require(known.low.clone(), known.gap, column);
-                }
-            }
-        }
+        columns.into_iter().for_each(|column| self.bound_like(column, list));
         let width = self[list].axes.pop();
         let is_other = |it: &Formula| it.bare().is_none_or(|it| it != list && Some(it) != width);
         self.inequalities.retain(|it| is_other(&it.low) && is_other(&it.high));
